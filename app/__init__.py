@@ -1,0 +1,1 @@
+"""Backprop Lab: see and teach backpropagation, one checkable number at a time."""

@@ -1,0 +1,154 @@
+"""Checks a gradient against central differences, (J(θ+ε) − J(θ−ε))/2ε, always in float64."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from app.engine.backprop import CORRECT, Backprop, Pieces
+from app.engine.layer import Architecture, Array
+from app.engine.network import Network, Objective
+from app.engine.randomness import Purpose, stream
+
+EPSILON = 1e-4
+TOLERANCE = 1e-6
+# Halving ε removes three quarters of the error of a smooth cost, and half of it at ELU's join.
+ERROR_ALLOWANCE = 3
+# Past this share of the gradient, rounding leaves too few digits to judge it by.
+ROUNDING_LIMIT = 1e-3
+WORK_BUDGET = 4e9
+VALUES_AT_ONCE = 2**18
+
+Verdict = Literal["passed", "failed", "too small to check", "nothing to check"]
+
+
+@dataclass(frozen=True)
+class LayerCheck:
+    verdict: Verdict
+    relative_difference: float
+    checked: int
+    kinks: int
+    """How many parameters were left out because ±ε crosses a kink of ReLU or L1."""
+
+
+@dataclass(frozen=True)
+class GradientCheck:
+    gradient: Array
+    numerical: Array
+    """NaN for each parameter that was not checked."""
+    at_kink: Array
+    layers: list[LayerCheck]
+    relative_difference: float
+    sampled: bool
+
+    @property
+    def passed(self) -> bool:
+        return all(layer.verdict != "failed" for layer in self.layers)
+
+
+def norm(vector: Array) -> float:
+    """The Euclidean length, without the overflow of squaring the entries."""
+    return float(np.hypot.reduce(vector, initial=0))
+
+
+def relative_difference(numerical: Array, gradient: Array) -> float:
+    size = norm(numerical) + norm(gradient)
+    return norm(numerical - gradient) / size if size else 0.0
+
+
+class Checker:
+    """One network and one batch: `x` is (inputs + 1, b) and `y` is (outputs, b)."""
+
+    def __init__(
+        self,
+        architecture: Architecture,
+        objective: Objective,
+        theta: Array,
+        x: Array,
+        y: Array,
+        pieces: Pieces = CORRECT,
+    ) -> None:
+        self.architecture, self.objective = architecture, objective
+        self.theta, self.x, self.y = (np.asarray(value, np.float64) for value in (theta, x, y))
+        self.width = x.shape[-1]
+        self.network = Backprop(architecture, objective, self.theta, self.width, pieces)
+        self.network.forward(self.x)
+        self.network.backward(self.y)
+
+    def nudged_costs(self, indices: Array, nudges: Array) -> tuple[Array, Array]:
+        """J with each parameter moved by its nudge, and whether that move crosses a kink."""
+        values = self.theta.size + self.width * sum(self.architecture.sizes)
+        stack = np.empty((min(len(indices), 1 + VALUES_AT_ONCE // values), self.theta.size))
+        network = Network(self.architecture, self.objective, stack, self.width)
+        costs, crossed = np.empty(len(indices)), np.zeros(len(indices), bool)
+        for start in range(0, len(indices), max(1, len(stack))):
+            part = slice(start, start + len(stack))
+            count = len(indices[part])
+            stack[:] = self.theta
+            stack[np.arange(count), indices[part]] += nudges[part]
+            network.forward(self.x)
+            costs[part] = network.cost(self.y)[:count]
+            for moved, still, g in zip(
+                network.layers, self.network.layers, network.activations, strict=True
+            ):
+                if g.kinked:
+                    crossed[part] |= ((moved.z[:count] > 0) != (still.z > 0)).any(axis=(1, 2))
+        if self.objective.l1:
+            before = self.theta[indices]
+            crossed |= self.architecture.is_weight[indices] & (before * (before + nudges) <= 0)
+        return costs, crossed
+
+    def central_differences(self, indices: Array, epsilon: float) -> tuple[Array, Array]:
+        """The numerical gradient of those parameters, and which of them straddle a kink."""
+        nudges = np.repeat([epsilon, -epsilon], len(indices))
+        costs, crossed = self.nudged_costs(np.tile(indices, 2), nudges)
+        above, below = costs.reshape(2, -1)
+        return (above - below) / (2 * epsilon), np.logical_or(*crossed.reshape(2, -1))
+
+    def choose(self, budget: float = WORK_BUDGET) -> list[Array]:
+        """Each layer's trainable parameters, or as large a sample as `budget` pays for."""
+        architecture = self.architecture
+        # In multiplications. An activation costs about as much as 100, and copying a weight 30.
+        one_cost = self.width * (self.theta.size + 100 * sum(architecture.sizes[1:]))
+        affordable = int(budget / (4 * (one_cost + 30 * self.theta.size)))
+        trainable = architecture.is_trainable
+        layers = [own[trainable[own]] for own in architecture.matrices(np.arange(trainable.size))]
+        if trainable.sum() <= affordable:
+            return layers
+        share, random = max(2, affordable // len(layers)), stream(0, Purpose.SAMPLE)
+        # Half of the sample is where the gradient is largest; a blank pixel's weight tests nothing.
+        size = np.abs(self.network.gradient)
+        largest = [own[np.argsort(-size[own])[: share // 2]] for own in layers]
+        drawn = [random.permutation(own)[: share - share // 2] for own in layers]
+        return [np.union1d(*parts) for parts in zip(largest, drawn, strict=True)]
+
+    def check(self, epsilon: float = EPSILON, budget: float = WORK_BUDGET) -> GradientCheck:
+        """Judges each layer alone: one figure for all would hide a wrong first layer."""
+        gradient, chosen = self.network.gradient, self.choose(budget)
+        numerical, at_kink = np.full_like(gradient, np.nan), np.zeros(gradient.size, bool)
+        layers = []
+        for indices in chosen:
+            coarse, kinked = self.central_differences(indices, epsilon)
+            fine, _ = self.central_differences(indices, epsilon / 2)
+            smooth = ~kinked & np.isfinite(coarse) & np.isfinite(fine)
+            at_kink[indices], numerical[indices[smooth]] = kinked, coarse[smooth]
+            own = gradient[indices[smooth]]
+            verdict = self._judge(own, coarse[smooth], fine[smooth], epsilon)
+            difference = relative_difference(coarse[smooth], own)
+            layers.append(LayerCheck(verdict, difference, int(smooth.sum()), int(kinked.sum())))
+        checked = np.isfinite(numerical)
+        overall = relative_difference(numerical[checked], gradient[checked])
+        sampled = sum(map(len, chosen)) < self.architecture.is_trainable.sum()
+        return GradientCheck(gradient, numerical, at_kink, layers, overall, bool(sampled))
+
+    def _judge(self, gradient: Array, coarse: Array, fine: Array, epsilon: float) -> Verdict:
+        if not gradient.size:
+            return "nothing to check"
+        # J is rounded in its last bits, however small it is, if the terms behind it are near 1.
+        magnitude = max(float(self.network.cost(self.y)), self.objective.scale(self.width))
+        rounding = 2 * np.finfo(float).eps * magnitude / epsilon * np.sqrt(gradient.size)
+        own_error = ERROR_ALLOWANCE * norm(coarse - fine) + rounding
+        size = norm(coarse) + norm(gradient)
+        if norm(coarse - gradient) > TOLERANCE * size + own_error:
+            return "failed"
+        return "too small to check" if rounding > ROUNDING_LIMIT * size else "passed"

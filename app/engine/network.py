@@ -1,0 +1,79 @@
+"""The forward pass and the cost."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from app.engine.activations import ACTIVATIONS
+from app.engine.layer import Architecture, Array, Layer
+from app.engine.losses import loss_for
+
+Reduction = Literal["mean", "sum"]
+
+
+@dataclass(frozen=True)
+class Objective:
+    """What is minimised: J = mean loss + (λ/2m)·ΣΘ² + (λ₁/m)·Σ|Θ|, biases left out.
+
+    `examples` is m, the size of the training set. For a stack of networks, `l2` and `l1`
+    may be columns with a value for each.
+    """
+
+    loss: str
+    examples: int
+    l2: float | Array = 0.0
+    l1: float | Array = 0.0
+    reduction: Reduction = "mean"
+
+    def scale(self, batch_size: int) -> int:
+        """What a batch's mean cost and gradient are multiplied by."""
+        return batch_size if self.reduction == "sum" else 1
+
+    def penalty(self, architecture: Architecture, theta: Array) -> Array:
+        weights = theta[..., architecture.is_weight]
+        # λ goes in first: with λ = 0 the penalty is 0 even where Θ² would overflow.
+        terms = self.l2 / 2 * weights * weights + self.l1 * np.abs(weights)
+        total: Array = np.add.reduce(terms, -1) / self.examples
+        return total
+
+
+def with_ones(x: Array) -> Array:
+    """Rows of inputs with a 1 in front of each, for the bias. Transposed, they feed `forward`."""
+    return np.concatenate([np.ones_like(x[..., :1]), x], axis=-1)
+
+
+class Network:
+    """Buffers to take `width` examples through the weights `theta`, which it only reads."""
+
+    def __init__(
+        self, architecture: Architecture, objective: Objective, theta: Array, width: int
+    ) -> None:
+        self.architecture, self.objective = architecture, objective
+        self.theta, self.width = theta, width
+        self.layers = [Layer(matrix, width) for matrix in architecture.matrices(theta)]
+        self.output = self.layers[-1]
+        self.activations = [ACTIVATIONS[name] for name in architecture.activations]
+        self.loss = loss_for(objective.loss, architecture.activations[-1])
+        self._forward = [
+            (layer, g.apply) for layer, g in zip(self.layers, self.activations, strict=True)
+        ]
+
+    def forward(self, x: Array) -> None:
+        """z = Θa and a = g(z), layer by layer. `x` is (inputs + 1, width), with ones in row 0."""
+        source = x
+        for layer, activate in self._forward:
+            layer.source = source
+            layer.product(layer.theta, source, layer.z)
+            activate(layer)
+            source = layer.a_with_ones
+
+    def total_loss(self, y: Array) -> Array:
+        """The losses of the last forward pass, summed. `y` is (outputs, width)."""
+        total: Array = np.add.reduce(self.loss.terms(self.output, y), (-2, -1))
+        return total
+
+    def cost(self, y: Array) -> Array:
+        """J over the examples of the last forward pass."""
+        penalty = self.objective.penalty(self.architecture, self.theta)
+        return (self.total_loss(y) / self.width + penalty) * self.objective.scale(self.width)

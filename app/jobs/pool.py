@@ -1,0 +1,68 @@
+"""Worker processes: spawned on first use, at the lowest priority, and gone with their parent."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+T = TypeVar("T")
+
+MOST_WAITING = 64
+
+
+class BusyError(Exception):
+    """The work cannot be done now, but may be in a moment."""
+
+
+def use_one_blas_thread() -> None:
+    """More threads gain nothing on small matrices, and would change the last bits of large ones."""
+    import numpy  # noqa: F401  (loads the library that is to be limited)
+
+    threadpool_limits(1, "blas")
+
+
+def become_worker() -> None:
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+    use_one_blas_thread()
+    if hasattr(os, "nice"):
+        os.nice(19)
+
+
+class Pool:
+    def __init__(self) -> None:
+        self._executor: ProcessPoolExecutor | None = None
+        self._waiting = 0
+
+    async def run(self, work: Callable[[], T]) -> T:
+        """`work` and its result must be picklable."""
+        if self._waiting >= MOST_WAITING:
+            raise BusyError("the server has too much waiting; try again in a moment")
+        executor = self._executor = self._executor or ProcessPoolExecutor(
+            min(4, os.cpu_count() or 1), multiprocessing.get_context("spawn"), become_worker
+        )
+        self._waiting += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(executor, work)
+        except BrokenProcessPool:
+            if self._executor is executor:
+                self._executor = None
+            raise BusyError("a worker process was stopped; try again") from None
+        finally:
+            self._waiting -= 1
+
+    def close(self) -> None:
+        if self._executor:
+            self._executor.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,1 @@
+"""Live runs: what a websocket client can ask, and the frames that it gets."""

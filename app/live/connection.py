@@ -1,0 +1,167 @@
+"""One client's conversation: commands in order, training in turns, and the latest frame."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from math import inf
+from time import monotonic
+from typing import Any, Protocol, TypeVar
+
+import orjson
+
+from app.live.messages import Ack, AskSnapshot, Command, Open, Pause, Seek, Unreadable, parse
+from app.live.player import Player
+from app.live.scheduler import HEAVY_SLICE, Scheduler
+from app.runs.errors import RefusedError
+from app.runs.limits import Limits
+from app.runs.snapshot import take_snapshot
+
+T = TypeVar("T")
+
+MOST_UNACKNOWLEDGED = 2
+MOST_QUEUED = 64
+FRAME_INTERVAL = 1 / 40
+# A goal that takes longer than this shows its progress.
+PATIENCE = 0.1
+# Commands go ahead of the queue for turns until they use more than this share of the time.
+COMMAND_SHARE, COMMAND_BURST = 0.1, 0.05
+
+
+class Socket(Protocol):
+    async def receive(self) -> str | bytes: ...
+    async def send(self, data: str | bytes) -> None: ...
+
+
+class Connection:
+    def __init__(self, socket: Socket, scheduler: Scheduler, limits: Limits) -> None:
+        self._socket, self._scheduler, self._limits = socket, scheduler, limits
+        self._inbox: deque[Command | Unreadable] = deque()
+        self._room = asyncio.Semaphore(MOST_QUEUED)
+        self._wake = asyncio.Event()
+        self._player: Player | None = None
+        self._has_turn = self._changed = False
+        self._unacknowledged = 0
+        self._done: int | None = None
+        self._under_way: int | None = None
+        self._next_frame = self._commands_paid_until = 0.0
+
+    async def serve(self) -> None:
+        """Runs until the socket raises."""
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._read())
+            while True:
+                self._wake.clear()
+                await self._act()
+
+    async def _read(self) -> None:
+        while True:
+            message = parse(await self._socket.receive())
+            if isinstance(message, Ack):
+                self._unacknowledged = max(0, self._unacknowledged - 1)
+            else:
+                await self._room.acquire()
+                self._inbox.append(message)
+            self._wake.set()
+            # A backlog of messages is returned without a pause, which would starve other clients.
+            await asyncio.sleep(0)
+
+    async def _act(self) -> None:
+        """Does the most urgent thing that there is to do, or waits for one."""
+        player, now = self._player, monotonic()
+        has_turn, self._has_turn = self._has_turn, False
+        may_go_ahead = has_turn or self._commands_paid_until < now + COMMAND_BURST / COMMAND_SHARE
+        has_command, has_work = self._can_take_command(), player and player.next_work <= now
+        if has_command and may_go_ahead:
+            self._room.release()
+            await self._carry_out(self._inbox.popleft())
+            await self._send_frame()
+            spent = 0 if has_turn else monotonic() - now
+            self._commands_paid_until = max(self._commands_paid_until, now) + spent / COMMAND_SHARE
+            await asyncio.sleep(0)
+        elif player and has_work and has_turn:
+            await self._train(player)
+            await self._send_frame()
+        elif has_command or has_work:
+            self._scheduler.ask_for_turn(self._grant_turn)
+            await self._wake.wait()
+        elif not await self._send_frame():
+            await self._sleep_until(player.next_work if player else inf)
+
+    def _grant_turn(self) -> None:
+        self._has_turn = True
+        self._wake.set()
+
+    async def _sleep_until(self, when: float) -> None:
+        loop = asyncio.get_running_loop()
+        alarm = loop.call_later(when - monotonic(), self._wake.set) if when < inf else None
+        await self._wake.wait()
+        if alarm:
+            alarm.cancel()
+
+    def _can_take_command(self) -> bool:
+        """Commands wait for a step under way, but some of them end a long seek."""
+        player, inbox = self._player, self._inbox
+        seeking = player and player.goal and player.goal.can_give_up
+        if player and seeking and any(isinstance(c, Open | Pause | Seek) for c in inbox):
+            player.give_up()
+        return bool(inbox) and not (player and player.goal)
+
+    async def _compute(self, player: Player, work: Callable[[], T]) -> T:
+        return await self._scheduler.aside(work) if player.heavy else work()
+
+    async def _train(self, player: Player) -> None:
+        seconds = HEAVY_SLICE if player.heavy else self._scheduler.slice_seconds
+        await self._compute(player, partial(player.work, seconds))
+        self._changed = True
+        if not player.goal:
+            self._done = self._under_way
+
+    async def _carry_out(self, command: Command | Unreadable) -> None:
+        if isinstance(command, Unreadable):
+            await self._say(type="error", id=command.id, detail=command.detail)
+            return
+        player = self._player
+        try:
+            if isinstance(command, Open):
+                player = await self._scheduler.aside(partial(Player, command, self._limits))
+            elif player is None:
+                raise RefusedError("type", "open a run first")
+            elif isinstance(command, AskSnapshot):
+                snapshot = await self._compute(
+                    player, partial(take_snapshot, player.run, player.phase)
+                )
+                await self._say(type="snapshot", id=command.id, snapshot=snapshot.model_dump())
+            else:
+                await self._compute(player, partial(player.carry_out, command))
+        except RefusedError as error:
+            await self._say(type="error", id=command.id, detail=str(error))
+            return
+        self._player = player
+        self._changed |= not isinstance(command, AskSnapshot)
+        self._next_frame = monotonic() + PATIENCE if player.goal else 0
+        if command.id is not None:
+            self._under_way = command.id
+        if player.goal:
+            await self._train(player)
+        else:
+            self._done = self._under_way
+
+    async def _send_frame(self) -> bool:
+        player, began = self._player, monotonic()
+        if not (player and self._changed and player.view.visible):
+            return False
+        if self._unacknowledged >= MOST_UNACKNOWLEDGED:
+            return False
+        if player.is_fast and began < self._next_frame:
+            return False
+        frame = await self._compute(player, partial(player.frame, self._done))
+        # However costly a frame is, two thirds of the time is left for training.
+        self._next_frame = began + max(FRAME_INTERVAL, 3 * (monotonic() - began))
+        self._changed = False
+        self._unacknowledged += 1
+        await self._socket.send(frame)
+        return True
+
+    async def _say(self, **message: Any) -> None:
+        await self._socket.send(orjson.dumps(message).decode())

@@ -1,0 +1,120 @@
+"""What a client may send."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, StrictInt, TypeAdapter, ValidationError
+
+from app.runs.edits import Change, Index
+from app.runs.errors import describe_errors
+from app.runs.phases import WHOLE
+from app.runs.snapshot import Snapshot
+from app.runs.spec import Model, Spec
+
+Id = Annotated[StrictInt, Field(ge=-(2**53), le=2**53)]
+Unit = Literal["phase", "batch", "epoch"]
+Rate = Annotated[float, Field(ge=1e-3, le=1e9)]
+
+
+class Neuron(Model):
+    layer: Index
+    """The input is layer 1."""
+    unit: Index
+    """Counted from 0."""
+
+
+class View(Model):
+    """What the client is looking at. None of it changes the run."""
+
+    example: Index | None = None
+    """The example to follow; None follows the first of each batch."""
+    axes: Annotated[list[Index], Field(min_length=1, max_length=2)] | None = None
+    focus: Neuron | None = None
+    """The neuron whose response takes the boundary's place."""
+    edges: Literal["theta", "gradient"] = "theta"
+    """What the pictures of wide layers show."""
+    visible: bool = True
+
+
+class Message(Model):
+    id: Id | None = None
+
+
+class Open(Message):
+    type: Literal["open"]
+    spec: Spec | None = None
+    snapshot: Snapshot | None = None
+    view: View = View()
+
+
+class Play(Message):
+    type: Literal["play"]
+    epochs_per_second: Rate | None = 30
+    phases_per_second: Annotated[Rate, Field(le=30)] | None = None
+    """Slow motion; it takes the place of `epochs_per_second`."""
+    until_epoch: Index | None = None
+
+
+class Pause(Message):
+    type: Literal["pause"]
+
+
+class Step(Message):
+    type: Literal["step", "back"]
+    unit: Unit = "phase"
+
+
+class Seek(Message):
+    type: Literal["seek"]
+    step: Index | None = None
+    epoch: Annotated[float, Field(ge=0, le=1e12)] | None = None
+    phase: str = WHOLE
+
+
+class EditRun(Message):
+    type: Literal["edit"]
+    change: Change
+
+
+class Look(Message):
+    type: Literal["view"]
+    view: View
+    """Only the fields that are given change."""
+
+
+class AskSnapshot(Message):
+    type: Literal["snapshot"]
+
+
+class Ack(Message):
+    type: Literal["ack"]
+
+
+Command = Open | Play | Pause | Step | Seek | EditRun | Look | AskSnapshot
+_MESSAGES: TypeAdapter[Command | Ack] = TypeAdapter(
+    Annotated[Command | Ack, Field(discriminator="type")]
+)
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    id: int | None
+    detail: str
+
+
+class _JustId(BaseModel):
+    id: Id | None = None
+
+
+def parse(text: str | bytes) -> Command | Ack | Unreadable:
+    if isinstance(text, bytes):
+        return Unreadable(None, "send JSON as a text message, not a binary one")
+    try:
+        return _MESSAGES.validate_json(text)
+    except ValidationError as error:
+        # A location starts with the message's type, which is no field.
+        detail = describe_errors({**e, "loc": e["loc"][1:]} for e in error.errors())
+    try:
+        return Unreadable(_JustId.model_validate_json(text).id, detail)
+    except ValidationError:
+        return Unreadable(None, detail)

@@ -1,0 +1,172 @@
+"""One client's run: where it is, where it is going, and what each command does to it."""
+
+from dataclasses import dataclass
+from math import inf
+from time import monotonic
+
+from app.live.camera import Camera, check_view
+from app.live.messages import EditRun, Look, Open, Pause, Play, Seek, Step, Unit
+from app.live.pace import Pace
+from app.runs.errors import RefusedError
+from app.runs.limits import Limits
+from app.runs.phases import WHOLE, phases
+from app.runs.problem import resolve
+from app.runs.run import Run
+from app.runs.snapshot import restore
+from app.runs.spec import Spec
+
+# Past this many multiplications to score the data, a run's work leaves the event loop.
+HEAVY_WORK = 3e7
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A place in the run that may take many slices to reach."""
+
+    step: int
+    phase: str
+    can_give_up: bool = False
+
+
+class Player:
+    def __init__(self, command: Open, limits: Limits) -> None:
+        if command.spec and command.snapshot:
+            raise RefusedError("snapshot", "give a spec or a snapshot, not both")
+        if command.snapshot:
+            self.run, self.phase = restore(command.snapshot, limits), command.snapshot.phase
+        else:
+            self.run, self.phase = Run(resolve(command.spec or Spec(), limits)), "input"
+        problem = self.run.problem
+        check_view(command.view, problem)
+        self.view = command.view
+        self.goal: Goal | None = None
+        self._play: Play | None = None
+        self._pace = Pace(None)
+        self._phases = phases(len(problem.architecture.sizes))
+        self._camera = Camera(self.run)
+        self._seconds_a_step = inf
+        # An activation costs about as much as a hundred multiplications.
+        work = problem.architecture.parameters + 100 * sum(problem.architecture.sizes[1:])
+        self.heavy = work * max(problem.dataset.size, 1500) > HEAVY_WORK
+
+    @property
+    def is_fast(self) -> bool:
+        """Whether steps are going by too quickly to read."""
+        return bool(self.goal or (self._play and not self._play.phases_per_second))
+
+    @property
+    def next_work(self) -> float:
+        """When `work` next has something to do."""
+        if self.goal:
+            return 0
+        return self._pace.next_tick if self._play and self.view.visible else inf
+
+    def carry_out(self, command: Play | Pause | Step | Seek | EditRun | Look) -> None:
+        match command:
+            case Play():
+                self._play, self._pace = command, Pace(self._rate(command))
+            case Pause():
+                self._play = None
+            case Step():
+                move = self._after if command.type == "step" else self._before
+                self._head_for(move(command.unit))
+            case Seek():
+                self._head_for(self._sought(command))
+            case EditRun():
+                self.run.edit(command.change)
+                self._pace.rate = self._rate(self._play) if self._play else None
+            case Look():
+                changes = {
+                    name: getattr(command.view, name) for name in command.view.model_fields_set
+                }
+                view = self.view.model_copy(update=changes)
+                check_view(view, self.run.problem)
+                self.view = view
+
+    def give_up(self) -> None:
+        self.goal, self.phase = None, WHOLE
+
+    def work(self, seconds: float) -> None:
+        """Trains towards the goal, or at the pace, for about that long."""
+        run = self.run
+        if self.goal:
+            self._train(self.goal.step, seconds)
+            arrived = run.step >= self.goal.step
+            self.phase = self.goal.phase if arrived else WHOLE
+            if arrived or run.diverged:
+                self.goal = None
+        elif self._play:
+            self._play_on(self._play, seconds)
+
+    def frame(self, done: int | None) -> bytes:
+        moment = self.run.look(rescore=not (self.heavy and self.is_fast))
+        status = {"done": done, "playing": self._play is not None, "busy": self.goal is not None}
+        return self._camera.shoot(moment, self.phase, self.view, self.is_fast, **status)
+
+    def _rate(self, play: Play) -> float | None:
+        if play.phases_per_second or play.epochs_per_second is None:
+            return play.phases_per_second
+        return play.epochs_per_second * self.run.stretch.steps_to_epoch_end(0)
+
+    def _play_on(self, play: Play, seconds: float) -> None:
+        run, owed = self.run, self._pace.owed()
+        end = inf if play.until_epoch is None else run.timeline.first_step(play.until_epoch)
+        start = run.step
+        if start < end and play.phases_per_second:
+            goal = self._after("phase")
+            run.advance(goal.step)
+            self.phase = goal.phase if run.step == goal.step else WHOLE
+            self._pace.pay(int(owed), owed)
+        elif start < end:
+            self._train(min(end, start + owed), seconds)
+            self.phase = WHOLE
+            self._pace.pay(run.step - start, owed)
+            # Passing an edit of the batch size changes how many steps an epoch has.
+            self._pace.rate = self._rate(play)
+        if run.step >= end or (run.diverged and self.phase == WHOLE):
+            self._play = None
+
+    def _train(self, target: float, seconds: float) -> None:
+        run, now = self.run, monotonic()
+        deadline = now + seconds
+        while run.step < target and not run.diverged and now < deadline:
+            start, began = run.step, now
+            steps = 1 + int(min((deadline - now) / self._seconds_a_step, 256))
+            run.advance(int(min(target, start + steps)))
+            now = monotonic()
+            self._seconds_a_step = max(1e-6, (now - began) / max(1, run.step - start))
+
+    def _head_for(self, goal: Goal) -> None:
+        self.run.jump_towards(goal.step)
+        self._play, self.goal = None, goal
+
+    def _after(self, unit: Unit) -> Goal:
+        run = self.run
+        if unit == "epoch":
+            return Goal(run.timeline.first_step(run.epoch + 1), WHOLE)
+        if unit == "batch":
+            return Goal(run.step + 1, WHOLE)
+        if self.phase == self._phases[-1]:
+            return Goal(run.step + 1, self._phases[0])
+        index = -1 if self.phase == WHOLE else self._phases.index(self.phase)
+        return Goal(run.step, self._phases[index + 1])
+
+    def _before(self, unit: Unit) -> Goal:
+        run = self.run
+        if unit == "phase" and self.phase not in (WHOLE, self._phases[0]):
+            return Goal(run.step, self._phases[self._phases.index(self.phase) - 1])
+        if not run.step:
+            return Goal(0, self._phases[0])
+        if unit == "epoch":
+            return Goal(run.timeline.first_step(run.epoch - (run.offset == 0)), WHOLE)
+        return Goal(run.step - 1, WHOLE if unit == "batch" else self._phases[-1])
+
+    def _sought(self, seek: Seek) -> Goal:
+        if seek.phase not in (WHOLE, *self._phases):
+            raise RefusedError("phase", f"choose one of {', '.join(self._phases)} or {WHOLE}")
+        if seek.step is not None and seek.epoch is not None:
+            raise RefusedError("epoch", "give a step or an epoch, not both")
+        step = self.run.step if seek.step is None else seek.step
+        if seek.epoch is not None:
+            step = self.run.timeline.step_near(seek.epoch)
+        return Goal(step, seek.phase, can_give_up=True)

@@ -1,0 +1,72 @@
+"""The numbers of one step, as far as its phase reveals them."""
+
+from math import ceil, sqrt
+
+import numpy as np
+
+from app.engine.backprop import Backprop
+from app.engine.layer import Array
+from app.live.pictures import NARROW, signed_bytes
+from app.live.wire import Frame
+from app.runs.example import Example
+from app.runs.run import Moment
+
+PICTURE_SIDE = 48
+FLOAT32_MAX = float(np.finfo("f4").max)
+
+
+def _add_vector(frame: Frame, name: str, values: Array) -> None:
+    """A wide layer is drawn as colours, for which float32 is plenty."""
+    if len(values) > NARROW:
+        values = values.clip(-FLOAT32_MAX, FLOAT32_MAX).astype("f4")
+    frame.add(name, values)
+
+
+def is_narrow(matrix: Array) -> bool:
+    return bool(matrix.shape[0] <= NARROW and matrix.shape[1] - 1 <= NARROW)
+
+
+def add_example(frame: Frame, example: Example, shown: tuple[str, ...]) -> None:
+    """Arrays are named by layer: "a.2" is a⁽²⁾."""
+    layers, column = example.network.layers, example.column
+    _add_vector(frame, "a.1", layers[0].source[1:, column])
+    _add_vector(frame, "y", example.y)
+    for number, layer in enumerate(layers, 2):
+        if f"forward:{number}" in shown:
+            _add_vector(frame, f"a.{number}", layer.a[:, column])
+        if f"backward:{number}" in shown:
+            _add_vector(frame, f"delta.{number}", layer.delta[:, column])
+
+
+def root_mean_square(matrix: Array) -> float:
+    largest = float(np.abs(matrix).max())
+    scaled = matrix / (largest or 1)
+    return largest * sqrt(np.vdot(scaled, scaled) / matrix.size)
+
+
+def add_matrices(frame: Frame, moment: Moment, shown: tuple[str, ...], every: bool) -> None:
+    """Between narrow layers each matrix is exact; of a wider one, only a narrow layer's biases."""
+    network = moment.trace.network
+    flat = {"theta": network.theta}
+    if "gradient" in shown:
+        flat["gradient"] = network.gradient
+        frame.header["gradient_rms"] = [root_mean_square(x.gradient) for x in network.layers]
+    if every and "accumulate" in shown:
+        flat["accumulated"] = network.accumulated
+    if every and "update" in shown:
+        flat["next_theta"] = moment.trace.next_state[0]
+    for name, vector in flat.items():
+        for number, matrix in enumerate(network.architecture.matrices(vector), 1):
+            if len(matrix) <= NARROW:
+                frame.add(f"{name}.{number}", matrix if is_narrow(matrix) else matrix[:, :1])
+
+
+def add_matrix_pictures(frame: Frame, network: Backprop, name: str) -> None:
+    """Each wide Θ or gradient as a small picture, from evenly spaced rows and columns."""
+    frame.header["pictures"] = name
+    for number, layer in enumerate(network.layers, 1):
+        weights = getattr(layer, name)[:, 1:]
+        if not is_narrow(layer.theta):
+            rows, columns = (ceil(size / PICTURE_SIDE) for size in weights.shape)
+            sample = weights[::rows, ::columns]
+            frame.add(f"picture.{number}", signed_bytes(sample, 3 * root_mean_square(sample) or 1))

@@ -1,0 +1,55 @@
+"""How well the weights do on the training and test examples."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.engine.evaluation import Evaluator
+from app.engine.layer import Array
+from app.runs.problem import Problem
+
+
+@dataclass(frozen=True)
+class Figures:
+    """None where there are no test examples, or no classes."""
+
+    train_loss: float
+    test_loss: float | None
+    penalty: float
+    train_accuracy: float | None
+    test_accuracy: float | None
+
+
+class Scorer:
+    """Scores `theta` as it stands at each call."""
+
+    def __init__(self, problem: Problem, theta: Array) -> None:
+        self._dataset = problem.dataset
+        self.evaluator = Evaluator(problem.architecture, problem.objective, theta, *problem.arrays)
+
+    def _means(self, values: Array) -> tuple[float, float]:
+        train, size = self._dataset.train, self._dataset.size
+        test = float(np.add.reduce(values[train:])) / (size - train) if size > train else 0.0
+        return float(np.add.reduce(values[:train])) / train, test
+
+    def losses(self) -> tuple[float, float]:
+        """The mean loss over the training and the test examples, 0 if there are none."""
+        self.evaluator.evaluate()
+        return self._means(self.evaluator.losses)
+
+    def figures(self, penalty: float) -> Figures:
+        """The figures of the last call of `losses`."""
+        dataset = self._dataset
+        has_test = dataset.size > dataset.train
+        train_loss, test_loss = self._means(self.evaluator.losses)
+        train_accuracy = test_accuracy = None
+        if dataset.task != "regression":
+            right = dataset.classify(self.evaluator.outputs) == dataset.labels
+            train_accuracy, test_accuracy = self._means(right)
+        return Figures(
+            train_loss,
+            test_loss if has_test else None,
+            penalty,
+            train_accuracy,
+            test_accuracy if has_test else None,
+        )

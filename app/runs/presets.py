@@ -1,0 +1,56 @@
+"""Ready-made runs for the Examples menu."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Preset:
+    label: str
+    about: str
+    spec: dict[str, Any]
+    group: str = "Watch it learn"
+
+
+PRESETS = {
+    "circle": Preset("Circle", "Two small tanh layers close a ring.", {}),
+    "xor": Preset(
+        "XOR, nine parameters",
+        "The smallest network that needs a hidden layer.",
+        {
+            "data": {"builtin": "xor"},
+            "network": {"hidden": [2], "activation": "sigmoid", "init": "uniform"},
+            "training": {"learning_rate": 1},
+            "seed": 1,
+        },
+    ),
+    "moons": Preset(
+        "Noisy moons",
+        "Full-batch descent bends a line.",
+        {
+            "data": {"builtin": "moons", "size": 200, "noise": 0.08, "test_fraction": 0.25},
+            "network": {"hidden": [4, 3]},
+            "training": {"learning_rate": 0.3, "batch_size": "full"},
+            "seed": 3,
+        },
+    ),
+    "spiral": Preset(
+        "Spiral",
+        "Two sine inputs, wider layers and Adam.",
+        {
+            "data": {"builtin": "spiral", "features": ["x1", "x2", "sin(x1)", "sin(x2)"]},
+            "network": {"hidden": [8, 8]},
+            "training": {"optimizer": "adam", "learning_rate": 0.01},
+        },
+    ),
+    "penguins": Preset(
+        "Penguins",
+        "Real measurements, three species, softmax.",
+        {"data": {"builtin": "penguins"}, "network": {"hidden": [5]}},
+    ),
+    "wave": Preset(
+        "Fit a wave",
+        "Regression with one input and a linear output.",
+        {"data": {"builtin": "wave", "noise": 0.1}, "network": {"hidden": [5]}},
+    ),
+}

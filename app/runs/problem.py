@@ -1,0 +1,169 @@
+"""Turns a spec into something to train: fills in its defaults and refuses what has no meaning."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from app.data.dataset import Dataset, training_size
+from app.data.inline import are_probabilities
+from app.engine.initialisers import initial_theta
+from app.engine.layer import Architecture, Array
+from app.engine.losses import LOG_LOSSES
+from app.engine.network import Objective
+from app.engine.optimisers import OPTIMISERS
+from app.engine.randomness import Purpose, stream
+from app.engine.trainer import Trainer, initial_state
+from app.runs.errors import RefusedError
+from app.runs.limits import Limits
+from app.runs.sources import Source, source_of
+from app.runs.spec import BatchSize, NetworkSpec, Spec
+
+DEFAULTS: dict[str, Any] = {"hidden": [4, 4], "batch_size": 10, "learning_rate": 0.1}
+# A linear output's delta has no bound, so it takes smaller steps.
+LINEAR_OUTPUT_RATE = 0.03
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """The settings that may change in the middle of a run."""
+
+    learning_rate: float
+    batch_size: BatchSize
+    l2: float
+    l1: float
+
+    def batch_width(self, training_examples: int) -> int:
+        if self.batch_size == "full":
+            return training_examples
+        return min(self.batch_size, training_examples)
+
+
+@dataclass(frozen=True)
+class Problem:
+    spec: Spec
+    """With every default filled in."""
+    dataset: Dataset
+    architecture: Architecture
+    objective: Objective
+    tuning: Tuning
+    shuffle: bool
+    limits: Limits
+
+    @property
+    def arrays(self) -> tuple[Array, Array]:
+        return self.dataset.arrays(self.spec.training.precision)
+
+    def initial_state(self) -> Array:
+        network, training = self.spec.network, self.spec.training
+        if network.theta:
+            theta = np.concatenate([np.ravel(matrix) for matrix in network.theta])
+        else:
+            random = stream(self.spec.seed, Purpose.WEIGHTS)
+            theta = initial_theta(self.architecture, network.init, network.init_scale, random)
+        return initial_state(theta.astype(training.precision), OPTIMISERS[training.optimizer])
+
+    def trainer(self, state: Array, tuning: Tuning) -> Trainer:
+        objective = replace(self.objective, l2=tuning.l2, l1=tuning.l1)
+        optimiser = OPTIMISERS[self.spec.training.optimizer]
+        return Trainer(self.architecture, objective, optimiser, tuning.learning_rate, state)
+
+
+def _check_theta(network: NetworkSpec, architecture: Architecture) -> None:
+    if network.theta is None:
+        return
+    name, shapes = "-".join(map(str, architecture.sizes)), architecture.shapes
+    if len(network.theta) != len(shapes):
+        cause = f"a {name} network needs {len(shapes)} matrices, not {len(network.theta)}"
+        raise RefusedError("network.theta", cause)
+    for index, (matrix, (rows, columns)) in enumerate(zip(network.theta, shapes, strict=True)):
+        if (len(matrix), len(matrix[0])) != (rows, columns):
+            raise RefusedError(
+                f"network.theta.{index}",
+                f"a {name} network needs {rows} × {columns} here, with the bias in column 0, "
+                f"not {len(matrix)} × {len(matrix[0])}",
+            )
+        if network.biases == "none" and any(row[0] for row in matrix):
+            cause = "with no biases column 0 must be 0; frozen biases keep their values"
+            raise RefusedError(f"network.theta.{index}", cause)
+
+
+def _hidden_activations(network: NetworkSpec, layers: int) -> list[str]:
+    if isinstance(network.activation, str):
+        return [network.activation] * layers
+    if len(network.activation) != layers:
+        cause = f"{len(network.activation)} names were given for {layers} hidden layers"
+        raise RefusedError("network.activation", cause)
+    return network.activation
+
+
+def _output_and_loss(spec: Spec, dataset: Dataset) -> tuple[str, str]:
+    output, loss, y = spec.network.output, spec.training.loss, dataset.y
+    probabilities = are_probabilities(y)
+    if output is None:
+        if dataset.task == "classes":
+            output = "softmax"
+        elif loss == "log" or np.isin(y, (0, 1)).all():
+            output = "sigmoid"
+        else:
+            output = "tanh" if dataset.task == "binary" else "linear"
+    loss = loss or ("log" if output in LOG_LOSSES and probabilities else "half_squared")
+
+    if output == "softmax" and y.shape[1] == 1:
+        raise RefusedError("network.output", "softmax over one unit is always 1; use sigmoid")
+    if loss == "log" and output not in LOG_LOSSES:
+        cause = f"log loss needs a probability, which a {output} output is not; use a squared loss"
+        raise RefusedError("training.loss", cause)
+    if loss == "log" and not probabilities:
+        cause = "log loss needs targets between 0 and 1; use a squared loss"
+        raise RefusedError("training.loss", cause)
+    if loss == "log" and output == "softmax" and np.abs(y.sum(axis=1) - 1).max() > 1e-9:
+        cause = "softmax with log loss needs each row of y to add up to 1; use sigmoid"
+        raise RefusedError("network.output", cause)
+    return output, loss
+
+
+def _load(source: Source, precision: str) -> Dataset:
+    dataset = source.load()
+    if not all(np.isfinite(array).all() for array in dataset.arrays(precision)):
+        raise RefusedError("data", f"its numbers are too large for {precision}")
+    return dataset
+
+
+@np.errstate(all="ignore")
+def resolve(spec: Spec, limits: Limits) -> Problem:
+    source, network, training = source_of(spec.data), spec.network, spec.training
+    defaults = DEFAULTS | dict(source.defaults)
+    hidden = network.hidden
+    if hidden is None:
+        hidden = [len(m) for m in network.theta[:-1]] if network.theta else defaults["hidden"]
+    batch_size = training.batch_size or defaults["batch_size"]
+    tuning = Tuning(defaults["learning_rate"], batch_size, training.l2, training.l1)
+
+    shape = Architecture((source.inputs, *hidden, source.outputs), (), network.biases)
+    train = training_size(source.examples, source.data.test_fraction or 0)
+    limits.check_network(shape, source.examples)
+    limits.check_batch(shape, tuning.batch_width(train))
+    _check_theta(network, shape)
+    activations = _hidden_activations(network, len(hidden))
+
+    dataset = _load(source, training.precision)
+    output, loss = _output_and_loss(spec, dataset)
+    if training.learning_rate is not None:
+        tuning = replace(tuning, learning_rate=training.learning_rate)
+    elif output == "linear":
+        tuning = replace(tuning, learning_rate=LINEAR_OUTPUT_RATE)
+    filled = {
+        "data": source.data,
+        "network": network.model_copy(update={"hidden": hidden, "output": output}),
+        "training": training.model_copy(update={"loss": loss, **vars(tuning)}),
+    }
+    return Problem(
+        spec.model_copy(update=filled),
+        dataset,
+        replace(shape, activations=(*activations, output)),
+        Objective(loss, dataset.train, training.l2, training.l1, training.reduction),
+        tuning,
+        source.shuffle,
+        limits,
+    )

@@ -1,0 +1,89 @@
+"""What the REST API says about one step. Each report is JSON-ready, with NumPy arrays as lists."""
+
+from dataclasses import asdict
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from app.engine.gradient_check import EPSILON, Checker
+from app.engine.layer import Array
+from app.runs.limits import Limits
+from app.runs.problem import resolve
+from app.runs.run import Run
+from app.runs.snapshot import Snapshot, restore
+from app.runs.spec import Model, Spec
+
+
+class StepRequest(Model):
+    spec: Spec | None = None
+    """Its first step is used."""
+    snapshot: Snapshot | None = None
+    """Or the step that this is at."""
+
+    @model_validator(mode="after")
+    def _not_both(self) -> Self:
+        if self.spec and self.snapshot:
+            raise ValueError("give a spec or a snapshot, not both")
+        return self
+
+    def open(self, limits: Limits) -> Run:
+        if self.snapshot:
+            return restore(self.snapshot, limits)
+        return Run(resolve(self.spec or Spec(), limits))
+
+
+class CheckRequest(StepRequest):
+    epsilon: Annotated[float, Field(ge=1e-12, le=1)] = EPSILON
+
+
+def _exact(array: Array) -> Array:
+    return np.ascontiguousarray(array, float)
+
+
+def trace_report(run: Run, request: StepRequest) -> dict[str, Any]:
+    problem, moment = run.problem, run.look()
+    architecture, network = problem.architecture, moment.trace.network
+    values = 4 * architecture.parameters + 3 * network.width * sum(architecture.sizes)
+    problem.limits.require("max_reply_values", values, "training.batch_size")
+    flat = {
+        "theta": network.theta,
+        "accumulated": network.accumulated,
+        "gradient": network.gradient,
+        "next_theta": moment.trace.next_state[0],
+    }
+    return {
+        "spec": problem.spec.model_dump(),
+        "step": run.step,
+        "cost": float(moment.trace.cost),
+        "rows": moment.rows,
+        "x": _exact(network.layers[0].source[1:].T),
+        "y": _exact(moment.trace.y.T),
+        **{n: [_exact(getattr(x, n).T) for x in network.layers] for n in ("z", "a", "delta")},
+        **{name: architecture.matrices(_exact(vector)) for name, vector in flat.items()},
+    }
+
+
+def checker_for(run: Run) -> Checker:
+    trace, trainer = run.look().trace, run.trainer
+    x = trace.network.layers[0].source
+    return Checker(trainer.architecture, trainer.objective, run.theta, x, trace.y, trainer.pieces)
+
+
+def check_report(run: Run, request: CheckRequest) -> dict[str, Any]:
+    with np.errstate(all="ignore"):
+        check = checker_for(run).check(request.epsilon)
+    matrices = run.problem.architecture.matrices
+    return {
+        "spec": run.problem.spec.model_dump(),
+        "step": run.step,
+        "passed": check.passed,
+        "relative_difference": check.relative_difference,
+        "epsilon": request.epsilon,
+        "sampled": check.sampled,
+        "layers": [asdict(layer) for layer in check.layers],
+        "kinks": [np.argwhere(matrix).tolist() for matrix in matrices(check.at_kink)],
+        "gradient": matrices(check.gradient),
+        # orjson writes the NaN of an unchecked parameter as null.
+        "numerical": matrices(check.numerical),
+    }

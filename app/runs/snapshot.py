@@ -1,0 +1,90 @@
+"""A run at one moment, as JSON that opens again anywhere."""
+
+from base64 import b64decode, b64encode
+from itertools import pairwise
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from app.engine.layer import Array
+from app.runs.edits import MOST_EDITS, Edit, Index
+from app.runs.errors import RefusedError
+from app.runs.history import History, Record
+from app.runs.limits import Limits
+from app.runs.phases import WHOLE, phases
+from app.runs.problem import resolve
+from app.runs.run import Run
+from app.runs.spec import Model, Spec
+
+MOST_RECORDS = 40_000
+
+
+class Snapshot(Model):
+    version: Literal[1] = 1
+    spec: Spec
+    edits: Annotated[list[Edit], Field(max_length=MOST_EDITS)] = []
+    step: Index
+    phase: str = WHOLE
+    furthest: Index
+    """The furthest step that the run had reached."""
+    diverged: bool = False
+    """Whether `furthest` is the last finite step."""
+    state: str
+    """Θ, then the optimiser's memory: little-endian floats of the run's precision, in base64."""
+    history: str
+    """Rows of step, epoch, training loss, test loss and penalty: float64, likewise."""
+
+
+def _pack(array: Array) -> str:
+    return b64encode(array.astype(array.dtype.newbyteorder("<")).tobytes()).decode()
+
+
+def _unpack(text: str, dtype: str, shape: tuple[int, ...], field: str) -> Array:
+    try:
+        array = np.frombuffer(b64decode(text), np.dtype(dtype).newbyteorder("<")).reshape(shape)
+    except ValueError:
+        raise RefusedError(field, "it is damaged, or belongs to another network") from None
+    if not array.size or not np.isfinite(array).all():
+        raise RefusedError(field, "it must hold finite numbers")
+    return array
+
+
+def take_snapshot(run: Run, phase: str = WHOLE) -> Snapshot:
+    return Snapshot(
+        spec=run.problem.spec,
+        edits=list(run.timeline.edits.values()),
+        step=run.step,
+        phase=phase,
+        furthest=run.furthest,
+        diverged=run.furthest >= run.last_step,
+        state=_pack(run.state),
+        history=_pack(np.array(run.history.records(), float)),
+    )
+
+
+def _records(snapshot: Snapshot) -> list[Record]:
+    rows = _unpack(snapshot.history, "float64", (-1, len(Record._fields)), "snapshot.history")
+    counts = rows[:, :2]
+    in_order = not counts[0].any() and (np.diff(counts, axis=0) > 0).all()
+    if len(rows) > MOST_RECORDS or not in_order or counts.max() > snapshot.furthest:
+        raise RefusedError("snapshot.history", "it must run in order from step 0 to `furthest`")
+    return [Record(int(step), int(epoch), *losses) for step, epoch, *losses in rows.tolist()]
+
+
+def restore(snapshot: Snapshot, limits: Limits) -> Run:
+    problem = resolve(snapshot.spec, limits)
+    if snapshot.phase not in (WHOLE, *phases(len(problem.architecture.sizes))):
+        raise RefusedError("snapshot.phase", "this network has no such phase")
+    if snapshot.step > snapshot.furthest:
+        raise RefusedError("snapshot.step", "it is past `furthest`")
+    if any(first.step >= second.step for first, second in pairwise(snapshot.edits)):
+        raise RefusedError("snapshot.edits", "they must be in order, with one for each step")
+    for edit in snapshot.edits:
+        edit.check(problem)
+    run = Run(problem, snapshot.edits)
+    state = _unpack(snapshot.state, run.state.dtype.name, run.state.shape, "snapshot.state")
+    run.resume(snapshot.step, state, History(_records(snapshot)), snapshot.furthest)
+    if snapshot.diverged:
+        run.last_step = snapshot.furthest
+    return run

@@ -1,0 +1,147 @@
+"""The run spec: one model for the page, the REST API and saved runs.
+
+A field that defaults to None depends on the data, and problem.py fills it in.
+"""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    model_validator,
+)
+
+from app.data.builtin import BUILTINS
+from app.engine.activations import HIDDEN, OUTPUT
+from app.engine.initialisers import INITIALISERS
+from app.engine.layer import Biases
+from app.engine.losses import LOSS_LABELS
+from app.engine.network import Reduction
+from app.engine.optimisers import OPTIMISERS
+
+
+def one_of(names: Iterable[str]) -> Any:
+    return Literal[tuple(names)]
+
+
+if TYPE_CHECKING:
+    BuiltInName = str
+    HiddenName = str
+    OutputName = str
+    InitName = str
+    LossName = str
+    OptimiserName = str
+else:
+    # Taken from the tables, so that a new entry there needs no edit here.
+    BuiltInName, HiddenName, OutputName = one_of(BUILTINS), one_of(HIDDEN), one_of(OUTPUT)
+    InitName, LossName = one_of(INITIALISERS), one_of(LOSS_LABELS)
+    OptimiserName = one_of(OPTIMISERS)
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, strict=True, allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+
+def _rectangular(rows: list[list[float]]) -> list[list[float]]:
+    for number, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            raise ValueError(
+                f"row {number + 1} has {len(row)} values, but row 1 has {len(rows[0])}"
+            )
+    return rows
+
+
+Row = Annotated[list[float], Field(min_length=1, fail_fast=True)]
+Matrix = Annotated[list[Row], Field(min_length=1, fail_fast=True), AfterValidator(_rectangular)]
+Count = Annotated[int, Field(ge=1, le=10**9)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+Fraction = Annotated[float, Field(ge=0, lt=1)]
+Strength = Annotated[float, Field(ge=0)]
+BatchSize = Annotated[
+    Annotated[Count, Tag("<number>")] | Annotated[Literal["full"], Tag("<word>")],
+    Discriminator(lambda value: "<word>" if isinstance(value, str) else "<number>"),
+]
+Activations = Annotated[
+    Annotated[HiddenName, Tag("<one>")]
+    | Annotated[list[HiddenName], Field(fail_fast=True), Tag("<each>")],
+    Discriminator(lambda value: "<each>" if isinstance(value, list) else "<one>"),
+]
+
+
+class BuiltInData(Model):
+    builtin: BuiltInName = "circle"
+    size: Count | None = None
+    """How many examples, test ones included. A real table gives at most the rows that it has."""
+    noise: Annotated[float, Field(ge=0, le=1)] = 0
+    """The standard deviation of the jitter, as a share of half the data's range."""
+    test_fraction: Fraction | None = None
+    features: Annotated[list[str], Field(min_length=1, fail_fast=True)] | None = None
+    seed: Seed = 0
+    """Fixes the points and the split."""
+
+
+class InlineData(Model):
+    x: Matrix
+    """A row for each example."""
+    y: Matrix
+    """A row for each example, with a column for each output."""
+    standardise: bool = False
+    shuffle: bool = False
+    test_fraction: Fraction = 0
+    seed: Seed = 0
+
+    @model_validator(mode="after")
+    def _same_length(self) -> Self:
+        if len(self.x) != len(self.y):
+            raise ValueError(f"x has {len(self.x)} rows, but y has {len(self.y)}")
+        return self
+
+
+def _data_kind(value: Any) -> str:
+    fields = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+    return "<inline>" if "x" in fields or "y" in fields else "<builtin>"
+
+
+Data = Annotated[
+    Annotated[BuiltInData, Tag("<builtin>")] | Annotated[InlineData, Tag("<inline>")],
+    Discriminator(_data_kind),
+]
+
+
+class NetworkSpec(Model):
+    hidden: Annotated[list[Count], Field(fail_fast=True)] | None = None
+    """The units of each hidden layer: [4, 4], or what `theta` implies."""
+    activation: Activations = "tanh"
+    """One name, or one for each hidden layer."""
+    output: OutputName | None = None
+    init: InitName = "xavier"
+    init_scale: Strength = 1
+    biases: Biases = "trained"
+    theta: Annotated[list[Matrix], Field(min_length=1, fail_fast=True)] | None = None
+    """Starting weights: a matrix for each layer, with the bias in column 0."""
+
+
+class TrainingSpec(Model):
+    loss: LossName | None = None
+    reduction: Reduction = "mean"
+    optimizer: OptimiserName = "sgd"
+    learning_rate: Strength | None = None
+    batch_size: BatchSize | None = None
+    l2: Strength = 0
+    l1: Strength = 0
+    precision: Literal["float64", "float32"] = "float64"
+
+
+class Spec(Model):
+    data: Data = BuiltInData()
+    network: NetworkSpec = NetworkSpec()
+    training: TrainingSpec = TrainingSpec()
+    seed: Seed = 0
+    """Fixes the starting weights and the shuffling."""

@@ -1,0 +1,1 @@
+"""HTTP and websockets. No other package imports the web framework."""

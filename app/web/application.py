@@ -1,0 +1,48 @@
+"""Puts the routes, the error replies and the guards together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+
+from app.jobs.pool import BusyError, Pool
+from app.live.scheduler import Scheduler
+from app.runs.errors import RefusedError
+from app.settings import Settings
+from app.web import lab_socket, pages, steps
+from app.web.assets import STATIC_PATH, static_files
+from app.web.guard import Guard
+from app.web.services import Services
+
+
+async def _refused(request: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"detail": str(error)}, 422)
+
+
+async def _busy(request: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"detail": str(error)}, 503, {"Retry-After": "2"})
+
+
+def create_app(settings: Settings) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Services]]:
+        with closing(Scheduler()) as scheduler, closing(Pool()) as pool:
+            yield {"services": Services(settings.limits, scheduler, pool)}
+
+    app = FastAPI(
+        title="Backprop Lab",
+        version=version("backprop-lab"),
+        lifespan=lifespan,
+        max_body_size=settings.max_body_bytes,
+        exception_handlers={RefusedError: _refused, BusyError: _busy},
+        # The stock pages load scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+    )
+    for module in (pages, steps, lab_socket):
+        app.include_router(module.router)
+    app.mount(f"/{STATIC_PATH}", static_files())
+    app.add_middleware(Guard, allowed_hosts=settings.allowed_host)
+    return app

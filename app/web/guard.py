@@ -1,0 +1,65 @@
+"""Keeps other sites out: checks Host and Origin, and sends the security headers."""
+
+import socket
+from collections.abc import Iterable
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+SECURITY_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
+        "img-src 'self' data: blob:; connect-src 'self'; base-uri 'none'; form-action 'self'; "
+        "frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+def _name(host: str) -> str:
+    """A Host header without its port or brackets; empty if it is malformed."""
+    try:
+        return (urlsplit(f"//{host}").hostname or "").rstrip(".")
+    except ValueError:
+        return ""
+
+
+def _is_ip_literal(name: str) -> bool:
+    try:
+        ip_address(name)
+    except ValueError:
+        return False
+    return True
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, allowed_hosts: Iterable[str]) -> None:
+        self._app = app
+        machine = socket.gethostname()
+        short = machine.partition(".")[0]
+        names = ["localhost", machine, short, f"{short}.local", *allowed_hosts]
+        self._names = {_name(name) for name in names} - {""}
+
+    def _objection(self, headers: Headers) -> tuple[int, str] | None:
+        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        # A name that we do not know may be another site's, pointed at this machine.
+        if _name(host) not in self._names and not _is_ip_literal(_name(host)):
+            return 400, "Host: this server does not know that name; start it with --allowed-host"
+        if origin is not None and origin.lower().partition("://")[2] != host:
+            return 403, "Origin: pages of other sites may not use this server"
+        return None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(SECURITY_HEADERS)
+            await send(message)
+
+        app = self._app
+        if scope["type"] != "lifespan" and (objection := self._objection(Headers(scope=scope))):
+            app = JSONResponse({"detail": objection[1]}, objection[0])
+        await app(scope, receive, send_with_headers)

@@ -1,0 +1,25 @@
+"""The REST calls about a single step."""
+
+from fastapi import APIRouter, Request, Response
+
+from app.jobs.answers import Question
+from app.runs.reports import CheckRequest, StepRequest, check_report, trace_report
+from app.web.services import Shared
+
+router = APIRouter(prefix="/api")
+
+
+@router.post("/trace")
+async def trace(request: Request, shared: Shared) -> Response:
+    """Every number of one step of training."""
+    question = Question(StepRequest, trace_report)
+    answer = await question.ask(await request.body(), shared.limits, shared.pool)
+    return Response(answer, media_type="application/json")
+
+
+@router.post("/gradient-check")
+async def gradient_check(request: Request, shared: Shared) -> Response:
+    """That step's gradient beside central differences, with a verdict for each layer."""
+    question = Question(CheckRequest, check_report)
+    answer = await question.ask(await request.body(), shared.limits, shared.pool)
+    return Response(answer, media_type="application/json")

@@ -1,0 +1,84 @@
+/** Small controls that several views use. */
+import { html, live, nothing } from "../../vendor/lit.js";
+import { clamp, control } from "./dom.js";
+
+const ICONS = {
+  play: "M4.5 2.5v11l9-5.5z",
+  pause: "M3.5 2.5h3v11h-3zM9.5 2.5h3v11h-3z",
+  left: "M10.5 4v8L5 8z",
+  right: "M5.5 4v8L11 8z",
+  down: "M4 6h8l-4 5z",
+};
+
+/** @param {keyof typeof ICONS} name */
+export const icon = (name) =>
+  html`<svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=${ICONS[name]} /></svg>`;
+
+/**
+ * Buttons of which one is on.
+ * @template {string} T
+ * @param {string} label @param {Record<T, string>} options @param {string} chosen
+ * @param {(value: T) => void} choose
+ */
+export function segmented(label, options, chosen, choose) {
+  const values = /** @type {T[]} */ (Object.keys(options));
+  return html`<div class="segmented" role="group" aria-label=${label}>
+    ${values.map(
+      (value) =>
+        html`<button aria-pressed=${value === chosen} @click=${() => choose(value)}>${options[value]}</button>`,
+    )}
+  </div>`;
+}
+
+/**
+ * @param {string} label
+ * @param {Record<string, string> | string[][]} options pairs, where their order is not an object's
+ * @param {string} chosen @param {(value: string) => void} choose
+ */
+export function select(label, options, chosen, choose) {
+  const pairs = Array.isArray(options) ? options : Object.entries(options);
+  return html`<select aria-label=${label} @change=${(/** @type {Event} */ e) => choose(control(e).value)}>
+    ${pairs.map(
+      ([value, text]) =>
+        html`<option value=${value} .selected=${live(value === chosen)}>${text}</option>`,
+    )}
+  </select>`;
+}
+
+/** @param {unknown} label @param {boolean} on @param {(on: boolean) => void} set */
+export const checkbox = (label, on, set, tip = "") =>
+  html`<label class="check" data-tip=${tip || nothing}>
+    <input type="checkbox" .checked=${live(on)} @change=${(/** @type {Event} */ e) => set(control(e).checked)} />${label}
+  </label>`;
+
+/** Puts a floating element under its anchor, or over it if there is more room there. @param {HTMLElement} floating @param {Element} anchor */
+export function placeBeside(floating, anchor) {
+  const from = anchor.getBoundingClientRect();
+  const { width, height } = floating.getBoundingClientRect();
+  const { clientWidth, clientHeight } = document.documentElement;
+  const below = from.bottom + 6;
+  const top =
+    below + height > clientHeight && from.top > height + 12 ? from.top - height - 6 : below;
+  floating.style.left = `${clamp(from.left, 8, clientWidth - width - 8)}px`;
+  floating.style.top = `${clamp(top, 8, clientHeight - height - 8)}px`;
+}
+
+/**
+ * A button that opens a panel.
+ * @param {string} id @param {unknown} label @param {unknown} content
+ * @param {{name?: string, style?: string}} [options] the button's accessible name and class
+ */
+export function menu(id, label, content, { name, style = "button" } = {}) {
+  /** @param {ToggleEvent} event */
+  const opening = (event) => {
+    const panel = control(event);
+    const place = () => placeBeside(panel, /** @type {Element} */ (panel.previousElementSibling));
+    if (event.newState === "open") requestAnimationFrame(place);
+  };
+  return html`<button class=${style} popovertarget=${id} aria-label=${name ?? nothing}>${label}${icon("down")}</button>
+    <div id=${id} class="menu" popover @beforetoggle=${opening}>${content}</div>`;
+}
+
+/** Closes the menu that an event came from. @param {Event} event */
+export const closeMenu = (event) =>
+  /** @type {HTMLElement | null} */ (control(event).closest("[popover]"))?.hidePopover();

@@ -1,0 +1,37 @@
+/** Every setting and option, in the fragment of the page's address. */
+import { batch } from "../../vendor/signals.js";
+import { FIELDS, readSetting, valueIn, withValues } from "./fields.js";
+import { DEFAULT_OPTIONS, options } from "./options.js";
+
+const OPTION_NAMES = /** @type {import("./options.js").OptionName[]} */ (Object.keys(options));
+
+/** @param {string} text */
+const escaped = (text) =>
+  encodeURIComponent(text).replace(/%(2C|5B|5D)/g, (code) => decodeURIComponent(code));
+
+/** @param {import("./types.js").Spec} spec @param {Record<string, string>} [overrides] of the options */
+export function addressOf(spec, overrides = {}) {
+  const settings = Object.entries(FIELDS).flatMap(([name, { codec }]) => {
+    const value = valueIn(spec, name);
+    return value === undefined || value === null ? [] : [[name, codec.write(value)]];
+  });
+  const changed = OPTION_NAMES.flatMap((name) => {
+    const text = overrides[name] ?? options[name].value;
+    return text === DEFAULT_OPTIONS[name] ? [] : [[name, text]];
+  });
+  const pairs = [...settings, ...changed].map(([name, text]) => `${name}=${escaped(text)}`);
+  return `${location.origin}${location.pathname}#${pairs.join("&")}`;
+}
+
+/** Sets the options from the address and returns its spec. Throws if it cannot be read. */
+export function readAddress() {
+  const given = new URLSearchParams(location.hash.slice(1));
+  batch(() => {
+    for (const name of OPTION_NAMES) options[name].value = given.get(name) ?? DEFAULT_OPTIONS[name];
+  });
+  const settings = [...given].filter(([name]) => !Object.hasOwn(options, name));
+  const unknown = settings.find(([name]) => !Object.hasOwn(FIELDS, name));
+  if (unknown) throw new Error(`there is no setting called “${unknown[0]}”`);
+  const values = settings.map(([name, text]) => [name, readSetting(name, text)]);
+  return withValues({}, Object.fromEntries(values));
+}

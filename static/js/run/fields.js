@@ -1,0 +1,195 @@
+/** The settings of a spec: where each is kept, what it is called, and how it is written as text. */
+import { typedNumber } from "../common/format.js";
+import { catalogue } from "./catalogue.js";
+
+/**
+ * @typedef {import("./types.js").Spec} Spec
+ * @typedef {{read: (text: string) => unknown, write: (value: any) => string}} Codec
+ * @typedef {{path: string, label: string, tip?: string, codec: Codec, choices?: Record<string, string>}} Field
+ */
+
+/** @param {string} text */
+function number(text) {
+  const value = typedNumber(text);
+  if (Number.isNaN(value)) throw new Error(`“${text}” is not a number such as 0.5 or 1000`);
+  return value;
+}
+
+/** @param {string} text */
+const words = (text) => text.split(/[\s,;]+/).filter(Boolean);
+
+/** @type {Record<string, Codec>} */
+const AS = {
+  word: { read: String, write: String },
+  number: { read: number, write: String },
+  flag: { read: (text) => text === "1", write: (on) => (on ? "1" : "0") },
+  json: { read: JSON.parse, write: JSON.stringify },
+  names: { read: (text) => text.split(","), write: String },
+  layers: {
+    read: (text) =>
+      text.trim() === "none" ? [] : words(text.replaceAll(/(?<=\d)-/g, " ")).map(number),
+    write: (sizes) => sizes.join(",") || "none",
+  },
+  oneOrEach: { read: (text) => (text.includes(",") ? words(text) : text), write: String },
+  batch: { read: (text) => (/^\s*full\s*$/i.test(text) ? "full" : number(text)), write: String },
+};
+
+/** @param {string} path @param {string} label @param {Codec} codec @returns {Field} */
+const typed = (path, label, codec, tip = "") => ({ path, label, codec, tip });
+
+/** @param {string} path @param {string} label @param {Record<string, string>} choices @param {string} tip @returns {Field} */
+const chosen = (path, label, choices, tip) => ({ path, label, codec: AS.word, choices, tip });
+
+const { choices } = catalogue;
+
+/** Keyed by the name that each has in the address. @type {Record<string, Field>} */
+export const FIELDS = {
+  data: typed("data.builtin", "Set", AS.word, "The examples to learn from."),
+  size: typed("data.size", "Examples", AS.number, "How many, test examples included."),
+  noise: typed("data.noise", "Noise", AS.number, "Random jitter, from 0 (none) to 1."),
+  test: typed(
+    "data.test_fraction",
+    "Test share",
+    AS.number,
+    "The share of examples, from 0 to 1, that is kept out of training to judge the network by.",
+  ),
+  inputs: typed(
+    "data.features",
+    "Inputs",
+    AS.names,
+    "What the network is told about each example.",
+  ),
+  data_seed: typed(
+    "data.seed",
+    "Data seed",
+    AS.number,
+    "Fixes the points, and which are for testing.",
+  ),
+  x: typed("data.x", "Inputs x", AS.json),
+  y: typed("data.y", "Targets y", AS.json),
+  standardise: typed(
+    "data.standardise",
+    "Standardise",
+    AS.flag,
+    "Shift and scale each column to a mean of 0 and a spread of 1.",
+  ),
+  shuffle: typed(
+    "data.shuffle",
+    "Shuffle",
+    AS.flag,
+    "Take the examples in a new order in each epoch.",
+  ),
+  hidden: typed(
+    "network.hidden",
+    "Hidden layers",
+    AS.layers,
+    "The neurons in each hidden layer, such as 4,4; or none.",
+  ),
+  activation: {
+    ...chosen(
+      "network.activation",
+      "Activation",
+      choices.activation,
+      "The function g that turns a hidden neuron's sum z into its activation a.",
+    ),
+    codec: AS.oneOrEach,
+  },
+  output: chosen("network.output", "Output", choices.output, "The activation of the last layer."),
+  init: chosen(
+    "network.init",
+    "Initial weights",
+    choices.init,
+    "How the starting weights are drawn.",
+  ),
+  init_scale: typed(
+    "network.init_scale",
+    "Weight scale",
+    AS.number,
+    "Multiplies every starting weight.",
+  ),
+  biases: chosen(
+    "network.biases",
+    "Biases",
+    { trained: "Trained", frozen: "Frozen", none: "None" },
+    "Frozen biases are used but never updated; with none, they are held at 0.",
+  ),
+  theta: typed("network.theta", "Weights", AS.json),
+  seed: typed("seed", "Seed", AS.number, "Fixes the starting weights and the shuffling."),
+  loss: chosen("training.loss", "Loss", choices.loss, "How one example's error is measured."),
+  optimizer: chosen(
+    "training.optimizer",
+    "Optimiser",
+    choices.optimizer,
+    "The rule that turns a gradient into an update.",
+  ),
+  rate: typed(
+    "training.learning_rate",
+    "Learning rate α",
+    AS.number,
+    "How far each update moves against the gradient.",
+  ),
+  batch: typed(
+    "training.batch_size",
+    "Batch size",
+    AS.batch,
+    "How many examples go into one update: a number, or full.",
+  ),
+  l2: typed(
+    "training.l2",
+    "L2 penalty λ",
+    AS.number,
+    "Adds λ/2m times the sum of the squared weights to the cost; m is the number of training examples.",
+  ),
+  l1: typed(
+    "training.l1",
+    "L1 penalty λ₁",
+    AS.number,
+    "Adds λ₁/m times the sum of the weights' sizes to the cost.",
+  ),
+  reduction: chosen(
+    "training.reduction",
+    "Batch cost",
+    { mean: "Mean", sum: "Sum" },
+    "Whether a batch's cost and gradient are averaged or summed over its examples.",
+  ),
+  precision: chosen(
+    "training.precision",
+    "Precision",
+    { float64: "float64", float32: "float32" },
+    "float32 is faster on large networks and keeps about 7 digits.",
+  ),
+};
+
+/** @param {Spec} spec @param {string} name */
+export const valueIn = (spec, name) =>
+  FIELDS[name].path.split(".").reduce((part, key) => part?.[key], /** @type {any} */ (spec));
+
+/** A copy with those settings changed; undefined hands one back to the server's default. @param {Spec} spec @param {Record<string, unknown>} values */
+export function withValues(spec, values) {
+  const copy = /** @type {Record<string, any>} */ ({ ...spec });
+  for (const [name, value] of Object.entries(values)) {
+    const [section, key] = FIELDS[name].path.split(".");
+    copy[section] = key ? { ...copy[section], [key]: value } : value;
+  }
+  return /** @type {Spec} */ (copy);
+}
+
+/** Throws, naming the setting, if the text cannot be read. @param {string} name @param {string} text */
+export function readSetting(name, text) {
+  try {
+    return FIELDS[name].codec.read(text);
+  } catch (error) {
+    throw new Error(`${FIELDS[name].label}: ${/** @type {Error} */ (error).message}`);
+  }
+}
+
+/** Puts the page's names in place of the spec's in a refusal. @param {string} detail */
+export function inPageWords(detail) {
+  return detail.replace(/(?<=^|; )([\w.]+): /g, (_, path) => {
+    const named = Object.values(FIELDS).find(
+      (f) =>
+        `.${path}.`.includes(`.${f.path}.`) || f.path.endsWith(`.${path.replace("change.", "")}`),
+    );
+    return named ? `${named.label}: ` : `${path}: `;
+  });
+}

@@ -1,0 +1,76 @@
+/** The websocket: sends commands, draws frames, acknowledges them, and reconnects. */
+import { signal } from "../../vendor/signals.js";
+import { receive } from "./state.js";
+import { decode } from "./wire.js";
+
+const LONGEST_RETRY = 2000;
+
+export const link = signal(/** @type {"connecting" | "open" | "lost"} */ ("connecting"));
+export class Disconnected extends Error {}
+
+/** @type {WebSocket} */
+let socket;
+let lastId = 0;
+let failures = 0;
+/** @type {Map<number, {resolve: (reply: any) => void, reject: (error: Error) => void}>} */
+const waiting = new Map();
+/** @type {import("./types.js").Frame[]} */
+let undrawn = [];
+
+/** Resolves when the command's result is on screen, or with its reply. @param {object} command */
+export function request(command) {
+  return new Promise((resolve, reject) => {
+    if (link.peek() !== "open") {
+      reject(new Disconnected("The server cannot be reached just now."));
+      return;
+    }
+    waiting.set(++lastId, { resolve, reject });
+    socket.send(JSON.stringify({ ...command, id: lastId }));
+  });
+}
+
+function draw() {
+  const frames = undrawn;
+  undrawn = [];
+  if (link.peek() === "open") for (const _ of frames) socket.send('{"type":"ack"}');
+  receive(frames);
+  for (const [id, { resolve }] of waiting) {
+    if (id > (frames.at(-1)?.done ?? 0)) break;
+    waiting.delete(id);
+    resolve(undefined);
+  }
+}
+
+/** @param {MessageEvent<string | ArrayBuffer>} event */
+function onMessage({ data }) {
+  if (typeof data !== "string") {
+    if (undrawn.push(decode(data)) === 1) requestAnimationFrame(draw);
+    return;
+  }
+  const message = JSON.parse(data);
+  const asker = waiting.get(message.id);
+  waiting.delete(message.id);
+  if (message.type === "error") asker?.reject(new Error(message.detail));
+  else asker?.resolve(message);
+}
+
+/** Stays connected for as long as the page is open. @param {() => void} onOpen */
+export function connect(onOpen) {
+  socket = new WebSocket(new URL("ws/lab", location.href).href.replace(/^http/, "ws"));
+  socket.binaryType = "arraybuffer";
+  socket.onmessage = onMessage;
+  socket.onopen = () => {
+    failures = 0;
+    link.value = "open";
+    onOpen();
+  };
+  socket.onclose = () => {
+    link.value = "lost";
+    draw();
+    for (const { reject } of waiting.values()) reject(new Disconnected("The connection was lost."));
+    waiting.clear();
+    // The randomness keeps a whole class from returning in the same instant.
+    const delay = Math.min(LONGEST_RETRY, 200 * 2 ** failures++) * (0.5 + Math.random() / 2);
+    setTimeout(connect, delay, onOpen);
+  };
+}

@@ -1,0 +1,72 @@
+/** Play, pause and step, and keeping the server told of what the page is looking at. */
+import { computed, effect, signal, untracked } from "../../vendor/signals.js";
+import { complain } from "../common/toast.js";
+import { inPageWords } from "./fields.js";
+import { followed, hovered, options } from "./options.js";
+import { Disconnected, request } from "./socket.js";
+import { frame, playing } from "./state.js";
+
+/** Each pace's name in the address, its label, and what it asks of the server. @type {[string, string, object][]} */
+export const PACES = [
+  ["slow", "Slow motion", { phases_per_second: 0.8 }],
+  ["phases", "3 phases/s", { phases_per_second: 3 }],
+  ["0.1", "0.1 epochs/s", { epochs_per_second: 0.1 }],
+  ["1", "1 epoch/s", { epochs_per_second: 1 }],
+  ["10", "10 epochs/s", { epochs_per_second: 10 }],
+  ["30", "30 epochs/s", { epochs_per_second: 30 }],
+  ["100", "100 epochs/s", { epochs_per_second: 100 }],
+  ["1000", "1,000 epochs/s", { epochs_per_second: 1000 }],
+  ["max", "Full speed", { epochs_per_second: null }],
+];
+
+/** A lost connection has a banner of its own. @param {Error} error */
+export function report(error) {
+  if (!(error instanceof Disconnected)) complain(inPageWords(error.message));
+}
+
+/** @param {object} command */
+export const send = (command) => request(command).catch(report);
+
+export function play() {
+  const [, , pace] = PACES.find(([name]) => name === options.pace.value) ?? [];
+  const last = Math.floor(Number(options.last_epoch.value));
+  // Pressing Play at the last epoch can only mean "go on".
+  const until_epoch = last > (frame.peek()?.epoch ?? 0) ? last : null;
+  return send({ type: "play", ...pace, until_epoch });
+}
+
+export const pause = () => send({ type: "pause" });
+export const step = () => send({ type: "step", unit: options.unit.value });
+export const back = () => send({ type: "back", unit: options.unit.value });
+
+/** @param {{step?: number, epoch?: number, phase?: string}} place */
+export const seek = (place) => send({ type: "seek", ...place });
+
+const visible = signal(!document.hidden);
+
+export const view = computed(() => ({
+  example: followed.value,
+  axes: options.axes.value ? options.axes.value.split(",").map(Number) : null,
+  focus: hovered.value,
+  edges: options.edges.value === "gradient" ? "gradient" : "theta",
+  visible: visible.value,
+}));
+
+/** The view that the server has, as JSON; empty while a run is being opened with another. */
+export const sharedView = signal("");
+
+export function startTransport() {
+  document.addEventListener("visibilitychange", () => {
+    visible.value = !document.hidden;
+  });
+  effect(() => {
+    const wanted = JSON.stringify(view.value);
+    if (!sharedView.value || sharedView.value === wanted) return;
+    sharedView.value = wanted;
+    send({ type: "view", view: view.value });
+  });
+  effect(() => {
+    void [options.pace.value, options.last_epoch.value];
+    untracked(() => playing.value && play());
+  });
+}

@@ -1,0 +1,65 @@
+/**
+ * What the server sends; docs/protocol.md describes it.
+ *
+ * @typedef {Record<string, any>} Section
+ * @typedef {{data?: Section, network?: Section, training?: Section, seed?: number}} Spec
+ * @typedef {Required<Spec>} ResolvedSpec
+ * @typedef {{learning_rate: number, batch_size: number | "full", l2: number, l1: number}} Tuning
+ * @typedef {{layer: number, unit: number}} Neuron The input is layer 1; units count from 0.
+ * @typedef {{matrix: number, row: number, column: number}} Place All count from 0.
+ * @typedef {Partial<Tuning> & {weights?: (Place & {value: number})[]}} Change
+ * @typedef {Change & {step: number, progress: number}} Edit
+ *
+ * @typedef {object} Setup
+ * @property {ResolvedSpec} spec
+ * @property {number[]} sizes
+ * @property {string[]} activations
+ * @property {number} parameters
+ * @property {string[]} phases
+ * @property {"binary" | "classes" | "regression"} task
+ * @property {string[]} inputs
+ * @property {string[]} outputs
+ * @property {string[]} axes
+ * @property {number} examples
+ * @property {number} train
+ * @property {boolean} standardised
+ *
+ * @typedef {object} FieldInfo
+ * @property {"odds" | "value" | "neuron"} kind
+ * @property {number} low
+ * @property {number} unit
+ * @property {number[]} range
+ * @property {number[]} [units]
+ * @property {Neuron | null} focus
+ *
+ * @typedef {object} Header
+ * @property {number} step
+ * @property {number} epoch
+ * @property {string} phase
+ * @property {number | null} done
+ * @property {boolean} playing
+ * @property {boolean} busy
+ * @property {boolean} diverged
+ * @property {number} progress
+ * @property {number} furthest
+ * @property {number} batch_size
+ * @property {number} train_loss
+ * @property {number | null} test_loss
+ * @property {number} penalty
+ * @property {number | null} train_accuracy
+ * @property {number | null} test_accuracy
+ * @property {{row: number, in_batch: boolean, loss?: number}} example
+ * @property {number} [cost]
+ * @property {number[]} [gradient_rms]
+ * @property {Setup} [setup]
+ * @property {Tuning} [tuning]
+ * @property {Edit[]} [edits]
+ * @property {number} [curve_from]
+ * @property {{axes: number[], ranges: number[][]}} [plane]
+ * @property {FieldInfo} [field]
+ * @property {string} [pictures]
+ *
+ * @typedef {{data: ArrayLike<number> & Iterable<number>, shape: number[]}} Tensor
+ * @typedef {Header & {arrays: Record<string, Tensor | undefined>}} Frame
+ */
+export {};

@@ -1,0 +1,106 @@
+/** The decision boundary, heat map or fitted curve, with its axes and points. */
+import { html, nothing, svg } from "../../../vendor/lit.js";
+import { computed, effect } from "../../../vendor/signals.js";
+import { scale } from "../../common/chart.js";
+import { CLASS_COLOURS } from "../../common/colours.js";
+import { blankContext, byId, canvasById, pointerIn, show, sizeOf } from "../../common/dom.js";
+import { tick } from "../../common/format.js";
+import { followed, options } from "../../run/options.js";
+import { field, frame, plane, setup } from "../../run/state.js";
+import { legendView, titleView } from "./legend.js";
+import { drawPoints, heightSpan, pointRadius, points } from "./points.js";
+import { paintRegions } from "./regions.js";
+import { planesOf } from "./surface.js";
+
+const size = sizeOf(byId("plane"));
+const side = computed(() => Math.floor(size.value.width));
+const isCurve = computed(() => plane.value?.axes.length === 1);
+const neuronRange = computed(() => (field.value?.kind === "neuron" ? field.value.range[1] : 0));
+
+/** The vertical axis: an input's, or with one input, the output's or a neuron's. */
+const upward = computed(() => {
+  const [low, high] = plane.value?.ranges[1] ?? [];
+  if (!isCurve.value) return { low, high };
+  const reach = 1.1 * neuronRange.value;
+  return reach ? { low: -reach, high: reach } : heightSpan.value;
+});
+
+/** @param {import("../../run/state.js").Field} shown */
+function curves(shown) {
+  const y = scale(upward.value, 100, 0);
+  const [low, high] =
+    setup.value?.task === "regression" || shown.kind === "neuron" ? shown.range : [0, 1];
+  const lines = planesOf(shown).map((values, k) => {
+    const heights = Array.from(values, (v) => (shown.kind === "odds" ? Math.tanh(v / 2) : v));
+    const path = heights.map(
+      (v, i) => `${(100 * (i + 0.5)) / values.length},${y.at(low + ((high - low) * (v + 1)) / 2)}`,
+    );
+    const style =
+      shown.levels.shape[0] > 1 ? `class-${(shown.units?.[k] ?? 0) % CLASS_COLOURS}` : "";
+    return svg`<polyline class="fit ${style}" points=${path.join(" ")} />`;
+  });
+  return html`<svg viewBox="0 0 100 100">${lines}</svg>`;
+}
+
+/** @param {import("./regions.js").Regions} regions */
+export function outlinesView({ side: cells, outlines }, hard = false) {
+  const filled = hard && outlines.length > 0;
+  // An outline also runs along the plane's edge, where the style sheet clips it.
+  return html`<svg class=${filled ? "hard" : ""} viewBox="0 0 ${cells} ${cells}">
+    ${filled ? svg`<rect class="class-0" width=${cells} height=${cells} />` : nothing}
+    ${outlines.map(({ path, colour }) => svg`<path class="outline class-${colour}" d=${path} />`)}
+  </svg>`;
+}
+
+function fieldView() {
+  const [shown, canvas] = [field.value, canvasById("field")];
+  canvas.hidden = !shown || isCurve.value;
+  if (!shown) return nothing;
+  if (isCurve.value) return curves(shown);
+  const regions = paintRegions(canvas, shown, setup.value?.task !== "regression");
+  return outlinesView(regions, Boolean(options.hard.value));
+}
+
+function axesView() {
+  const [drawn, run] = [plane.value, setup.value];
+  if (!drawn || !run) return nothing;
+  const [low, high] = drawn.ranges[0];
+  const [x, y] = [scale({ low, high }, 0, 100), scale(upward.value, 100, 0)];
+  const names = [run.axes[drawn.axes[0]], isCurve.value ? "" : run.axes[drawn.axes[1]]];
+  return html`
+    ${x.marks(5).map((mark) => html`<span class="across" .style=${`left: ${x.at(mark)}%`}>${tick(mark)}</span>`)}
+    ${y.marks(5).map((mark) => html`<span class="up" .style=${`top: ${y.at(mark)}%`}>${tick(mark)}</span>`)}
+    ${run.axes.length > 2 ? nothing : html`<b class="across">${names[0]}</b><b class="up">${names[1]}</b>`}`;
+}
+
+function ringView() {
+  const now = frame.value;
+  const place = now?.arrays.place?.data;
+  if (!now || !place || (isCurve.value && neuronRange.value)) return nothing;
+  const y = place[1] ?? points.value.find(({ row }) => row === now.example.row)?.y ?? 0;
+  const width = 2 * pointRadius(points.value.length, side.value) + 11;
+  return html`<i class="ring" .style=${`left: ${100 * place[0]}%; bottom: ${100 * y}%; width: ${width}px`}></i>`;
+}
+
+/** @param {MouseEvent} event */
+function followNearest(event) {
+  const { x, y } = pointerIn(event, byId("plane"));
+  const distances = points.value.map((p) =>
+    Math.hypot(p.x * side.value - x, (1 - p.y) * side.value - y),
+  );
+  const least = Math.min(...distances);
+  if (least < 1.6 * size.value.rem) followed.value = points.value[distances.indexOf(least)].row;
+}
+
+export function startBoundary() {
+  show("boundary-title", titleView);
+  show("outlines", fieldView);
+  show("plane-axes", axesView);
+  show("ring", ringView);
+  show("boundary-legend", legendView);
+  effect(() => {
+    const context = blankContext(canvasById("points"), side.value, side.value);
+    if (!(isCurve.value && neuronRange.value)) drawPoints(context, side.value);
+  });
+  byId("plane").addEventListener("click", followNearest);
+}

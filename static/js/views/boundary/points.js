@@ -1,0 +1,85 @@
+/** The examples as points: where each is, and how it is drawn. */
+import { computed } from "../../../vendor/signals.js";
+import { CLASS_COLOURS, css, mix, palette } from "../../common/colours.js";
+import { range } from "../../common/dom.js";
+import { plane, setup } from "../../run/state.js";
+
+/** Each class's shape, as SVG path data of radius about 1. */
+export const SHAPES = [
+  "M0-1.25L1.2.9H-1.2Z",
+  "M1 0A1 1 0 1 1-1 0A1 1 0 1 1 1 0Z",
+  "M-.9-.9H.9V.9H-.9Z",
+  "M0-1.3L1.3 0 0 1.3-1.3 0Z",
+  "M0 1.25L1.2-.9H-1.2Z",
+  "M-.4-1.2H.4V-.4H1.2V.4H.4V1.2H-.4V.4H-1.2V-.4H-.4Z",
+  "M1.25 0L-.9 1.2V-1.2Z",
+  "M-1.25 0L.9 1.2V-1.2Z",
+];
+
+/** With one input, the vertical axis is the target's. */
+export const heightSpan = computed(() => {
+  const targets = [...(plane.value?.targets.data ?? [])];
+  const numeric = setup.value?.task === "regression";
+  const [low, high] = numeric ? [Math.min(...targets), Math.max(...targets)] : [0, 1];
+  const margin = (high - low) * (targets.length < 10 ? 0.3 : 0.12) || 1;
+  return {
+    low: low - margin,
+    high: high + margin,
+    middle: (low + high) / 2,
+    half: (high - low) / 2,
+  };
+});
+
+/** Places run from 0 to 1, rightwards and upwards. */
+export const points = computed(() => {
+  const [drawn, run] = [plane.value, setup.value];
+  if (!drawn || !run) return [];
+  const { low, high, middle, half } = heightSpan.value;
+  const { classes, forward, neutral, card, ink } = palette.value;
+  const axes = drawn.axes.length;
+  return range(drawn.rows.shape[0]).map((i) => {
+    const [row, target] = [drawn.rows.data[i], drawn.targets.data[i]];
+    const [numeric, isTest] = [run.task === "regression", row >= run.train];
+    const share = (target - middle) / (half || 1);
+    const colour = numeric
+      ? mix(neutral, forward[Number(share >= 0)], Math.abs(share))
+      : classes[target % CLASS_COLOURS];
+    const height = run.task === "classes" ? 1 : target;
+    const plain = numeric && axes === 1 ? forward[1] : colour;
+    const rim = numeric && axes === 2 ? css(ink, 0.45) : css(card);
+    return {
+      row,
+      isTest,
+      x: drawn.places.data[i * axes],
+      y: axes === 2 ? drawn.places.data[i * 2 + 1] : (height - low) / (high - low),
+      shape: numeric ? 1 : target % SHAPES.length,
+      fill: css(isTest ? card : plain),
+      stroke: isTest ? css(plain) : rim,
+    };
+  });
+});
+
+/** @param {number} count @param {number} side */
+export const pointRadius = (count, side) =>
+  side * (count < 20 ? 0.03 : count < 700 ? 0.0115 : 0.007);
+
+const paths = SHAPES.map((shape) => new Path2D(shape));
+
+/** @param {CanvasRenderingContext2D} context @param {number} side */
+export function drawPoints(context, side) {
+  const radius = pointRadius(points.value.length, side);
+  // Training points go on top.
+  for (const { x, y, shape, fill, stroke, isTest } of points.value.toReversed()) {
+    context.save();
+    context.translate(x * side, (1 - y) * side);
+    context.scale(radius * (isTest ? 0.85 : 1), radius * (isTest ? 0.85 : 1));
+    Object.assign(context, {
+      fillStyle: fill,
+      strokeStyle: stroke,
+      lineWidth: isTest ? 0.4 : 0.22,
+    });
+    context.fill(paths[shape]);
+    context.stroke(paths[shape]);
+    context.restore();
+  }
+}

@@ -1,0 +1,48 @@
+/** The network diagram: puts its parts together and finds the edge under the pointer. */
+import { effect } from "../../../vendor/signals.js";
+import { byId, pointerIn, range, show } from "../../common/dom.js";
+import { hovered } from "../../run/options.js";
+import { startEdges } from "./edges.js";
+import { footerView } from "./footer.js";
+import { headingsView } from "./headings.js";
+import { edgePoint } from "./layout.js";
+import { neuronsView } from "./neurons.js";
+import { edges, hoveredEdge, layout } from "./scene.js";
+import { startThumbnails } from "./thumbnails.js";
+import { startWideLayers } from "./wide.js";
+
+const REACH = 7;
+const SAMPLES = 40;
+
+/** @param {{x: number, y: number}} pointer */
+function edgeAt({ x, y }) {
+  let [nearest, least] = [/** @type {import("./scene.js").Edge | null} */ (null), REACH];
+  for (const edge of edges.value.filter(({ from, to }) => from.right < x && x < to.left)) {
+    for (const sample of range(SAMPLES)) {
+      const point = edgePoint(edge.from, edge.source, edge.to, edge.target, sample / SAMPLES);
+      const distance = Math.hypot(point.x - x, point.y - y);
+      if (distance < least) [nearest, least] = [edge, distance];
+    }
+  }
+  return nearest;
+}
+
+export function startDiagram() {
+  const stage = byId("stage");
+  effect(() => {
+    stage.style.width = `${layout.value?.width ?? 0}px`;
+    hoveredEdge.value = null;
+  });
+  stage.addEventListener("pointermove", (event) => {
+    hoveredEdge.value = hovered.value ? null : edgeAt(pointerIn(event, stage));
+  });
+  stage.addEventListener("pointerleave", () => {
+    hoveredEdge.value = null;
+  });
+  startEdges();
+  startThumbnails();
+  startWideLayers();
+  show("headings", headingsView);
+  show("neurons", neuronsView);
+  show("diagram-footer", footerView);
+}

@@ -1,0 +1,59 @@
+/** Under the diagram: what the edges show, and which example it follows. */
+import { html, live, nothing } from "../../../vendor/lit.js";
+import { computed } from "../../../vendor/signals.js";
+import { clamp, control } from "../../common/dom.js";
+import { whole } from "../../common/format.js";
+import { icon, segmented } from "../../common/widgets.js";
+import { followed, offered, options, setOption } from "../../run/options.js";
+import { frame, setup } from "../../run/state.js";
+import { MATRICES, shownMatrix } from "./scene.js";
+
+const row = computed(() => frame.value?.example.row ?? 0);
+
+/** Why the example on show has no part in this update, if it has none. */
+const outsider = computed(() => {
+  const now = frame.value;
+  if (!now || now.example.in_batch || (now.playing && now.phase === "all")) return "";
+  return now.example.row < (setup.value?.train ?? 0)
+    ? "Not in this batch"
+    : "Test example: in no batch";
+});
+
+function edgeKey() {
+  const shown = shownMatrix.value;
+  const { noun, direction } = MATRICES[shown];
+  const pending = options.edges.value === "gradient" && shown === "theta";
+  return html`<span class="edge-key ${direction}" data-tip="A thicker edge is a larger ${noun}. Point at an edge or a neuron for the numbers.">
+    ${pending ? "no gradient yet" : shown === options.edges.value ? nothing : noun}
+    <i class="key plus"></i>+ <i class="key minus"></i>−
+  </span>`;
+}
+
+export function footerView() {
+  const examples = setup.value?.examples;
+  if (!examples) return nothing;
+  /** @param {number} next */
+  const follow = (next) => {
+    followed.value = (next + examples) % examples;
+  };
+  const typed = (/** @type {Event} */ event) => {
+    const number = clamp(Math.round(Number(control(event).value)), 1, examples);
+    control(event).value = String(number);
+    follow(number - 1);
+  };
+  const release = () => {
+    followed.value = null;
+  };
+  const kinds = { theta: "Weights", gradient: "Gradients" };
+  return html`
+    ${offered("edges") ? segmented("Edges show", kinds, options.edges.value, setOption("edges")) : nothing}
+    ${edgeKey()}
+    <span class="outsider" data-testid="outsider" data-tip="Its a and δ are shown, but they add nothing to this step's gradient.">${outsider.value}</span>
+    ${followed.value === null ? nothing : html`<button class="link" @click=${release}>Follow the batch</button>`}
+    <div class="pager" role="group" aria-label="Example">
+      <button aria-label="Previous example" @click=${() => follow((followed.value ?? row.value) - 1)}>${icon("left")}</button>
+      <label>Example <input type="number" aria-label="Example number" min="1" max=${examples} .value=${live(String(row.value + 1))} @change=${typed} /></label>
+      <span>of ${whole(examples)}</span>
+      <button aria-label="Next example" @click=${() => follow((followed.value ?? row.value) + 1)}>${icon("right")}</button>
+    </div>`;
+}

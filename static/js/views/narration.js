@@ -1,0 +1,78 @@
+/** What each phase is called, and what happens in it, in symbols and in words. */
+import { html } from "../../vendor/lit.js";
+import { counted, significant } from "../common/format.js";
+import { activationLabel, catalogue } from "../run/catalogue.js";
+import { layerNumber, matrixInto, quantity, symbol } from "../run/notation.js";
+import { parsePhase } from "../run/state.js";
+
+/** @import {Frame, Setup} from "../run/types.js" */
+
+/** A phase's label in the strip, and its name in words. @param {string} phase */
+export function phaseName(phase) {
+  const { kind, layer } = parsePhase(phase);
+  const number = layerNumber(layer);
+  /** @type {Record<string, () => [unknown, string]>} */
+  const names = {
+    input: () => [symbol({ base: "x" }), "Input"],
+    forward: () => [symbol(quantity("a", layer)), `Forward to layer ${number}`],
+    cost: () => [symbol({ base: "J" }), "Cost"],
+    backward: () => [symbol(quantity("δ", layer)), `Backward to layer ${number}`],
+    accumulate: () => [symbol({ base: "Δ" }), "Accumulate"],
+    gradient: () => [html`∇${symbol({ base: "J" })}`, "Gradient"],
+    update: () => ["update", "Update"],
+    all: () => ["", "The whole step"],
+  };
+  const [label, title] = names[kind]();
+  return { label, title };
+}
+
+/** One or two sentences on the frame's phase. @param {Frame} frame @param {Setup} setup */
+export function phaseStory(frame, setup) {
+  const { kind, layer } = parsePhase(frame.phase);
+  const batch = counted(frame.batch_size, "example");
+  const { optimizer, reduction } = setup.spec.training;
+  const combined = reduction === "sum" ? "summed" : "averaged";
+  const penalty = frame.penalty ? ", plus the penalty on the weights" : "";
+  /** @type {Record<string, () => string>} */
+  const stories = {
+    input: () => `This step learns from a batch of ${batch}. The diagram follows one example.`,
+    forward: () =>
+      `Each neuron weighs the activations before it, adds its bias, and applies ${activationLabel(setup.activations[layer - 2])}.`,
+    cost: () =>
+      `This example's loss is ${significant(frame.example.loss ?? 0)}. The losses of the batch, ${combined}${penalty}, give the cost J = ${significant(frame.cost ?? 0)}.`,
+    backward: () =>
+      layer === setup.sizes.length
+        ? "An output's delta δ is how fast this example's loss changes with that output's sum z."
+        : "The deltas ahead come back through each neuron's weights, then through the slope of its activation.",
+    accumulate: () =>
+      `Each weight multiplies the delta at its end by the activation at its start, and adds that up over ${batch}.`,
+    gradient: () =>
+      `Those totals, ${combined} over the batch${penalty}, are the gradient: the slope of the cost for each weight.`,
+    update: () =>
+      `${catalogue.choices.optimizer[optimizer]} moves each weight against its gradient. The next step starts from the new weights.`,
+    all: () =>
+      "Activations flow right, deltas flow back left, and every weight is nudged. Press Step to walk through it.",
+  };
+  return stories[kind]();
+}
+
+/** The phase as a formula. @param {string} phase @param {Setup} setup */
+export function phaseFormula(phase, setup) {
+  const { kind, layer } = parsePhase(phase);
+  /** @param {string} base @param {number} [at] */
+  const of = (base, at = layer) => symbol(quantity(base, at));
+  /** @param {string} base */
+  const plain = (base) => symbol({ base });
+  /** @type {Record<string, () => unknown>} */
+  const formulas = {
+    input: () => html`${of("a", 1)} = ${plain("x")}`,
+    forward: () =>
+      html`${of("z")} = ${symbol(matrixInto(layer))}${of("a", layer - 1)}, &ensp; ${of("a")} = ${plain("g")}(${of("z")})`,
+    backward: () =>
+      layer === setup.sizes.length
+        ? html`${of("δ")} = ∂loss / ∂${of("z")}`
+        : html`${of("δ")} = (${symbol(matrixInto(layer + 1))}<sup>T</sup>${of("δ", layer + 1)}) ⊙ ${plain("g")}′(${of("z")})`,
+    accumulate: () => html`Δ = ∑ ${plain("δ")}${plain("a")}<sup>T</sup>`,
+  };
+  return formulas[kind]?.() ?? "";
+}

@@ -1,0 +1,67 @@
+/** Choosing the data and its inputs. */
+import { html, nothing, svg } from "../../../vendor/lit.js";
+import { CLASS_COLOURS } from "../../common/colours.js";
+import { checkbox, closeMenu, menu } from "../../common/widgets.js";
+import { catalogue } from "../../run/catalogue.js";
+import { change, chooseData } from "../../run/changes.js";
+import { offered } from "../../run/options.js";
+import { row } from "./rows.js";
+
+/** @import {ResolvedSpec, Setup} from "../../run/types.js" */
+
+/** @param {import("../../run/catalogue.js").DataSet} set */
+function thumbnail({ thumbnail: points, task }) {
+  /** @type {Record<number, string>} */
+  const paths = {};
+  for (const [x, y, mark] of points) {
+    const colour = task === "regression" ? Number(mark >= 50) : mark % CLASS_COLOURS;
+    paths[colour] = `${paths[colour] ?? ""}M${x} ${99 - y}h.1`;
+  }
+  return html`<svg class="dots ${points.length < 10 ? "few" : ""}" viewBox="0 0 99 99" aria-hidden="true">
+    ${Object.entries(paths).map(([colour, d]) => svg`<path class="class-${colour}" d=${d} />`)}
+  </svg>`;
+}
+
+/** @param {ResolvedSpec} spec */
+export function setChooser(spec) {
+  const current = catalogue.data[spec.data.builtin];
+  const choices = Object.entries(catalogue.data).map(([builtin, set]) => {
+    const choose = (/** @type {Event} */ event) => {
+      closeMenu(event);
+      chooseData({ builtin });
+    };
+    return html`<button aria-pressed=${set === current} data-tip=${set.about} @click=${choose}>${thumbnail(set)}${set.label}</button>`;
+  });
+  const name = current?.label ?? "Typed in";
+  const label = html`${current ? thumbnail(current) : nothing}<span>${name}</span>`;
+  const content = html`<div class="sets">${choices}</div>`;
+  return row("data", menu("sets", label, content, { name: `Data set: ${name}`, style: "picker" }));
+}
+
+/** @param {ResolvedSpec} spec @param {Setup} setup */
+export function inputChooser(spec, setup) {
+  const features = Object.entries(catalogue.data[spec.data.builtin]?.features ?? {});
+  if (!features.length) return nothing;
+  /** @type {string[]} */
+  const chosen = spec.data.features;
+  const boxes = features.map(([name, label]) =>
+    checkbox(label, chosen.includes(name), (on) => {
+      const names = features.map(([other]) => other);
+      change({ inputs: names.filter((other) => (other === name ? on : chosen.includes(other))) });
+    }),
+  );
+  const listed = setup.inputs.join(", ");
+  const label = html`<span>${listed.length > 12 ? `${chosen.length} chosen` : listed}</span>`;
+  const content = html`<div class="stack">${boxes}</div>`;
+  return row(
+    "inputs",
+    menu("inputs", label, content, { name: `Inputs: ${listed}`, style: "picker" }),
+  );
+}
+
+/** @param {ResolvedSpec} spec */
+export function regenerate(spec) {
+  if (!offered("data_seed") || !spec.data.builtin) return nothing;
+  return html`<button class="link" data-tip="Draw new points and a new split"
+    @click=${() => change({ data_seed: (spec.data.seed + 1) % 2 ** 32 })}>Regenerate</button>`;
+}

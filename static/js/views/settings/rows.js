@@ -1,0 +1,37 @@
+/** One labelled row of a settings card. */
+import { html, live, nothing } from "../../../vendor/lit.js";
+import { control } from "../../common/dom.js";
+import { checkbox, select } from "../../common/widgets.js";
+import { change, changeText } from "../../run/changes.js";
+import { FIELDS, valueIn } from "../../run/fields.js";
+import { offered } from "../../run/options.js";
+
+/** @param {string} name @param {unknown} content a control that names itself */
+export function row(name, content) {
+  if (!offered(name)) return nothing;
+  const { label, tip } = FIELDS[name];
+  return html`<div class="row" data-tip=${tip || nothing}><span aria-hidden="true">${label}</span>${content}</div>`;
+}
+
+/** The usual control for a setting; nothing if this spec has no such setting. @param {import("../../run/types.js").Spec} spec @param {string} name */
+export function setting(spec, name) {
+  const { label, codec, choices, tip } = FIELDS[name];
+  const value = valueIn(spec, name);
+  if (value === undefined || !offered(name)) return nothing;
+  if (typeof value === "boolean")
+    return checkbox(label, value, (on) => change({ [name]: on }), tip);
+  if (choices) {
+    const typedIn = name === "init" && valueIn(spec, "theta");
+    const other = Array.isArray(value) ? "mixed" : typedIn ? "Typed in" : "";
+    const options = other ? { "": other, ...choices } : choices;
+    return row(
+      name,
+      select(label, options, other ? "" : value, (text) => changeText(name, text)),
+    );
+  }
+  return row(
+    name,
+    html`<input aria-label=${label} autocomplete="off" spellcheck="false" .value=${live(codec.write(value))}
+      @change=${(/** @type {Event} */ event) => changeText(name, control(event).value)} />`,
+  );
+}

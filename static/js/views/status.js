@@ -1,0 +1,36 @@
+/** Says so when the lab is not simply running: connecting, reconnecting, busy or diverged. */
+import { html, nothing } from "../../vendor/lit.js";
+import { show } from "../common/dom.js";
+import { whole } from "../common/format.js";
+import { change } from "../run/changes.js";
+import { offered } from "../run/options.js";
+import { link } from "../run/socket.js";
+import { frame, setup, tuning } from "../run/state.js";
+
+/** @param {import("../run/types.js").Frame} last */
+function diverged(last) {
+  const rate = Number(((tuning.value?.learning_rate ?? 0) / 10).toPrecision(6));
+  const retry = html`<button class="button" @click=${() => change({ rate })}>Start over with α = ${rate}</button>`;
+  return html`<div class="banner error" role="alert">
+    <span><b>Training blew up.</b> The updates overshot further and further, until the numbers were
+      too large to store. This is step ${whole(last.step)}, the last finite one. Try a smaller
+      learning rate, penalty or weight scale.</span>
+    ${offered("rate") ? retry : nothing}
+  </div>`;
+}
+
+/** @param {string} text */
+const waiting = (text) => html`<div class="banner waiting" role="status">${text}</div>`;
+
+function status() {
+  if (link.value === "lost") {
+    const kept = setup.value ? " Your run will go on from here." : "";
+    return waiting(`The server cannot be reached. Trying again…${kept}`);
+  }
+  const last = frame.value;
+  if (!last) return waiting("Connecting…");
+  if (last.busy) return waiting("Working towards that step…");
+  return last.diverged ? diverged(last) : nothing;
+}
+
+export const startStatus = () => show("status", status);
