@@ -36,15 +36,14 @@ def softmax_log_odds(z: Array) -> Array:
 
 
 class Painter:
-    """Draws in float32, on a grid of `side` cells along each axis."""
+    """Draws in float32 unless that overflows, on a grid of `side` cells along each axis."""
 
     def __init__(self, problem: Problem, plane: Plane, side: int, depth: str) -> None:
         self._problem, self._depth = problem, depth
         dataset, architecture = problem.dataset, problem.architecture
         self._shape = (side, side) if len(plane.axes) == 2 else (1, side * THUMBNAIL_STRIDE)
-        self._x = plane.grid(self._shape[1])
-        self._theta = np.empty(architecture.parameters, np.float32)
-        self._chunks = Chunks(architecture, problem.objective, self._theta, self._x)
+        self._plane = plane
+        self._allocate("f4")
         self._target_range = 0.0, 1.0
         if dataset.task == "regression" or dataset.y.min() < 0:
             low, high = float(dataset.y[:, 0].min()), float(dataset.y[:, 0].max())
@@ -52,6 +51,12 @@ class Painter:
         # For a classifier with sigmoid or softmax outputs, log-odds interpolate far better than a.
         probabilities = architecture.activations[-1] in ("sigmoid", "softmax")
         self._odds = probabilities and dataset.task != "regression" and dataset.y.min() >= 0
+
+    def _allocate(self, dtype: str) -> None:
+        architecture, objective = self._problem.architecture, self._problem.objective
+        self._x = self._plane.grid(self._shape[1]).astype(dtype)
+        self._theta = np.empty(architecture.parameters, dtype)
+        self._chunks = Chunks(architecture, objective, self._theta, self._x)
 
     def paint(self, frame: Frame, theta: Array, focus: Neuron | None, thumbnails: bool) -> None:
         sizes = self._problem.architecture.sizes
@@ -73,14 +78,17 @@ class Painter:
 
     def _respond(self, theta: Array, layers: set[int]) -> tuple[dict[int, Array], Array]:
         """The activations of those layers at every cell, and the output's z."""
-        self._theta[:] = theta
+        self._theta[:], dtype = theta, self._theta.dtype
         sizes, cells = self._problem.architecture.sizes, len(self._x)
-        a = {layer: np.empty((sizes[layer - 1], cells), "f4") for layer in layers - {1}}
-        z = np.empty((sizes[-1], cells), "f4")
+        a = {layer: np.empty((sizes[layer - 1], cells), dtype) for layer in layers - {1}}
+        z = np.empty((sizes[-1], cells), dtype)
         for network, columns in self._chunks:
             z[:, columns] = network.output.z
             for layer, values in a.items():
                 values[:, columns] = network.layers[layer - 2].a
+        if dtype == "f4" and not np.isfinite(z).all():
+            self._allocate("f8")
+            return self._respond(theta, layers)
         return a | {1: self._x.T[1:]}, z
 
     def _reach(self, layer: int, a: Array) -> Array:

@@ -63,7 +63,7 @@ class Plane:
         coordinates = self._mean + (places - self._centre) @ self._slopes
         low, high = self.ranges.T
         coordinates[:, self.axes] = low + places * (high - low)
-        return with_ones(self.dataset.encode(coordinates).astype(np.float32))
+        return with_ones(self.dataset.encode(coordinates))
 
     def describe(self) -> tuple[dict[str, Any], dict[str, Array]]:
         """The axes, and the points to draw on them."""

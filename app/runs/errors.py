@@ -25,7 +25,7 @@ def describe_errors(errors: Iterable[Mapping[str, Any]]) -> str:
     """pydantic's errors as one line. It never repeats the input, which may be huge or NaN."""
     lines = []
     for error in list(errors)[:MOST_ERRORS]:
-        # The branches of our unions are tagged in angle brackets, and are no part of a field's name.
+        # Our unions tag their branches in angle brackets, which are no part of a field's name.
         path = [str(part)[:40] for part in error["loc"] if not str(part).startswith("<")]
         cause = error["msg"].removeprefix("Value error, ")[:300]
         if error["type"] == "extra_forbidden":

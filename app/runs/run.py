@@ -165,7 +165,7 @@ class Run:
         self._next_stop = min(self._next_event, (self.step // FIRST_SPACING + 1) * FIRST_SPACING)
 
     def _arrive(self) -> bool:
-        """Does what is due at this step, which depends on the step alone. False if it overflowed."""
+        """Does what is due, which depends on the step alone. False if the step overflowed."""
         step, epoch_ended = self.step, self.offset >= self.problem.dataset.train
         if epoch_ended:
             self.epoch, self.offset = self.epoch + 1, 0

@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from app.jobs.pool import BusyError, Pool
 from app.live.scheduler import Scheduler
@@ -35,7 +36,6 @@ def create_app(settings: Settings) -> FastAPI:
         title="Backprop Lab",
         version=version("backprop-lab"),
         lifespan=lifespan,
-        max_body_size=settings.max_body_bytes,
         exception_handlers={RefusedError: _refused, BusyError: _busy},
         # The stock pages load scripts from another host.
         docs_url=None,
@@ -44,5 +44,7 @@ def create_app(settings: Settings) -> FastAPI:
     for module in (pages, steps, lab_socket):
         app.include_router(module.router)
     app.mount(f"/{STATIC_PATH}", static_files())
-    app.add_middleware(Guard, allowed_hosts=settings.allowed_host)
+    # The guard refuses a declared length, in JSON; this also stops a body that declares none.
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=settings.max_body_bytes)
+    app.add_middleware(Guard, settings.allowed_host, settings.max_body_bytes)
     return app

@@ -1,4 +1,4 @@
-"""Keeps other sites out: checks Host and Origin, and sends the security headers."""
+"""Checks each request's Host, Origin and length, and sends the security headers."""
 
 import socket
 from collections.abc import Iterable
@@ -37,8 +37,8 @@ def _is_ip_literal(name: str) -> bool:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, allowed_hosts: Iterable[str]) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, allowed_hosts: Iterable[str], max_body_bytes: int) -> None:
+        self._app, self._max_body_bytes = app, max_body_bytes
         machine = socket.gethostname()
         short = machine.partition(".")[0]
         names = ["localhost", machine, short, f"{short}.local", *allowed_hosts]
@@ -51,6 +51,8 @@ class Guard:
             return 400, "Host: this server does not know that name; start it with --allowed-host"
         if origin is not None and origin.lower().partition("://")[2] != host:
             return 403, "Origin: pages of other sites may not use this server"
+        if int(headers.get("content-length", 0)) > self._max_body_bytes:
+            return 413, f"body: it is past this server's limit of {self._max_body_bytes:,} bytes"
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -23,6 +23,7 @@ export function decimal(value, places, least = 1) {
 /** For the diagram, where there is room for about five characters. @param {number} value */
 export function brief(value, places = 2) {
   const size = Math.abs(value);
+  if (size >= 1e10 || (size && size < 1e-9)) return decimal(value, 2);
   if (size >= 10 && size < 1e5) return decimal(value, size < 100 ? 1 : 0);
   return decimal(value, size < 0.01 && size >= 0.001 ? places + 1 : places);
 }

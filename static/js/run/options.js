@@ -15,8 +15,9 @@ export const DEFAULT_OPTIONS = {
 
 /** @typedef {keyof typeof DEFAULT_OPTIONS} OptionName */
 
-export const options = /** @type {Record<OptionName, {value: string, peek(): string}>} */ (
-  Object.fromEntries(Object.entries(DEFAULT_OPTIONS).map(([name, text]) => [name, signal(text)]))
+/** @type {Record<string, {value: string, peek(): string}>} */
+export const options = Object.fromEntries(
+  Object.entries(DEFAULT_OPTIONS).map(([name, text]) => [name, signal(text)]),
 );
 
 /** A function that sets an option; true is "1" and false is empty. @param {OptionName} name */

@@ -16,7 +16,7 @@ export function phaseName(phase) {
     input: () => [symbol({ base: "x" }), "Input"],
     forward: () => [symbol(quantity("a", layer)), `Forward to layer ${number}`],
     cost: () => [symbol({ base: "J" }), "Cost"],
-    backward: () => [symbol(quantity("δ", layer)), `Backward to layer ${number}`],
+    backward: () => [symbol(quantity("δ", layer)), `Deltas of layer ${number}`],
     accumulate: () => [symbol({ base: "Δ" }), "Accumulate"],
     gradient: () => [html`∇${symbol({ base: "J" })}`, "Gradient"],
     update: () => ["update", "Update"],

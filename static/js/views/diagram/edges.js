@@ -9,7 +9,7 @@ import { edges, edgeValue, flow, layout, MATRICES, shownMatrix, spotlight } from
 
 const TRAVEL_MILLISECONDS = 600;
 // Dashes tell negative from positive without colour, but a thicket of them is only noise.
-const MOST_DASHED = 150;
+const MOST_DASHED = 60;
 const stillness = media("(prefers-reduced-motion: reduce)");
 
 /** How each edge looks in this frame. @param {import("../../run/types.js").Frame} now @param {number} rem */
@@ -20,7 +20,7 @@ export function edgeStrokes(now, rem) {
   const values = all.map((edge) => edgeValue(now, matrix, edge));
   // A gradient has no natural size, so each is measured against the largest.
   const unit = isBackward ? largest(values) / 2 || 1 : 2.2;
-  const thickest = (all.length > MOST_DASHED ? 0.18 : 0.36) * rem;
+  const thickest = Math.min(0.36, 0.1 + 7 / all.length) * rem;
   return all.map((edge, index) => {
     const strength = Math.tanh(Math.abs(values[index]) / unit);
     const chosen = lit ? lit(edge) : active ? edge.to.layer === active.into : null;

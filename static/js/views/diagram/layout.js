@@ -47,7 +47,7 @@ export function layOut(sizes, inputs, { width, height, rem }) {
   const room = Math.max(8, height / rem - HEADING - 0.3);
   const longest = sizes[0] > NARROW ? 0 : Math.max(...inputs.map((name) => name.length));
   const narrow = width < 35 * rem;
-  const margins = [clamp(0.9 + 0.45 * longest, 1.8, narrow ? 3.6 : 5.6), narrow ? 1.8 : 4.2];
+  const margins = [clamp(0.9 + 0.45 * longest, 1.8, narrow ? 4 : 5.6), narrow ? 2.3 : 4.8];
 
   /** @param {boolean} cramped */
   const attempt = (cramped) => {

@@ -59,7 +59,7 @@ function neuron(now, run, column, unit) {
     }
     ${
       layer === run.sizes.length
-        ? html`<span class="target" data-tip="The target y: what this output should be${run.task === "classes" ? `; it stands for ${run.outputs[unit]}` : ""}">y = ${Number.isInteger(target) ? String(target).replace("-", "−") : brief(target)}</span>`
+        ? html`<span class="target" data-tip="The target y: what this output should be${run.task === "classes" ? `; it stands for ${run.outputs[unit]}` : ""}">y = ${Number.isInteger(target) ? String(target).replace("-", "−") : brief(target)}${run.task === "classes" && column.pitch > 34 ? html`<small>${run.outputs[unit]}</small>` : nothing}</span>`
         : nothing
     }
   </button>`;

@@ -1,0 +1,86 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from app.engine.activations import HIDDEN
+from app.engine.backprop import CORRECT, accumulate
+from app.engine.gradient_check import Checker
+from app.runs.reports import checker_for
+from tests.support.runs import WORKED, run_of
+
+
+def check(spec, epochs=0, pieces=CORRECT):
+    c = checker_for(run_of(spec, epochs))
+    return Checker(c.architecture, c.objective, c.theta, c.x, c.y, pieces).check()
+
+
+def test_the_coursera_network_is_within_its_published_bound():
+    assert check(WORKED["coursera_gradcheck_lambda3"]["spec"]).relative_difference < 1e-9
+
+
+@pytest.mark.parametrize("activation", HIDDEN)
+@pytest.mark.parametrize("epochs", [0, 150])
+def test_right_gradients_pass_before_and_after_convergence(activation, epochs):
+    for seed, (data, l1) in enumerate([("circle", 0), ("iris", 0.1), ("wave", 0), ("blobs", 0)]):
+        spec = {
+            "data": {"builtin": data, "size": 100},
+            "network": {"activation": activation},
+            "training": {"l1": l1, "optimizer": "adam", "learning_rate": 0.02},
+            "seed": seed,
+        }
+        assert check(spec, epochs).passed, spec
+
+
+def test_a_converged_xor_passes():
+    result = check(WORKED["xor_nine_parameters"]["spec"], 20_000)
+    assert [layer.verdict for layer in result.layers] == ["passed", "passed"]
+
+
+def test_a_wrong_first_layer_fails_even_where_its_gradient_is_tiny():
+    def slightly_wrong(layer):
+        accumulate(layer)
+        if layer.theta.shape[1] == 3:
+            layer.accumulated *= 1.05
+
+    spec = {"network": {"hidden": [4] * 6, "activation": "sigmoid"}}
+    result = check(spec, pieces=replace(CORRECT, accumulate=slightly_wrong))
+    assert [layer.verdict for layer in result.layers] == ["failed"] + ["passed"] * 6
+    assert result.relative_difference < 1e-4
+    assert not result.passed
+
+
+def test_parameters_at_a_kink_are_left_out_and_reported():
+    result = check({"data": {"builtin": "xor"}, "network": {"hidden": [3], "activation": "relu"}})
+    assert result.passed
+    assert np.flatnonzero(result.at_kink).tolist() == [0, 3, 6]
+    assert np.isnan(result.numerical[result.at_kink]).all()
+
+
+def test_a_weight_at_zero_is_a_kink_of_l1():
+    spec = {"network": {"hidden": [], "theta": [[[0, 0.00005, 0.5]]]}, "training": {"l1": 5}}
+    result = check(spec)
+    assert result.passed
+    assert result.at_kink.tolist() == [False, True, False]
+
+
+def test_frozen_biases_are_not_checked():
+    result = check(WORKED["mazur"]["spec"])
+    assert result.passed
+    assert [layer.checked for layer in result.layers] == [4, 4]
+
+
+def test_all_zero_xor_is_too_small_to_check():
+    result = check({"data": {"builtin": "xor"}, "network": {"hidden": [2], "init": "zeros"}})
+    assert result.passed
+    assert {layer.verdict for layer in result.layers} == {"too small to check"}
+
+
+def test_float32_runs_are_checked_in_float64():
+    assert check({"training": {"precision": "float32"}}).relative_difference < 1e-7
+
+
+def test_a_large_network_is_sampled_in_every_layer():
+    result = check({"network": {"hidden": [300, 300]}})
+    assert result.sampled
+    assert [layer.verdict for layer in result.layers] == ["passed"] * 3

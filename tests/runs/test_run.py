@@ -1,0 +1,158 @@
+import random
+
+import numpy as np
+import pytest
+
+from app.engine.optimisers import OPTIMISERS
+from app.runs.edits import Change
+from app.runs.errors import RefusedError
+from app.runs.history import BUCKETS, History, Record
+from app.runs.limits import Limits
+from app.runs.snapshot import Snapshot, restore, take_snapshot
+from tests.support.runs import EXPLODING, run_of
+
+EDITS = {
+    0: {"l2": 0.2},
+    40: {"learning_rate": 0.02},
+    64: {"weights": [{"matrix": 1, "row": 0, "column": 2, "value": 0.5}]},
+    131: {"batch_size": "full"},
+    150: {"batch_size": 4, "l1": 0.01},
+}
+
+
+def spec_with(optimiser, precision="float64"):
+    training = {"optimizer": optimiser, "learning_rate": 0.01, "precision": precision}
+    return {"data": {"size": 66}, "training": training}
+
+
+def edited_run(spec, end):
+    run, states = run_of(spec), []
+    for step in range(end + 1):
+        run.advance(step)
+        if step in EDITS:
+            run.edit(Change.model_validate(EDITS[step]))
+        states.append((run.state.tobytes(), run.epoch, run.offset))
+    return run, states
+
+
+def through_json(run):
+    return restore(Snapshot.model_validate_json(take_snapshot(run).model_dump_json()), Limits())
+
+
+@pytest.mark.parametrize("precision", ["float64", "float32"])
+@pytest.mark.parametrize("optimiser", OPTIMISERS)
+def test_slicing_looking_and_resuming_change_no_bit(optimiser, precision):
+    spec, chance = spec_with(optimiser, precision), random.Random(1)
+    straight, sliced = run_of(spec, 300), run_of(spec)
+    while sliced.step < straight.step:
+        sliced.advance(min(straight.step, sliced.step + chance.choice([1, 2, 7, 90])))
+        sliced.look(rescore=chance.random() < 0.5)
+        sliced.history.records()
+        if chance.random() < 0.1:
+            sliced = through_json(sliced)
+    assert take_snapshot(sliced) == take_snapshot(straight)
+
+
+def test_the_trace_shows_the_update_that_training_makes():
+    run = run_of(spec_with("adam"), 2)
+    promised = run.look().trace.next_state
+    run.advance(run.step + 1)
+    assert np.array_equal(run.state, promised)
+
+
+def test_each_epoch_uses_every_training_example_once_in_a_new_order():
+    run, batches = run_of({"data": {"size": 46}}), []
+    for step in range(6):
+        run.advance(step)
+        batches.append(run.look().rows.tolist())
+    assert [len(batch) for batch in batches] == [10, 10, 3] * 2
+    first, second = (np.concatenate(part).tolist() for part in (batches[:3], batches[3:]))
+    assert first != second
+    assert sorted(first) == sorted(second) == list(range(23))
+
+
+@pytest.mark.parametrize("resumed", [False, True])
+@pytest.mark.parametrize("optimiser", ["sgd", "adam"])
+def test_rewinding_to_any_step_gives_the_same_bits(optimiser, resumed):
+    run, states = edited_run(spec_with(optimiser), 300)
+    curve = list(run.history.records())
+    run = through_json(run) if resumed else run
+    for step in random.Random(2).sample(range(301), 301):
+        run.seek(step)
+        assert (run.state.tobytes(), run.epoch, run.offset) == states[step]
+        assert run.timeline.step_near(run.timeline.progress(step)) == step
+        if step % 10 == 0:
+            run.advance(300)
+            assert run.state.tobytes() == states[300][0]
+    assert run.history.records() == curve
+
+
+def test_an_edit_in_the_past_replaces_the_future():
+    rewound, _ = edited_run(spec_with("adam"), 300)
+    fresh, _ = edited_run(spec_with("adam"), 100)
+    rewound.seek(100)
+    for run in (rewound, fresh):
+        run.edit(Change(learning_rate=0.05))
+        run.advance(400)
+        run.seek(200)
+    assert take_snapshot(rewound) == take_snapshot(fresh)
+
+
+def test_an_edit_that_overflows_is_refused_and_loses_nothing():
+    run = run_of({"data": {"builtin": "plane"}}, 5)
+    run.seek(30)
+    before = take_snapshot(run)
+    huge = {"weights": [{"matrix": 2, "row": 0, "column": 1, "value": 1e300}]}
+    with pytest.raises(RefusedError, match="overflows"):
+        run.edit(Change.model_validate(huge))
+    assert take_snapshot(run) == before
+
+
+@pytest.mark.parametrize(
+    "training",
+    [
+        {},
+        {"precision": "float32"},
+        {"optimizer": "momentum", "learning_rate": 3},
+        {"batch_size": 1},
+    ],
+)
+def test_a_run_that_blows_up_stops_at_the_same_finite_step_watched_or_not(training):
+    spec = EXPLODING | {"training": EXPLODING["training"] | training}
+    unwatched, watched = run_of(spec, 1000), run_of(spec)
+    while not watched.diverged:
+        watched.advance(watched.step + 1)
+        assert watched.look().trace.is_finite()
+    assert unwatched.diverged
+    assert unwatched.look().figures.train_loss > 1e20
+    assert take_snapshot(watched) == take_snapshot(unwatched)
+    assert through_json(watched).diverged
+
+
+def test_a_smaller_rate_rescues_a_diverged_run():
+    run = run_of(EXPLODING, 1000)
+    run.seek(5)
+    run.edit(Change(learning_rate=0.01))
+    run.advance(2000)
+    assert run.look().figures.train_loss < 1e-6
+
+
+def test_history_is_bounded_and_keeps_its_spikes():
+    history = History([Record(0, 0, 1, 1, 0)])
+    for epoch in range(1, 50_000):
+        train, test = (9 if epoch == 777 else 1 / epoch), (8 if epoch == 31_111 else 1 / epoch)
+        history.add(Record(epoch, epoch, train, test, 0))
+    epochs = [record.epoch for record in history.records()]
+    assert len(epochs) <= 3 * BUCKETS + 1
+    assert {0, 777, 31_111} <= set(epochs)
+    assert epochs == sorted(set(epochs))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"state": "AAAA"}, {"state": "é"}, {"history": ""}, {"phase": "sideways"}, {"step": 10**6}],
+)
+def test_a_damaged_snapshot_is_refused_by_name(damage):
+    snapshot = take_snapshot(run_of({}, 2)).model_copy(update=damage)
+    with pytest.raises(RefusedError, match=f"snapshot.{next(iter(damage))}"):
+        restore(snapshot, Limits())

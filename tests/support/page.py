@@ -1,0 +1,84 @@
+"""The lab page as a test drives it."""
+
+from decimal import Decimal
+
+from playwright.sync_api import expect
+
+from tests.support.runs import ROOT
+
+
+def number(text):
+    return float(text.replace("−", "-").rstrip("%"))
+
+
+def last_place(text):
+    """The size of one unit in a printed number's last digit."""
+    return 10.0 ** Decimal(text.replace("−", "-")).as_tuple().exponent
+
+
+def assert_prints(text, value):
+    """`text` must be `value`, rounded to the digits that it shows."""
+    assert abs(number(text) - value) <= 0.5000001 * last_place(text), (text, value)
+
+
+class Lab:
+    def __init__(self, page):
+        self.page = page
+        self.epoch = page.get_by_test_id("epoch")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, *names):
+        for name in names:
+            self.button(name).click()
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True).filter(visible=True).first
+
+    def type(self, label, text):
+        self.field(label).fill(text)
+        self.field(label).press("Enter")
+
+    def example(self, label):
+        self.press("Examples")
+        self.page.locator("#examples .item").filter(
+            has=self.page.get_by_text(label, exact=True)
+        ).click()
+
+    def neuron(self, layer, unit):
+        return self.page.locator(f'[data-neuron="{layer}.{unit}"]')
+
+    def text(self, test_id):
+        return self.page.get_by_test_id(test_id).first.inner_text()
+
+    def expect_phase(self, title):
+        expect(self.page.locator("#phases [aria-current]")).to_have_attribute("aria-label", title)
+
+    def go_to(self, title):
+        self.page.locator("#phases").get_by_label(title, exact=True).click()
+        self.expect_phase(title)
+
+    def play_to(self, epoch):
+        self.type("Last epoch", str(epoch))
+        self.press("Play")
+        expect(self.epoch).to_have_text(str(epoch))
+        expect(self.button("Play")).to_be_visible()
+
+    def play_until_accuracy(self, percent, seconds):
+        self.press("Play")
+        self.page.wait_for_function(
+            "([figure, goal]) => parseFloat(figure.textContent) >= goal",
+            arg=[self.page.get_by_test_id("test-accuracy").element_handle(), percent],
+            timeout=seconds * 1000,
+        )
+        self.press("Pause")
+        expect(self.button("Play")).to_be_visible()
+
+    def accessibility_faults(self):
+        self.page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
+        found = self.page.evaluate("axe.run()")["violations"]
+        return [
+            (v["id"], [(n["html"][:90], n["failureSummary"]) for n in v["nodes"][:3]])
+            for v in found
+        ]
