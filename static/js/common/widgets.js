@@ -1,5 +1,5 @@
 /** Small controls that several views use. */
-import { html, live, nothing } from "../../vendor/lit.js";
+import { html, live, nothing, ref } from "../../vendor/lit.js";
 import { clamp, control } from "./dom.js";
 
 const ICONS = {
@@ -43,6 +43,30 @@ export function select(label, options, chosen, choose) {
         html`<option value=${value} .selected=${live(value === chosen)}>${text}</option>`,
     )}
   </select>`;
+}
+
+/** Boxes that hold typing which has not been entered yet. */
+const unfinished = new WeakSet();
+
+/**
+ * A text box that shows `value`, except that a new frame never wipes out what is being typed.
+ * @param {string} label @param {string} value @param {(text: string) => void} enter
+ * @param {{numeric?: boolean, placeholder?: string}} [options]
+ */
+export function textBox(label, value, enter, { numeric = false, placeholder = "" } = {}) {
+  /** @param {Element | undefined} box */
+  const refresh = (box) => {
+    if (box instanceof HTMLInputElement && !unfinished.has(box) && box.value !== value)
+      box.value = value;
+  };
+  /** @param {Event} event */
+  const finish = (event) => {
+    if (unfinished.delete(control(event))) enter(control(event).value);
+  };
+  return html`<input aria-label=${label} autocomplete="off" spellcheck="false" ${ref(refresh)}
+    inputmode=${numeric ? "numeric" : nothing} placeholder=${placeholder || nothing}
+    @input=${(/** @type {Event} */ event) => unfinished.add(control(event))}
+    @change=${finish} @blur=${finish} />`;
 }
 
 /** @param {unknown} label @param {boolean} on @param {(on: boolean) => void} set */

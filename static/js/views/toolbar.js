@@ -1,10 +1,10 @@
 /** Play, step and pace; the strip of phases; the epoch; and their keys. */
-import { html, live, nothing } from "../../vendor/lit.js";
+import { html, nothing } from "../../vendor/lit.js";
 import { computed } from "../../vendor/signals.js";
-import { control, show } from "../common/dom.js";
-import { icon, segmented, select } from "../common/widgets.js";
+import { show } from "../common/dom.js";
+import { icon, segmented, select, textBox } from "../common/widgets.js";
 import { offered, options, setOption } from "../run/options.js";
-import { reset } from "../run/session.js";
+import { refusals, refuse, reset } from "../run/session.js";
 import { link } from "../run/socket.js";
 import { frame, phase, playing, setup } from "../run/state.js";
 import { back, PACES, pause, play, seek, step } from "../run/transport.js";
@@ -54,12 +54,18 @@ function strip() {
   });
 }
 
+/** @param {string} text */
+function setLast(text) {
+  const digits = text.replace(/[\s,]/g, "");
+  if (/^\d{0,12}$/.test(digits)) setOption("last_epoch")(digits);
+  else refuse(new Error(`Last epoch: “${text}” is not a whole number`));
+}
+
 function lastEpoch() {
+  void refusals.value;
   if (!offered("last_epoch")) return nothing;
   return html`<label data-tip="Play stops at this epoch. Leave it empty to go on for ever.">of
-    <input type="number" min="1" step="1" placeholder="∞" aria-label="Last epoch"
-      .value=${live(options.last_epoch.value)}
-      @change=${(/** @type {Event} */ event) => setOption("last_epoch")(control(event).value)} />
+    ${textBox("Last epoch", options.last_epoch.value, setLast, { numeric: true, placeholder: "∞" })}
   </label>`;
 }
 

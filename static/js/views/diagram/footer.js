@@ -1,10 +1,10 @@
 /** Under the diagram: what the edges show, and which example it follows. */
-import { html, live, nothing } from "../../../vendor/lit.js";
+import { html, nothing } from "../../../vendor/lit.js";
 import { computed } from "../../../vendor/signals.js";
-import { clamp, control } from "../../common/dom.js";
 import { whole } from "../../common/format.js";
-import { icon, segmented } from "../../common/widgets.js";
+import { icon, segmented, textBox } from "../../common/widgets.js";
 import { followed, offered, options, setOption } from "../../run/options.js";
+import { refusals, refuse } from "../../run/session.js";
 import { frame, setup } from "../../run/state.js";
 import { MATRICES, shownMatrix } from "./scene.js";
 
@@ -36,11 +36,13 @@ export function footerView() {
   const follow = (next) => {
     followed.value = (next + examples) % examples;
   };
-  const typed = (/** @type {Event} */ event) => {
-    const number = clamp(Math.round(Number(control(event).value)), 1, examples);
-    control(event).value = String(number);
-    follow(number - 1);
+  /** @param {string} text */
+  const typed = (text) => {
+    const number = Number(text.replaceAll(",", ""));
+    if (Number.isInteger(number) && number >= 1 && number <= examples) follow(number - 1);
+    else refuse(new Error(`Example: choose one from 1 to ${whole(examples)}`));
   };
+  void refusals.value;
   const release = () => {
     followed.value = null;
   };
@@ -52,7 +54,7 @@ export function footerView() {
     ${followed.value === null ? nothing : html`<button class="link" @click=${release}>Follow the batch</button>`}
     <div class="pager" role="group" aria-label="Example">
       <button aria-label="Previous example" @click=${() => follow((followed.value ?? row.value) - 1)}>${icon("left")}</button>
-      <label>Example <input type="number" aria-label="Example number" min="1" max=${examples} .value=${live(String(row.value + 1))} @change=${typed} /></label>
+      <label>Example ${textBox("Example number", String(row.value + 1), typed, { numeric: true })}</label>
       <span>of ${whole(examples)}</span>
       <button aria-label="Next example" @click=${() => follow((followed.value ?? row.value) + 1)}>${icon("right")}</button>
     </div>`;

@@ -1,7 +1,6 @@
 /** One labelled row of a settings card. */
-import { html, live, nothing } from "../../../vendor/lit.js";
-import { control } from "../../common/dom.js";
-import { checkbox, select } from "../../common/widgets.js";
+import { html, nothing } from "../../../vendor/lit.js";
+import { checkbox, select, textBox } from "../../common/widgets.js";
 import { change, changeText } from "../../run/changes.js";
 import { FIELDS, valueIn } from "../../run/fields.js";
 import { offered } from "../../run/options.js";
@@ -31,7 +30,6 @@ export function setting(spec, name) {
   }
   return row(
     name,
-    html`<input aria-label=${label} autocomplete="off" spellcheck="false" .value=${live(codec.write(value))}
-      @change=${(/** @type {Event} */ event) => changeText(name, control(event).value)} />`,
+    textBox(label, codec.write(value), (text) => changeText(name, text)),
   );
 }
