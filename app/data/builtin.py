@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 
-from app.data import shapes
+from app.data import digits, shapes
 from app.data.dataset import Dataset, Scale, Task, encode_classes, split
-from app.data.features import FEATURES, compute_features
+from app.data.features import FEATURES, compute_features, subscript
 from app.engine.layer import Array
 from app.engine.randomness import Purpose, stream
 
@@ -33,6 +33,8 @@ class BuiltIn:
     test_fraction: float = 0.5
     defaults: Mapping[str, Any] = field(default_factory=dict)
     """Settings of the network and its training that suit this set better than the usual ones."""
+    image_side: int | None = None
+    """Set for square pictures, whose inputs are all their pixels."""
 
     @property
     def task(self) -> Task:
@@ -43,6 +45,8 @@ class BuiltIn:
     @property
     def features(self) -> dict[str, str]:
         """The name and label of each input on offer."""
+        if self.image_side:
+            return {}
         if self.is_table:
             return {name: name.replace("_", " ") for name in self.axes}
         return {name: f.label for name, f in FEATURES.items() if f.needs <= len(self.axes)}
@@ -52,6 +56,21 @@ class BuiltIn:
 def _read(name: str) -> shapes.Points:
     table = np.loadtxt(BUNDLED / f"{name}.csv", delimiter=",", skiprows=1)
     return table[:, :-1], table[:, -1].astype(int)
+
+
+def _digits(side: int, hidden: int, learning_rate: float) -> BuiltIn:
+    return BuiltIn(
+        f"Digits {side}×{side}",
+        "5,000 handwritten digits from MNIST, which Yann LeCun, Corinna Cortes and Christopher "
+        "Burges made from NIST's data (CC BY-SA 3.0).",
+        lambda size, random: digits.read_digits(side),
+        classes=tuple("0123456789"),
+        axes=tuple(subscript("x", pixel + 1) for pixel in range(side * side)),
+        rows=5000,
+        test_fraction=0.2,
+        defaults={"hidden": [hidden], "batch_size": 50, "learning_rate": learning_rate},
+        image_side=side,
+    )
 
 
 BUILTINS = {
@@ -97,6 +116,8 @@ BUILTINS = {
         is_table=True,
         test_fraction=0.25,
     ),
+    "digits20": _digits(20, hidden=25, learning_rate=0.3),
+    "digits28": _digits(28, hidden=128, learning_rate=0.3),
 }
 
 
@@ -105,6 +126,25 @@ def _add_noise(points: Array, targets: Array, entry: BuiltIn, noise: Array) -> s
     if entry.task == "regression":
         return points, targets + noise[:, 0] * np.ptp(targets) / 2
     return points + noise * np.ptp(points, axis=0) / 2, targets
+
+
+# Few are kept, since the inputs of one take up to 31 MB.
+@lru_cache(maxsize=3)
+def picture_dataset(name: str, size: int, noise: float, test_fraction: float, seed: int) -> Dataset:
+    entry, random = BUILTINS[name], stream(seed, Purpose.POINTS)
+    pictures, labels = entry.points(size, random)
+    rows, train = split(labels, size, test_fraction, seed)
+    return Dataset(
+        coordinates=digits.speckle(pictures[rows], noise, random) if noise else pictures[rows],
+        axes=entry.axes,
+        encode=digits.PIXEL_SCALE,
+        inputs=entry.axes,
+        y=encode_classes(labels[rows], len(entry.classes)),
+        train=train,
+        task=entry.task,
+        outputs=entry.classes,
+        image_side=entry.image_side,
+    )
 
 
 @lru_cache(maxsize=8)

@@ -55,6 +55,8 @@ class Dataset:
     """The names of the classes, or of a regression's targets."""
     standardised: bool = False
     target_scale: Scale = UNSCALED
+    image_side: int | None = None
+    """Set where an example is a square picture, whose coordinates are its pixels, row by row."""
     _arrays: dict[str, tuple[Array, Array]] = field(default_factory=dict, repr=False)
 
     @property
@@ -64,7 +66,7 @@ class Dataset:
     def arrays(self, precision: str) -> tuple[Array, Array]:
         """The inputs behind a column of ones, and the targets. Runs share them."""
         if precision not in self._arrays:
-            x = with_ones(self.encode(self.coordinates).astype(precision))
+            x = with_ones(self.encode(self.coordinates).astype(precision, copy=False))
             self._arrays[precision] = np.ascontiguousarray(x), self.y.astype(precision, order="C")
         return self._arrays[precision]
 

@@ -53,4 +53,24 @@ PRESETS = {
         "Regression with one input and a linear output.",
         {"data": {"builtin": "wave", "noise": 0.1}, "network": {"hidden": [5]}},
     ),
+    "digits20": Preset(
+        "Digits, 400-25-10",
+        "The network of the Coursera exercise: sigmoids throughout, and λ = 1.",
+        {
+            "data": {"builtin": "digits20"},
+            "network": {"activation": "sigmoid", "output": "sigmoid"},
+            "training": {"learning_rate": 1, "l2": 1, "precision": "float32"},
+        },
+        group="Read digits",
+    ),
+    "digits28": Preset(
+        "Digits, 784-128-10",
+        "Whole pictures, ReLU and softmax.",
+        {
+            "data": {"builtin": "digits28"},
+            "network": {"activation": "relu", "init": "he"},
+            "training": {"learning_rate": 0.3, "l2": 2, "precision": "float32"},
+        },
+        group="Read digits",
+    ),
 }

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from app.data.builtin import BUILTINS, builtin_dataset
+from app.data.builtin import BUILTINS, builtin_dataset, picture_dataset
 from app.data.dataset import Dataset
 from app.data.inline import inline_dataset
 from app.runs.errors import RefusedError
@@ -45,19 +45,25 @@ def _builtin(data: BuiltInData) -> Source:
     entry = BUILTINS[data.builtin]
     size = min(data.size or entry.rows, entry.rows) if entry.rows else data.size or DEFAULT_SIZE
     test_fraction = entry.test_fraction if data.test_fraction is None else data.test_fraction
-    features = data.features or list(entry.axes)
-    check_features(features, entry.features)
+    settings = data.builtin, size, data.noise, test_fraction
+    if entry.image_side:
+        if data.features:
+            cause = "a picture's inputs are all its pixels; leave this out"
+            raise RefusedError("data.features", cause)
+        features, load = None, partial(picture_dataset, *settings, data.seed)
+    else:
+        features = data.features or list(entry.axes)
+        check_features(features, entry.features)
+        load = partial(builtin_dataset, *settings, (*features,), data.seed)
     filled = {"size": size, "test_fraction": test_fraction, "features": features}
     return Source(
         data.model_copy(update=filled),
         examples=size,
-        inputs=len(features),
+        inputs=len(features or entry.axes),
         outputs=len(entry.classes) if entry.task == "classes" else 1,
         shuffle=True,
         defaults=entry.defaults,
-        load=partial(
-            builtin_dataset, data.builtin, size, data.noise, test_fraction, (*features,), data.seed
-        ),
+        load=load,
     )
 
 
