@@ -1,0 +1,1 @@
+"""One training step as a short program. Start at `listing.py`."""
