@@ -19,9 +19,15 @@ PRESETS = {
         "The smallest network that needs a hidden layer.",
         {
             "data": {"builtin": "xor"},
-            "network": {"hidden": [2], "activation": "sigmoid", "init": "uniform"},
+            # From weights twice this size, about one seed in three ends in a local minimum.
+            "network": {
+                "hidden": [2],
+                "activation": "sigmoid",
+                "init": "uniform",
+                "init_scale": 0.5,
+            },
             "training": {"learning_rate": 1},
-            "seed": 1,
+            "seed": 0,
         },
     ),
     "moons": Preset(
