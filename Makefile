@@ -7,7 +7,7 @@ run: .venv/.run
 	$(BIN)/backprop-lab $(ARGS)
 
 test: .venv/.dev browser
-	$(BIN)/pytest -m "not slow"
+	$(BIN)/pytest -n 2 -m "not slow"
 
 test-all: test
 	$(BIN)/pytest -m slow
@@ -24,7 +24,7 @@ browser: .venv/.dev
 	$(BIN)/python scripts/install_browser.py
 
 pins: .venv/.dev
-	$(BIN)/uv pip compile pyproject.toml --group dev --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --group dev --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements-dev.txt
 
 $(BIN)/pip:

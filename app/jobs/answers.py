@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar
 import orjson
 from pydantic import ValidationError
 
+from app.data.tables.table import TableFinder
 from app.jobs.pool import Pool
 from app.runs.errors import OverLimitError, RefusedError, describe_errors
 from app.runs.limits import Limits
@@ -31,17 +32,17 @@ class Question(Generic[R]):
     request: type[R]
     report: Callable[[Run, R], dict[str, Any]]
 
-    def answer(self, body: bytes, limits: Limits) -> bytes:
+    def answer(self, body: bytes, limits: Limits, tables: TableFinder) -> bytes:
         try:
             request = self.request.model_validate_json(body)
         except ValidationError as error:
             raise RefusedError("", describe_errors(error.errors())) from None
-        report = self.report(request.open(limits), request)
+        report = self.report(request.open(limits, tables), request)
         return orjson.dumps(report, option=orjson.OPT_SERIALIZE_NUMPY)
 
-    async def ask(self, body: bytes, limits: Limits, pool: Pool) -> bytes:
+    async def ask(self, body: bytes, limits: Limits, tables: TableFinder, pool: Pool) -> bytes:
         """Tries it here under tight limits, because a trip to a worker costs more than that."""
         if len(body) <= SMALL_BODY:
             with suppress(OverLimitError):
-                return self.answer(body, limits.within(QUICK))
-        return await pool.run(partial(self.answer, body, limits))
+                return self.answer(body, limits.within(QUICK), tables)
+        return await pool.run(partial(self.answer, body, limits, tables))

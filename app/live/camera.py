@@ -1,22 +1,26 @@
 """Builds one client's frames, leaving out whatever that client already has."""
 
-from time import monotonic
 from typing import Any
 
 import numpy as np
 
+from app.data.drawing import digit_from_strokes
+from app.explain.subject import Step, Subject
+from app.live.gallery import add_gallery
 from app.live.messages import View
+from app.live.news import News
+from app.live.panels import Panels
 from app.live.pictures import Painter
 from app.live.plane import Plane, default_axes
-from app.live.values import add_example, add_matrices, add_matrix_pictures
+from app.live.values import TILES, add_example, add_matrices, add_matrix_pictures
 from app.live.wire import Frame
 from app.runs.errors import RefusedError
-from app.runs.example import Follower
+from app.runs.example import Example, Follower
 from app.runs.phases import phases, revealed
 from app.runs.problem import Problem
 from app.runs.run import Moment, Run, quietly
 
-THUMBNAIL_INTERVAL = 0.12
+THUMBNAIL_INTERVAL, WIDE_INTERVAL = 0.12, 0.4
 COARSE, FINE = (36, "u1"), (96, "u2")
 FINE_UP_TO_PARAMETERS = 20_000
 # With more inputs than this, two of them say too little to be worth drawing.
@@ -24,16 +28,21 @@ PLANE_UP_TO_INPUTS = 200
 
 
 def check_view(view: View, problem: Problem) -> None:
-    dataset, sizes = problem.dataset, problem.architecture.sizes
+    dataset = problem.dataset
     if view.example is not None and view.example >= dataset.size:
         raise RefusedError("view.example", f"there are only {dataset.size} examples")
     if view.axes and (max(view.axes) >= len(dataset.axes) or len({*view.axes}) < len(view.axes)):
         raise RefusedError(
             "view.axes", f"choose different axes, of this data's {len(dataset.axes)}"
         )
-    focus = view.focus
-    if focus and not (1 <= focus.layer <= len(sizes) and focus.unit < sizes[focus.layer - 1]):
-        raise RefusedError("view.focus", "this network has no such neuron")
+    if view.focus:
+        Subject(layer=view.focus.layer, unit=view.focus.unit).check(problem, "view.focus")
+    if view.subject:
+        view.subject.check(problem, "view.subject")
+    if view.drawing and not (
+        dataset.image_side and (view.drawing.label or 0) < len(dataset.outputs)
+    ):
+        raise RefusedError("view.drawing", "it needs the digits, and a label from 0 to 9")
 
 
 def describe(problem: Problem) -> dict[str, Any]:
@@ -46,9 +55,10 @@ def describe(problem: Problem) -> dict[str, Any]:
         "parameters": int(architecture.is_trainable.sum()),
         "phases": phases(len(architecture.sizes)),
         "task": dataset.task,
-        "inputs": dataset.inputs,
+        "inputs": dataset.inputs if len(dataset.inputs) <= PLANE_UP_TO_INPUTS else [],
         "outputs": dataset.outputs,
-        "axes": dataset.axes,
+        "axes": dataset.axes if len(dataset.inputs) <= PLANE_UP_TO_INPUTS else [],
+        "image_side": dataset.image_side,
         "examples": dataset.size,
         "train": dataset.train,
         "standardised": dataset.standardised,
@@ -58,21 +68,15 @@ def describe(problem: Problem) -> dict[str, Any]:
 class Camera:
     @quietly
     def __init__(self, run: Run) -> None:
-        self._run, self._follower = run, Follower(run)
-        self._sent: dict[str, object] = {}
+        self._run, self._follower, self._panels = run, Follower(run), Panels(run)
+        self._is_news = News()
         dataset = run.problem.dataset
         self._axes = default_axes(dataset) if len(dataset.inputs) <= PLANE_UP_TO_INPUTS else None
         self._plane: Plane | None = None
         self._painter: Painter | None = None
         self._last_example: int | None = None
-        self._thumbnails_due = 0.0
+        self._drawn = np.empty(0)
         self._curve_sent = 0
-
-    def _is_news(self, part: str, identity: object) -> bool:
-        """Whether that part has changed since it was last asked about."""
-        news = part not in self._sent or self._sent[part] != identity
-        self._sent[part] = identity
-        return news
 
     @quietly
     def shoot(self, moment: Moment, phase: str, view: View, fast: bool, **status: Any) -> bytes:
@@ -82,12 +86,31 @@ class Camera:
         if self._is_news("setup", None):
             frame.header["setup"] = describe(run.problem)
         shown = revealed(len(run.problem.architecture.sizes), phase)
+        step = Step(run, moment, self._follow(moment, view, fast), shown, view.unfold)
         self._add_progress(frame, moment)
         self._add_curve(frame)
-        self._add_pictures(frame, moment, view, shown, fast)
-        self._add_example(frame, moment, view, shown, fast)
+        self._add_wide_matrices(frame, step, view, fast)
+        if self._axes:
+            self._add_plane(frame, step, view, view.axes or self._axes, fast)
+        elif self._is_news("gallery", moment.figures.train_loss, WIDE_INTERVAL * fast):
+            add_gallery(frame, run)
+        add_example(frame, step)
         add_matrices(frame, moment, shown, every=not fast)
+        self._panels.add(frame, step, view, fast)
         return frame.encode()
+
+    def _follow(self, moment: Moment, view: View, fast: bool) -> Example:
+        side = self._run.problem.dataset.image_side
+        if view.drawing and side:
+            if self._is_news("drawing", view.drawing.strokes):
+                strokes = [[(x, y) for x, y in stroke] for stroke in view.drawing.strokes]
+                self._drawn = digit_from_strokes(strokes, side)
+            return self._follower.follow_new(moment, self._drawn, view.drawing.label)
+        # At speed, a new example in every frame would be a blur.
+        row = self._last_example if fast and view.example is None else view.example
+        example = self._follower.follow(moment, row)
+        self._last_example = example.row
+        return example
 
     def _add_progress(self, frame: Frame, moment: Moment) -> None:
         run, timeline = self._run, self._run.timeline
@@ -116,43 +139,27 @@ class Camera:
             frame.add("curve", np.array(records[self._curve_sent :], float)[:, 1:])
             self._curve_sent = history.settled
 
-    def _add_example(
-        self, frame: Frame, moment: Moment, view: View, shown: tuple[str, ...], fast: bool
-    ) -> None:
-        # At speed, a new example in every frame would be a blur.
-        row = self._last_example if fast and view.example is None else view.example
-        example = self._follower.follow(moment, row)
-        self._last_example = example.row
-        frame.header["example"] = about = {"row": example.row, "in_batch": example.in_batch}
-        if self._plane:
-            frame.add("place", self._plane.place(example.row))
-        if "cost" in shown:
-            frame.header["cost"] = float(moment.trace.cost)
-            about["loss"] = example.loss_terms.sum()
-        add_example(frame, example, shown)
+    def _add_wide_matrices(self, frame: Frame, step: Step, view: View, fast: bool) -> None:
+        run, subject = self._run, view.subject
+        name = view.edges if "gradient" in step.shown else "theta"
+        first = subject.unit // TILES * TILES if subject and subject.layer == 2 else 0
+        if self._is_news("matrices", (run.step, run.timeline, name, first), WIDE_INTERVAL * fast):
+            side = run.problem.dataset.image_side
+            add_matrix_pictures(frame, step.moment.trace.network, name, side, first)
 
-    def _add_pictures(
-        self, frame: Frame, moment: Moment, view: View, shown: tuple[str, ...], fast: bool
-    ) -> None:
+    def _add_plane(self, frame: Frame, step: Step, view: View, axes: list[int], fast: bool) -> None:
         run = self._run
-        weights = run.step, run.timeline
-        due = not fast or monotonic() >= self._thumbnails_due
-        if due:
-            self._thumbnails_due = monotonic() + THUMBNAIL_INTERVAL
-            name = view.edges if "gradient" in shown else "theta"
-            if self._is_news("matrices", (weights, name)):
-                add_matrix_pictures(frame, moment.trace.network, name)
-        if self._axes is None:
-            return
-        axes = view.axes or self._axes
         if self._is_news("plane", axes) or not self._plane:
             self._plane, self._painter = Plane(run.problem.dataset, axes), None
             frame.header["plane"], arrays = self._plane.describe()
             for item in arrays.items():
                 frame.add(*item)
+        if step.example.row is not None:
+            frame.add("place", self._plane.place(step.example.row))
         grid = COARSE if fast or run.theta.size > FINE_UP_TO_PARAMETERS else FINE
-        thumbnails = due and self._is_news("thumbnails", (weights, axes, grid))
-        if self._is_news("field", (weights, axes, grid, view.focus)) or thumbnails:
+        identity = run.step, run.timeline, axes, grid
+        thumbnails = self._is_news("thumbnails", identity, THUMBNAIL_INTERVAL * fast)
+        if self._is_news("field", (identity, view.focus)) or thumbnails:
             painter = (fast and self._painter) or Painter(run.problem, self._plane, *grid)
             # A paused client may sit for an hour, so its painter's buffers are not kept.
             self._painter = painter if fast else None

@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeVar
 
 import orjson
 
+from app.data.tables.table import TableFinder
 from app.live.messages import Ack, AskSnapshot, Command, Open, Pause, Seek, Unreadable, parse
 from app.live.player import Player
 from app.live.scheduler import HEAVY_SLICE, Scheduler
@@ -34,8 +35,11 @@ class Socket(Protocol):
 
 
 class Connection:
-    def __init__(self, socket: Socket, scheduler: Scheduler, limits: Limits) -> None:
-        self._socket, self._scheduler, self._limits = socket, scheduler, limits
+    def __init__(
+        self, socket: Socket, scheduler: Scheduler, limits: Limits, tables: TableFinder
+    ) -> None:
+        self._socket, self._scheduler = socket, scheduler
+        self._open = partial(Player, limits=limits, tables=tables)
         self._inbox: deque[Command | Unreadable] = deque()
         self._room = asyncio.Semaphore(MOST_QUEUED)
         self._wake = asyncio.Event()
@@ -124,7 +128,7 @@ class Connection:
         player = self._player
         try:
             if isinstance(command, Open):
-                player = await self._scheduler.aside(partial(Player, command, self._limits))
+                player = await self._scheduler.aside(partial(self._open, command))
             elif player is None:
                 raise RefusedError("type", "open a run first")
             elif isinstance(command, AskSnapshot):

@@ -5,11 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StrictInt, TypeAdapter, ValidationError
 
+from app.explain.code.listing import Language, Notation
+from app.explain.subject import Subject
 from app.runs.edits import Change, Index
 from app.runs.errors import describe_errors
 from app.runs.phases import WHOLE
 from app.runs.snapshot import Snapshot
-from app.runs.spec import Model, Spec
+from app.runs.spec import Count, Model, Spec
 
 Id = Annotated[StrictInt, Field(ge=-(2**53), le=2**53)]
 Unit = Literal["phase", "batch", "epoch"]
@@ -17,10 +19,24 @@ Rate = Annotated[float, Field(ge=1e-3, le=1e9)]
 
 
 class Neuron(Model):
-    layer: Index
+    layer: Count
     """The input is layer 1."""
     unit: Index
     """Counted from 0."""
+
+
+Point = Annotated[list[Annotated[float, Field(ge=-1e6, le=1e6)]], Field(min_length=2, max_length=2)]
+
+
+class Drawing(Model):
+    """A digit drawn by hand, in any units, with y downwards."""
+
+    strokes: Annotated[
+        list[Annotated[list[Point], Field(min_length=1, max_length=400)]],
+        Field(min_length=1, max_length=12),
+    ]
+    label: Index | None = None
+    """The class that it is meant to be; None takes the network's word for it."""
 
 
 class View(Model):
@@ -33,6 +49,17 @@ class View(Model):
     """The neuron whose response takes the boundary's place."""
     edges: Literal["theta", "gradient"] = "theta"
     """What the pictures of wide layers show."""
+    drawing: Drawing | None = None
+    """Followed in place of `example`."""
+    panel: Literal["working", "matrices", "code", "check", "health"] | None = None
+    """The inspector's open tab. With none, frames have neither the inspector nor notices."""
+    subject: Subject | None = None
+    """What is inspected; None follows the phase."""
+    unfold: bool = False
+    added: Count = 1
+    """How many outer products the matrices' running total of Δ has."""
+    language: Language = "numpy"
+    notation: Notation = "theta"
     visible: bool = True
 
 

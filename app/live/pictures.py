@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from app.data.inline import are_probabilities
 from app.engine.activations import ACTIVATIONS
 from app.engine.evaluation import Chunks
 from app.engine.layer import Array
@@ -45,7 +46,7 @@ class Painter:
         self._plane = plane
         self._allocate("f4")
         self._target_range = 0.0, 1.0
-        if dataset.task == "regression" or dataset.y.min() < 0:
+        if not are_probabilities(dataset.y) or architecture.activations[-1] == "linear":
             low, high = float(dataset.y[:, 0].min()), float(dataset.y[:, 0].max())
             self._target_range = (low, high) if low < high else (low - 1, high + 1)
         # For a classifier with sigmoid or softmax outputs, log-odds interpolate far better than a.

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import inf
 from time import monotonic
 
+from app.data.tables.table import TableFinder
 from app.live.camera import Camera, check_view
 from app.live.messages import EditRun, Look, Open, Pause, Play, Seek, Step, Unit
 from app.live.pace import Pace
@@ -29,13 +30,13 @@ class Goal:
 
 
 class Player:
-    def __init__(self, command: Open, limits: Limits) -> None:
+    def __init__(self, command: Open, limits: Limits, tables: TableFinder) -> None:
         if command.spec and command.snapshot:
             raise RefusedError("snapshot", "give a spec or a snapshot, not both")
         if command.snapshot:
-            self.run, self.phase = restore(command.snapshot, limits), command.snapshot.phase
+            self.run, self.phase = restore(command.snapshot, limits, tables), command.snapshot.phase
         else:
-            self.run, self.phase = Run(resolve(command.spec or Spec(), limits)), "input"
+            self.run, self.phase = Run(resolve(command.spec or Spec(), limits, tables)), "input"
         problem = self.run.problem
         check_view(command.view, problem)
         self.view = command.view

@@ -6,12 +6,12 @@ import numpy as np
 
 from app.engine.backprop import Backprop
 from app.engine.layer import Array
+from app.explain.subject import Step
 from app.live.pictures import NARROW, signed_bytes
 from app.live.wire import Frame
-from app.runs.example import Example
 from app.runs.run import Moment
 
-PICTURE_SIDE = 48
+PICTURE_SIDE, TILES = 48, 25
 FLOAT32_MAX = float(np.finfo("f4").max)
 
 
@@ -26,9 +26,14 @@ def is_narrow(matrix: Array) -> bool:
     return bool(matrix.shape[0] <= NARROW and matrix.shape[1] - 1 <= NARROW)
 
 
-def add_example(frame: Frame, example: Example, shown: tuple[str, ...]) -> None:
+def add_example(frame: Frame, step: Step) -> None:
     """Arrays are named by layer: "a.2" is a⁽²⁾."""
+    example, shown = step.example, step.shown
     layers, column = example.network.layers, example.column
+    frame.header["example"] = {"row": example.row, "in_batch": example.in_batch}
+    if "cost" in shown:
+        frame.header["cost"] = float(step.moment.trace.cost)
+        frame.header["example"]["loss"] = example.loss_terms.sum()
     _add_vector(frame, "a.1", layers[0].source[1:, column])
     _add_vector(frame, "y", example.y)
     for number, layer in enumerate(layers, 2):
@@ -61,12 +66,21 @@ def add_matrices(frame: Frame, moment: Moment, shown: tuple[str, ...], every: bo
                 frame.add(f"{name}.{number}", matrix if is_narrow(matrix) else matrix[:, :1])
 
 
-def add_matrix_pictures(frame: Frame, network: Backprop, name: str) -> None:
-    """Each wide Θ or gradient as a small picture, from evenly spaced rows and columns."""
-    frame.header["pictures"] = name
+def add_matrix_pictures(
+    frame: Frame, network: Backprop, name: str, image_side: int | None, first_unit: int
+) -> None:
+    """Each wide Θ or gradient as a small picture, from evenly spaced rows and columns.
+
+    Where the inputs are an image, so is each first-layer unit's row: `TILES` of those are sent.
+    """
+    frame.header["pictures"] = {"of": name, "first_unit": first_unit}
     for number, layer in enumerate(network.layers, 1):
         weights = getattr(layer, name)[:, 1:]
-        if not is_narrow(layer.theta):
+        if number == 1 and image_side:
+            tiles = weights[first_unit : first_unit + TILES].reshape(-1, image_side, image_side)
+            reach = np.abs(tiles).max(axis=(1, 2), keepdims=True)
+            frame.add("picture.1", signed_bytes(tiles, np.where(reach > 0, reach, 1)))
+        elif not is_narrow(layer.theta):
             rows, columns = (ceil(size / PICTURE_SIDE) for size in weights.shape)
             sample = weights[::rows, ::columns]
             frame.add(f"picture.{number}", signed_bytes(sample, 3 * root_mean_square(sample) or 1))

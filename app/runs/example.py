@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app.data.dataset import encode_classes
 from app.engine.backprop import Backprop
 from app.engine.layer import Array
+from app.engine.network import with_ones
 from app.runs.run import Moment, Run
 
 
@@ -13,7 +15,7 @@ from app.runs.run import Moment, Run
 class Example:
     """Its values are in column `column` of `network`."""
 
-    row: int
+    row: int | None
     network: Backprop
     column: int
     y: Array
@@ -37,10 +39,22 @@ class Follower:
         columns = [0] if row is None else np.flatnonzero(moment.rows == row)
         if row is not None and not len(columns):
             self._alone.forward(x[row, :, None])
-            self._alone.backward(y[row, :, None])
-            layers = self._alone.layers
-            if all(np.isfinite(v).all() for layer in layers for v in (layer.z, layer.delta)):
-                return Example(row, self._alone, 0, y[row], in_batch=False)
-            columns = [0]
+            return self._finish_alone(moment, row, y[row])
         row = int(moment.rows[columns[0]])
         return Example(row, moment.trace.network, int(columns[0]), y[row], in_batch=True)
+
+    def follow_new(self, moment: Moment, coordinates: Array, label: int | None) -> Example:
+        """An example from outside the data. Without a label, the network's guess is its target."""
+        dataset, dtype = self._run.problem.dataset, self._run.theta.dtype
+        self._alone.forward(with_ones(dataset.encode(coordinates[None])).astype(dtype).T)
+        labels = dataset.classify(self._alone.output.a) if label is None else np.array([label])
+        return self._finish_alone(
+            moment, None, encode_classes(labels, len(dataset.outputs))[0].astype(dtype)
+        )
+
+    def _finish_alone(self, moment: Moment, row: int | None, y: Array) -> Example:
+        self._alone.backward(y[:, None])
+        layers = self._alone.layers
+        if all(np.isfinite(v).all() for layer in layers for v in (layer.z, layer.delta)):
+            return Example(row, self._alone, 0, y, in_batch=False)
+        return self.follow(moment, None)

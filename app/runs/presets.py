@@ -1,6 +1,8 @@
 """Ready-made runs for the Examples menu."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 
@@ -10,6 +12,8 @@ class Preset:
     about: str
     spec: dict[str, Any]
     group: str = "Watch it learn"
+    options: dict[str, str] = field(default_factory=dict)
+    """Options of the page that suit it."""
 
 
 PRESETS = {
@@ -80,3 +84,6 @@ PRESETS = {
         group="Read digits",
     ),
 }
+
+_WORKED = json.loads(Path(__file__).with_name("worked_examples.json").read_bytes())
+PRESETS |= {name: Preset(**case, group="Check by hand") for name, case in _WORKED.items()}

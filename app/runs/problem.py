@@ -7,6 +7,7 @@ import numpy as np
 
 from app.data.dataset import Dataset, training_size
 from app.data.inline import are_probabilities
+from app.data.tables.table import TableFinder, no_tables
 from app.engine.initialisers import initial_theta
 from app.engine.layer import Architecture, Array
 from app.engine.losses import LOG_LOSSES
@@ -131,7 +132,7 @@ def _load(source: Source, precision: str) -> Dataset:
 
 
 @np.errstate(all="ignore")
-def resolve(spec: Spec, limits: Limits) -> Problem:
+def resolve(spec: Spec, limits: Limits, tables: TableFinder = no_tables) -> Problem:
     source, network, training = source_of(spec.data), spec.network, spec.training
     defaults = DEFAULTS | dict(source.defaults)
     hidden = network.hidden

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from app.data.tables.table import TableFinder
 from app.engine.gradient_check import EPSILON, Checker
 from app.engine.layer import Array
 from app.runs.limits import Limits
@@ -27,10 +28,10 @@ class StepRequest(Model):
             raise ValueError("give a spec or a snapshot, not both")
         return self
 
-    def open(self, limits: Limits) -> Run:
+    def open(self, limits: Limits, tables: TableFinder) -> Run:
         if self.snapshot:
-            return restore(self.snapshot, limits)
-        return Run(resolve(self.spec or Spec(), limits))
+            return restore(self.snapshot, limits, tables)
+        return Run(resolve(self.spec or Spec(), limits, tables))
 
 
 class CheckRequest(StepRequest):

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
+from app.data.tables.table import TableFinder, no_tables
 from app.engine.layer import Array
 from app.runs.edits import MOST_EDITS, Edit, Index
 from app.runs.errors import RefusedError
@@ -72,8 +73,8 @@ def _records(snapshot: Snapshot) -> list[Record]:
     return [Record(int(step), int(epoch), *losses) for step, epoch, *losses in rows.tolist()]
 
 
-def restore(snapshot: Snapshot, limits: Limits) -> Run:
-    problem = resolve(snapshot.spec, limits)
+def restore(snapshot: Snapshot, limits: Limits, tables: TableFinder = no_tables) -> Run:
+    problem = resolve(snapshot.spec, limits, tables)
     if snapshot.phase not in (WHOLE, *phases(len(problem.architecture.sizes))):
         raise RefusedError("snapshot.phase", "this network has no such phase")
     if snapshot.step > snapshot.furthest:

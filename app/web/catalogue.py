@@ -39,7 +39,7 @@ def _describe_set(name: str, entry: BuiltIn) -> dict[str, Any]:
         "features": entry.features,
         "rows": entry.rows,
         "defaults": dict(entry.defaults),
-        "thumbnail": _thumbnail(name),
+        "thumbnail": [] if entry.image_side else _thumbnail(name),
     }
 
 

@@ -34,6 +34,6 @@ class _Socket:
 async def lab(websocket: WebSocket, shared: Shared) -> None:
     await websocket.accept()
     try:
-        await Connection(_Socket(websocket), shared.scheduler, shared.limits).serve()
+        await Connection(_Socket(websocket), shared.scheduler, shared.limits, shared.tables).serve()
     except* (WebSocketDisconnect, TimeoutError):
         pass

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Depends
 from fastapi.requests import HTTPConnection
 
+from app.data.tables.table import TableFinder, no_tables
 from app.jobs.pool import Pool
 from app.live.scheduler import Scheduler
 from app.runs.limits import Limits
@@ -16,6 +17,7 @@ class Services:
     limits: Limits
     scheduler: Scheduler
     pool: Pool
+    tables: TableFinder = no_tables
 
 
 async def _services(connection: HTTPConnection) -> Services:

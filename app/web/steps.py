@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
+from app.explain.check_study import StudyRequest, study_report
 from app.jobs.answers import Question
 from app.runs.reports import CheckRequest, StepRequest, check_report, trace_report
 from app.web.services import Shared
@@ -13,7 +14,7 @@ router = APIRouter(prefix="/api")
 async def trace(request: Request, shared: Shared) -> Response:
     """Every number of one step of training."""
     question = Question(StepRequest, trace_report)
-    answer = await question.ask(await request.body(), shared.limits, shared.pool)
+    answer = await question.ask(await request.body(), shared.limits, shared.tables, shared.pool)
     return Response(answer, media_type="application/json")
 
 
@@ -21,5 +22,13 @@ async def trace(request: Request, shared: Shared) -> Response:
 async def gradient_check(request: Request, shared: Shared) -> Response:
     """That step's gradient beside central differences, with a verdict for each layer."""
     question = Question(CheckRequest, check_report)
-    answer = await question.ask(await request.body(), shared.limits, shared.pool)
+    answer = await question.ask(await request.body(), shared.limits, shared.tables, shared.pool)
+    return Response(answer, media_type="application/json")
+
+
+@router.post("/gradient-check/study")
+async def gradient_check_study(request: Request, shared: Shared) -> Response:
+    """The check for the page: its error against ε, one weight's cost curve, and what it costs."""
+    question = Question(StudyRequest, study_report)
+    answer = await question.ask(await request.body(), shared.limits, shared.tables, shared.pool)
     return Response(answer, media_type="application/json")

@@ -111,7 +111,7 @@ def test_clicking_a_point_follows_it_and_says_when_it_is_not_in_the_batch(visit)
 def test_hovering_a_neuron_enlarges_its_response(visit):
     lab = visit()
     lab.neuron(3, 1).hover()
-    expect(lab.page.locator("#boundary-title")).to_have_text("Response of layer 3, neuron 2")
+    expect(lab.page.locator("#boundary-title")).to_have_text("Response of neuron 2 of layer 3")
     lab.epoch.hover()
     expect(lab.page.locator("#boundary-title")).to_contain_text("Decision boundary")
 

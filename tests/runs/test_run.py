@@ -1,9 +1,11 @@
 import random
+import tracemalloc
 
 import numpy as np
 import pytest
 
 from app.engine.optimisers import OPTIMISERS
+from app.runs.checkpoints import FIRST_SPACING, MOST_CHECKPOINTS, Checkpoints
 from app.runs.edits import Change
 from app.runs.errors import RefusedError
 from app.runs.history import BUCKETS, History, Record
@@ -156,3 +158,15 @@ def test_a_damaged_snapshot_is_refused_by_name(damage):
     snapshot = take_snapshot(run_of({}, 2)).model_copy(update=damage)
     with pytest.raises(RefusedError, match=f"snapshot.{next(iter(damage))}"):
         restore(snapshot, Limits())
+
+
+def test_checkpoints_stop_growing_and_stay_close_together():
+    state = np.zeros(400)
+    checkpoints = Checkpoints(state)
+    tracemalloc.start()
+    for step in range(0, 4_000_001, FIRST_SPACING):
+        checkpoints.offer(step, state)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1.2 * MOST_CHECKPOINTS * state.nbytes
+    assert max(step - checkpoints.latest(step)[0] for step in range(0, 4_000_000, 9973)) < 4096

@@ -37,6 +37,7 @@ export const palette = computed(() => {
     ink: read("ink"),
     card: read("card"),
     muted: read("muted"),
+    red: read("red"),
     neutral,
     /** Negative, then positive. */
     forward,

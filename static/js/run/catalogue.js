@@ -11,7 +11,7 @@ import { byId } from "../common/dom.js";
  * @property {Record<string, unknown>} defaults
  * @property {number[][]} thumbnail
  *
- * @typedef {{label: string, about: string, group: string, spec: import("./types.js").Spec}} Preset
+ * @typedef {{label: string, about: string, group: string, options: Record<string, string>, spec: import("./types.js").Spec}} Preset
  *
  * @type {{
  *   choices: Record<string, Record<string, string>>,

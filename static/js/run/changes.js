@@ -1,10 +1,13 @@
 /** What changing a setting does: to the run, and to the settings that depend on it. */
 import { catalogue } from "./catalogue.js";
 import { FIELDS, readSetting, valueIn, withValues } from "./fields.js";
-import { latestSpec, refuse, restart } from "./session.js";
+import { edit, latestSpec, refuse, restart } from "./session.js";
 import { setup } from "./state.js";
 
 /** @typedef {Record<string, unknown>} Values */
+
+/** These change in the middle of a run. Any other starts it over. */
+const TUNABLE = ["rate", "batch", "l2", "l1"];
 
 /** Settings that must give way to a change, by the name of what changed. @type {Record<string, (value: any, old: (name: string) => any) => Values>} */
 const CONSEQUENCES = {
@@ -29,6 +32,9 @@ const CONSEQUENCES = {
 /** @param {Values} values */
 export function change(values) {
   const spec = latestSpec();
+  if (Object.keys(values).every((name) => TUNABLE.includes(name))) {
+    return edit(withValues({}, values).training ?? {});
+  }
   const old = (/** @type {string} */ name) => valueIn(spec, name);
   const implied = Object.entries(values).map(([name, value]) => CONSEQUENCES[name]?.(value, old));
   const all = Object.assign({}, ...implied, values);
@@ -69,15 +75,15 @@ export function chooseData(data) {
   return restart({ ...withValues(spec, unset), data: { ...kept, ...data } });
 }
 
-/** Rewrites the hidden layers as a list of {units, activation}. @param {(layers: {units: number, activation: string}[]) => unknown} edit */
-export function changeLayers(edit) {
+/** Rewrites the hidden layers as a list of {units, activation}. @param {(layers: {units: number, activation: string}[]) => unknown} rewrite */
+export function changeLayers(rewrite) {
   const { hidden = [], activation = "tanh" } = latestSpec().network ?? {};
   /** @type {{units: number, activation: string}[]} */
   const layers = hidden.map((/** @type {number} */ units, /** @type {number} */ i) => ({
     units,
     activation: Array.isArray(activation) ? activation[i] : activation,
   }));
-  edit(layers);
+  rewrite(layers);
   const sizes = layers.map(({ units }) => units);
   return change({
     ...(String(sizes) === String(hidden) ? {} : { hidden: sizes }),

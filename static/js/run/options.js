@@ -1,5 +1,5 @@
 /** How the run is shown and paced. None of it changes a number. */
-import { signal } from "../../vendor/signals.js";
+import { batch, signal } from "../../vendor/signals.js";
 
 /** The options that a link carries, as the text that it carries. */
 export const DEFAULT_OPTIONS = {
@@ -10,6 +10,10 @@ export const DEFAULT_OPTIONS = {
   hard: "",
   log: "",
   axes: "",
+  notation: "theta",
+  digits: "4",
+  tab: "working",
+  language: "numpy",
   hide: "",
 };
 
@@ -32,3 +36,36 @@ export const offered = (name) => !options.hide.value.split(",").includes(name);
 export const followed = signal(/** @type {number | null} */ (null));
 /** The neuron under the pointer or the keyboard's focus. */
 export const hovered = signal(/** @type {import("./types.js").Neuron | null} */ (null));
+/** What the inspector explains; null follows the phase. */
+export const subject = signal(/** @type {import("./types.js").Subject | null} */ (null));
+/** The term that is being pointed at in the inspector, which lights up in the diagram. */
+export const pointed = signal(/** @type {import("./types.js").Subject | null} */ (null));
+export const unfolded = signal(false);
+/** How many examples' outer products have been added to Δ in the Matrices tab. */
+export const added = signal(1);
+/** A digit drawn by hand, which the diagram follows. */
+export const drawing = signal(
+  /** @type {{strokes: number[][][], label: number | null} | null} */ (null),
+);
+
+/** An option's value if it is one of those allowed, else its default. @param {OptionName} name @param {string[]} allowed */
+export const optionAmong = (name, allowed) =>
+  allowed.includes(options[name].value) ? options[name].value : DEFAULT_OPTIONS[name];
+
+/** @param {number | null} row */
+export function follow(row) {
+  batch(() => {
+    followed.value = row;
+    drawing.value = null;
+  });
+}
+
+/** @param {import("./types.js").Subject | null} chosen */
+export function inspect(chosen) {
+  batch(() => {
+    subject.value = chosen;
+    pointed.value = null;
+    unfolded.value = false;
+    if (chosen && ["code", "health"].includes(options.tab.value)) options.tab.value = "working";
+  });
+}

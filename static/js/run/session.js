@@ -3,7 +3,7 @@ import { batch, computed, effect, signal } from "../../vendor/signals.js";
 import { complain, dismiss, say, toast } from "../common/toast.js";
 import { addressOf, readAddress } from "./address.js";
 import { inPageWords } from "./fields.js";
-import { followed, hovered, options } from "./options.js";
+import { drawing, followed, hovered, options, pointed, subject } from "./options.js";
 import { connect, Disconnected, request } from "./socket.js";
 import { frame, playing, setup, spec } from "./state.js";
 import { play, report, seek, sharedView, view } from "./transport.js";
@@ -19,6 +19,7 @@ const SAVE_CHARACTERS_A_MILLISECOND = 12;
 export const refusals = signal(0);
 /** The spec last asked for, until the server answers. Quick changes build on it. @type {Spec | null} */
 let asked = null;
+let opening = 0;
 /** @type {object | null} */
 let saved = null;
 let nextSave = 0;
@@ -42,44 +43,70 @@ export async function save() {
 /**
  * Throws if the server refuses, which leaves the old run as it was.
  * @param {{spec: Spec} | {snapshot: object}} source
- * @param {{example?: number | null, axes?: number[] | null}} kept what still applies of the view
+ * @param {Partial<typeof view.value>} kept what still applies of the view
  */
-async function open(source, { example = null, axes = null }) {
-  const wanted = { ...view.peek(), example, axes, focus: null };
+async function open(source, kept) {
+  const { example = null, axes = null } = kept;
+  const parts = { example, axes, subject: kept.subject ?? null, drawing: kept.drawing ?? null };
   const mine = "spec" in source ? source.spec : null;
   asked = mine;
+  opening++;
   sharedView.value = "";
   try {
-    await request({ type: "open", ...source, view: wanted });
+    await request({ type: "open", ...source, view: { ...view.peek(), ...parts, focus: null } });
     saved = "snapshot" in source ? source.snapshot : null;
     batch(() => {
       followed.value = example;
       options.axes.value = axes?.join(",") ?? "";
-      hovered.value = null;
+      subject.value = parts.subject;
+      drawing.value = parts.drawing;
+      hovered.value = pointed.value = null;
     });
   } finally {
-    if (asked === mine) {
-      asked = null;
-      sharedView.value = setup.peek() ? "unknown" : "";
-    }
+    if (asked === mine) asked = null;
+    if (!--opening) sharedView.value = setup.peek() ? "unknown" : "";
   }
 }
 
-/** Goes back to a moment that was set aside. @param {object} snapshot */
+/** @param {object} snapshot */
 export const reopen = (snapshot) => open({ snapshot }, {}).catch(refuse);
 
-/** Starts a new run. If the old one had been trained, the learner can have it back. @param {Spec} next */
-export async function restart(next, message = "Training has started over.") {
-  const sameData = JSON.stringify(next.data) === JSON.stringify(spec.peek()?.data);
-  const old = frame.peek()?.furthest && !asked ? takeSnapshot().catch(() => null) : null;
+/** Does something that discards work, and offers that work back. @param {boolean} loses @param {string} message @param {() => Promise<unknown>} act */
+async function undoably(loses, message, act) {
+  const old = loses ? takeSnapshot().catch(() => null) : null;
   try {
-    await open({ spec: next }, sameData ? view.peek() : {});
+    await act();
     const snapshot = await old;
     if (snapshot) say({ text: message, action: { label: "Undo", run: () => reopen(snapshot) } });
     else if (toast.peek()?.error) dismiss();
+    return true;
   } catch (error) {
     refuse(/** @type {Error} */ (error));
+    return false;
   }
+}
+
+/** Starts a new run, and says whether the server took it. @param {Spec} next */
+export function restart(next, message = "Training has started over.") {
+  const [old, now] = [spec.peek(), view.peek()];
+  const sameData = JSON.stringify(next.data) === JSON.stringify(old?.data);
+  const sameShape = String(next.network?.hidden) === String(old?.network.hidden);
+  const kept = sameData ? { ...now, subject: sameShape ? now.subject : null } : {};
+  const hadTyping = Boolean(old?.network.theta && !next.network?.theta);
+  const loses = !opening && (Boolean(frame.peek()?.furthest) || hadTyping);
+  return undoably(loses, message, () => open({ spec: next }, kept));
+}
+
+/** Changes the run from this step on. @param {import("./types.js").Change} change */
+export async function edit(change) {
+  const [now, old, { weights: _, ...settings }] = [frame.peek(), latestSpec(), change];
+  const mine = { ...old, training: { ...old.training, ...settings } };
+  asked = mine;
+  const rewound = Boolean(now && now.furthest > now.progress);
+  await undoably(rewound, "What came after this step has been dropped.", () =>
+    Promise.all([request({ type: "edit", change }), save()]),
+  );
+  if (asked === mine) asked = null;
 }
 
 export const reset = () => restart(latestSpec());

@@ -8,6 +8,8 @@ import { rowsOf } from "./wire.js";
  * @typedef {FieldInfo & {levels: Tensor}} Field
  */
 
+const NO_IMAGES = { of: "theta", first_unit: 0, arrays: /** @type {Frame["arrays"]} */ ({}) };
+
 export const setup = signal(/** @type {Setup | null} */ (null));
 export const frame = signal(/** @type {Frame | null} */ (null));
 export const tuning = signal(/** @type {Tuning | null} */ (null));
@@ -17,7 +19,16 @@ export const curve = signal(/** @type {number[][]} */ ([]));
 export const plane = signal(/** @type {Plane | null} */ (null));
 export const field = signal(/** @type {Field | null} */ (null));
 /** The latest "thumbnails.N" and "picture.N" arrays, and what the pictures are of. */
-export const images = signal({ of: "theta", arrays: /** @type {Frame["arrays"]} */ ({}) });
+export const images = signal(NO_IMAGES);
+/** The last frame that had the inspector's values, the confusion matrix, and so on. */
+export const latest = Object.fromEntries(
+  ["inspected", "code", "notices", "histograms", "confusion"].map((part) => [
+    part,
+    signal(/** @type {Frame | null} */ (null)),
+  ]),
+);
+/** The starting weights, once any of them has been typed over. */
+const typedStart = signal(/** @type {number[][][] | null} */ (null));
 
 export const playing = computed(() => frame.value?.playing ?? false);
 export const phase = computed(() => frame.value?.phase ?? "input");
@@ -28,9 +39,18 @@ export const spec = computed(() => {
   if (!start) return null;
   return /** @type {ResolvedSpec} */ ({
     ...start,
+    network: { ...start.network, theta: typedStart.value ?? start.network.theta },
     training: { ...start.training, ...tuning.value },
   });
 });
+
+/** Every Θ, if the network is small enough for frames to carry them whole. @param {Frame} now */
+export function exactTheta(now) {
+  const sizes = setup.peek()?.sizes ?? [];
+  const matrices = sizes.slice(1).map((_, index) => now.arrays[`theta.${index + 1}`]);
+  const whole = matrices.every((matrix, index) => matrix?.shape[1] === sizes[index] + 1);
+  return whole ? /** @type {Tensor[]} */ (matrices).map(rowsOf) : null;
+}
 
 /** Splits a phase such as "backward:3". @param {string} name */
 export function parsePhase(name) {
@@ -44,7 +64,9 @@ function absorb(next) {
   if (next.setup) {
     setup.value = next.setup;
     plane.value = field.value = null;
-    images.value = { of: "theta", arrays: {} };
+    images.value = NO_IMAGES;
+    typedStart.value = null;
+    for (const part of Object.values(latest)) part.value = null;
   }
   if (next.tuning) tuning.value = next.tuning;
   if (next.edits) edits.value = next.edits;
@@ -58,8 +80,14 @@ function absorb(next) {
   if (next.field) field.value = { ...next.field, levels: arrays.field };
   const fresh = Object.entries(arrays).filter(([name]) => /^(thumbnails|picture)\./.test(name));
   if (fresh.length) {
-    const { of, arrays: old } = images.value;
-    images.value = { of: next.pictures ?? of, arrays: { ...old, ...Object.fromEntries(fresh) } };
+    const all = { ...images.value.arrays, ...Object.fromEntries(fresh) };
+    images.value = { ...images.value, ...next.pictures, arrays: all };
+  }
+  for (const [name, part] of Object.entries(latest)) {
+    if (name in next || name in arrays) part.value = next;
+  }
+  if (next.step === 0 && next.edits?.[0]?.weights && next.edits[0].step === 0) {
+    typedStart.value = exactTheta(next);
   }
   frame.value = next;
 }

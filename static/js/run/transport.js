@@ -2,7 +2,16 @@
 import { computed, effect, signal, untracked } from "../../vendor/signals.js";
 import { complain } from "../common/toast.js";
 import { inPageWords } from "./fields.js";
-import { followed, hovered, options } from "./options.js";
+import {
+  added,
+  drawing,
+  followed,
+  hovered,
+  optionAmong,
+  options,
+  subject,
+  unfolded,
+} from "./options.js";
 import { Disconnected, request } from "./socket.js";
 import { frame, playing } from "./state.js";
 
@@ -48,7 +57,14 @@ export const view = computed(() => ({
   example: followed.value,
   axes: options.axes.value ? options.axes.value.split(",").map(Number) : null,
   focus: hovered.value,
-  edges: options.edges.value === "gradient" ? "gradient" : "theta",
+  edges: optionAmong("edges", ["gradient"]),
+  drawing: drawing.value,
+  panel: optionAmong("tab", ["matrices", "code", "check", "health"]),
+  subject: subject.value,
+  unfold: unfolded.value,
+  added: added.value,
+  language: optionAmong("language", ["octave", "javascript"]),
+  notation: optionAmong("notation", ["wb"]),
   visible: visible.value,
 }));
 

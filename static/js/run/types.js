@@ -6,6 +6,14 @@
  * @typedef {Required<Spec>} ResolvedSpec
  * @typedef {{learning_rate: number, batch_size: number | "full", l2: number, l1: number}} Tuning
  * @typedef {{layer: number, unit: number}} Neuron The input is layer 1; units count from 0.
+ * @typedef {{kind: "neuron" | "weight" | "cost", layer: number, unit: number, column: number}} Subject
+ * @typedef {{q: string, layer?: number, unit?: number | string, column?: number | string, example?: number}} Quantity
+ * @typedef {{value: number, of?: Quantity | null, exact?: boolean, fold?: number}} Figure
+ * @typedef {string | Quantity | Figure | {power: Token[]}} Token
+ * @typedef {{phase: string, name: Quantity, symbols: Token[], lines?: Token[][], value?: number, held?: boolean}} Row
+ * @typedef {{subject: Subject | null, rows?: Row[], layer?: number, tables?: Record<string, number[][]>}} Inspected
+ * @typedef {{kind: string, title: string, text: string, layers: number[], neurons: number[][]}} Notice
+ * @typedef {{counts: number[], low: number, high: number}} Histogram
  * @typedef {{matrix: number, row: number, column: number}} Place All count from 0.
  * @typedef {Partial<Tuning> & {weights?: (Place & {value: number})[]}} Change
  * @typedef {Change & {step: number, progress: number}} Edit
@@ -23,6 +31,7 @@
  * @property {number} examples
  * @property {number} train
  * @property {boolean} standardised
+ * @property {number | null} image_side
  *
  * @typedef {object} FieldInfo
  * @property {"odds" | "value" | "neuron"} kind
@@ -48,7 +57,7 @@
  * @property {number} penalty
  * @property {number | null} train_accuracy
  * @property {number | null} test_accuracy
- * @property {{row: number, in_batch: boolean, loss?: number}} example
+ * @property {{row: number | null, in_batch: boolean, loss?: number}} example
  * @property {number} [cost]
  * @property {number[]} [gradient_rms]
  * @property {Setup} [setup]
@@ -57,7 +66,11 @@
  * @property {number} [curve_from]
  * @property {{axes: number[], ranges: number[][]}} [plane]
  * @property {FieldInfo} [field]
- * @property {string} [pictures]
+ * @property {{of: string, first_unit: number}} [pictures]
+ * @property {Inspected} [inspected]
+ * @property {{text: string, phase: string | null}[]} [code]
+ * @property {Notice[]} [notices]
+ * @property {{activations: Histogram, gradient: Histogram}[]} [histograms]
  *
  * @typedef {{data: ArrayLike<number> & Iterable<number>, shape: number[]}} Tensor
  * @typedef {Header & {arrays: Record<string, Tensor | undefined>}} Frame

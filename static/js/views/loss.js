@@ -1,12 +1,15 @@
-/** The loss curves. */
+/** The loss curves, along which the run is rewound. */
 import { html, nothing, svg } from "../../vendor/lit.js";
-import { computed } from "../../vendor/signals.js";
+import { computed, effect } from "../../vendor/signals.js";
 import { frameChart, lineChart, spanOf } from "../common/chart.js";
-import { byId, show, sizeOf } from "../common/dom.js";
-import { significant } from "../common/format.js";
+import { byId, clamp, pointerIn, show, sizeOf } from "../common/dom.js";
+import { counted, significant } from "../common/format.js";
 import { checkbox } from "../common/widgets.js";
-import { options, setOption } from "../run/options.js";
-import { curve, frame } from "../run/state.js";
+import { FIELDS, valueIn } from "../run/fields.js";
+import { offered, options, setOption } from "../run/options.js";
+import { curve, edits, frame } from "../run/state.js";
+import { seek } from "../run/transport.js";
+import { pinned } from "./compare.js";
 
 const SHORTEST_AXIS = 10;
 
@@ -39,24 +42,108 @@ function readout() {
   );
 }
 
-function chart() {
-  if (!plotted.value) return nothing;
+const axes = computed(() => {
+  if (!plotted.value) return null;
   const { now, rows, series } = plotted.value;
-  const lines = series.map(({ name, column }) => ({
-    style: name,
-    points: rows.map((row) => [row[0], row[column]]),
-  }));
-  const values = lines.flatMap(({ points }) => points.map(([, value]) => value));
-  const across = { low: 0, high: Math.max(SHORTEST_AXIS, now.furthest) };
-  const axes = frameChart(size.value, across, spanOf(values, Boolean(options.log.value)));
-  const [x, y] = [axes.x.at(now.progress), axes.y.at(now.train_loss)];
-  const marker = svg`<line class="now" x1=${x} x2=${x} y1=${axes.y.from} y2=${axes.y.to} />
-    <circle class="now" cx=${x} cy=${Math.min(y, axes.y.from)} r="3" />`;
-  return lineChart(axes, "Loss against epochs", lines, marker);
+  const other = pinned.value?.curve ?? [];
+  const values = [...rows, ...other].flatMap((row) => series.map(({ column }) => row[column]));
+  const across = { low: 0, high: Math.max(SHORTEST_AXIS, now.furthest, other.at(-1)?.[0] ?? 0) };
+  return frameChart(size.value, across, spanOf(values, Boolean(options.log.value)));
+});
+
+/** @param {import("../run/types.js").Edit} edit */
+function describeEdit(edit) {
+  const settings = Object.entries(FIELDS).flatMap(([name, { label }]) => {
+    const value = valueIn({ training: edit }, name);
+    return value === undefined ? [] : [`${label} ${value}`];
+  });
+  const weights = edit.weights ? [`${counted(edit.weights.length, "weight")} typed in`] : [];
+  return `Step ${edit.step}: ${[...settings, ...weights].join(", ")}`;
+}
+
+function chart() {
+  if (!plotted.value || !axes.value) return nothing;
+  const { now, rows, series } = plotted.value;
+  const { x, y, rem } = axes.value;
+  /** @param {number[][]} from @param {string} style */
+  const lines = (from, style) =>
+    series.map(({ name, column }) => ({
+      style: `${name} ${style}`,
+      points: from.map((row) => [row[0], row[column]]),
+    }));
+  const marks = edits.value
+    .filter(({ step }) => step > 0)
+    .map(
+      (edit) =>
+        svg`<path class="edit" data-tip=${describeEdit(edit)} d="M${x.at(edit.progress)} ${y.from}V${y.to + 7}l-5-8h10l-5 8" />`,
+    );
+  const here = x.at(now.progress);
+  const hint = now.furthest > 0 && !now.playing && offered("back");
+  const overlay = svg`${marks}
+    ${hint ? svg`<text class="hint" x=${x.to - 0.6 * rem} y=${y.to + 0.7 * rem}>drag to rewind</text>` : nothing}
+    <line class="now" x1=${here} x2=${here} y1=${y.from} y2=${y.to} />
+    <circle class="now" cx=${here} cy=${Math.min(y.at(now.train_loss), y.from)} r="3" />`;
+  const all = [
+    ...lines(pinned.value?.curve ?? [], "pinned"),
+    ...lines(
+      rows.filter(([epoch]) => epoch >= now.progress),
+      "ahead",
+    ),
+    ...lines(
+      rows.filter(([epoch]) => epoch <= now.progress),
+      "",
+    ),
+  ];
+  return lineChart(axes.value, "Loss against epochs", all, overlay);
+}
+
+/** The newest place asked for while an earlier seek is still on its way. @type {number | null} */
+let wanted = null;
+let seeking = false;
+
+/** @param {number} epoch */
+async function rewindTo(epoch) {
+  wanted = clamp(epoch, 0, frame.peek()?.furthest ?? 0);
+  if (seeking || !offered("back")) return;
+  seeking = true;
+  while (wanted !== null) {
+    const place = { epoch: wanted };
+    wanted = null;
+    await seek(place);
+  }
+  seeking = false;
+}
+
+/** @param {HTMLElement} slider */
+function allowRewinding(slider) {
+  /** @param {PointerEvent} event */
+  const drag = (event) => {
+    if (event.type === "pointerdown" && event.button === 0)
+      slider.setPointerCapture(event.pointerId);
+    if (!slider.hasPointerCapture(event.pointerId)) return;
+    rewindTo(axes.peek()?.x.valueAt(pointerIn(event, slider).x) ?? 0);
+  };
+  slider.addEventListener("pointerdown", drag);
+  slider.addEventListener("pointermove", drag);
+  slider.addEventListener("keydown", (event) => {
+    const { progress = 0, furthest = 0 } = frame.peek() ?? {};
+    const leap = Math.max(1, Math.round(furthest / 20));
+    const epoch = { Home: 0, End: furthest, PageDown: progress - leap, PageUp: progress + leap }[
+      event.key
+    ];
+    if (epoch === undefined) return;
+    event.preventDefault();
+    rewindTo(epoch);
+  });
+  effect(() => {
+    slider.ariaValueNow = String(frame.value?.epoch ?? 0);
+    slider.ariaValueMax = String(Math.ceil(frame.value?.furthest ?? 0));
+  });
 }
 
 export function startLoss() {
   show("loss-options", () => checkbox("Log scale", Boolean(options.log.value), setOption("log")));
   show("loss-readout", readout);
   show("loss-chart", chart);
+  allowRewinding(byId("loss-chart"));
 }

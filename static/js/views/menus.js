@@ -10,6 +10,7 @@ import { FIELDS } from "../run/fields.js";
 import { offered, options } from "../run/options.js";
 import { restart } from "../run/session.js";
 import { spec } from "../run/state.js";
+import { openHomework } from "./homework.js";
 
 const HIDEABLE = {
   play: "Play",
@@ -21,6 +22,12 @@ const HIDEABLE = {
   last_epoch: "Last epoch",
   examples: "Examples menu",
   edges: "Edges switch",
+  weights: "Typing weights",
+  pin: "Pin",
+  matrices: "Matrices tab",
+  code: "Code tab",
+  check: "Check tab",
+  health: "Health tab",
   ...Object.fromEntries(
     Object.entries(FIELDS).flatMap(([name, { label, tip }]) => (tip ? [[name, label]] : [])),
   ),
@@ -32,9 +39,10 @@ const toHide = signal(/** @type {string[] | null} */ (null));
 function examples() {
   const presets = Object.values(catalogue.presets);
   /** @param {import("../run/catalogue.js").Preset} preset */
-  const item = ({ label, about, spec: chosen }) => {
+  const item = ({ label, about, spec: chosen, options: suited }) => {
     const choose = (/** @type {Event} */ event) => {
       closeMenu(event);
+      for (const [name, text] of Object.entries(suited)) options[name].value = text;
       restart(chosen, `Opened ${label}.`);
     };
     return html`<button class="item" @click=${choose}><b>${label}</b><small>${about}</small></button>`;
@@ -43,7 +51,12 @@ function examples() {
     (group) =>
       html`<div class="stack"><h3>${group}</h3>${presets.filter((p) => p.group === group).map(item)}</div>`,
   );
-  return menu("examples", "Examples", html`<div class="columns">${groups}</div>`);
+  const type = (/** @type {Event} */ event) => {
+    closeMenu(event);
+    openHomework();
+  };
+  const homework = html`<button class="item own" @click=${type}><b>Type in your own…</b><small>Paste the weights and examples of a homework problem.</small></button>`;
+  return menu("examples", "Examples", html`<div class="columns">${groups}</div>${homework}`);
 }
 
 /** @param {Event} event */

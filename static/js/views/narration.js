@@ -2,7 +2,7 @@
 import { html } from "../../vendor/lit.js";
 import { counted, significant } from "../common/format.js";
 import { activationLabel, catalogue } from "../run/catalogue.js";
-import { layerNumber, matrixInto, quantity, symbol } from "../run/notation.js";
+import { layerNumber, quantity, symbol } from "../run/notation.js";
 import { parsePhase } from "../run/state.js";
 
 /** @import {Frame, Setup} from "../run/types.js" */
@@ -54,25 +54,4 @@ export function phaseStory(frame, setup) {
       "Activations flow right, deltas flow back left, and every weight is nudged. Press Step to walk through it.",
   };
   return stories[kind]();
-}
-
-/** The phase as a formula. @param {string} phase @param {Setup} setup */
-export function phaseFormula(phase, setup) {
-  const { kind, layer } = parsePhase(phase);
-  /** @param {string} base @param {number} [at] */
-  const of = (base, at = layer) => symbol(quantity(base, at));
-  /** @param {string} base */
-  const plain = (base) => symbol({ base });
-  /** @type {Record<string, () => unknown>} */
-  const formulas = {
-    input: () => html`${of("a", 1)} = ${plain("x")}`,
-    forward: () =>
-      html`${of("z")} = ${symbol(matrixInto(layer))}${of("a", layer - 1)}, &ensp; ${of("a")} = ${plain("g")}(${of("z")})`,
-    backward: () =>
-      layer === setup.sizes.length
-        ? html`${of("δ")} = ∂loss / ∂${of("z")}`
-        : html`${of("δ")} = (${symbol(matrixInto(layer + 1))}<sup>T</sup>${of("δ", layer + 1)}) ⊙ ${plain("g")}′(${of("z")})`,
-    accumulate: () => html`Δ = ∑ ${plain("δ")}${plain("a")}<sup>T</sup>`,
-  };
-  return formulas[kind]?.() ?? "";
 }

@@ -5,8 +5,9 @@ import { scale } from "../../common/chart.js";
 import { CLASS_COLOURS } from "../../common/colours.js";
 import { blankContext, byId, canvasById, pointerIn, show, sizeOf } from "../../common/dom.js";
 import { tick } from "../../common/format.js";
-import { followed, options } from "../../run/options.js";
+import { follow, options } from "../../run/options.js";
 import { field, frame, plane, setup } from "../../run/state.js";
+import { pinned } from "../compare.js";
 import { legendView, titleView } from "./legend.js";
 import { drawPoints, heightSpan, pointRadius, points } from "./points.js";
 import { paintRegions } from "./regions.js";
@@ -61,6 +62,14 @@ function fieldView() {
   return outlinesView(regions, Boolean(options.hard.value));
 }
 
+/** The pinned run's boundary or curve, where it was drawn on these same axes. */
+function pinnedOverlay() {
+  const other = pinned.value;
+  const comparable = String(other?.plane?.ranges) === String(plane.value?.ranges);
+  if (!other?.field || !comparable || field.value?.focus) return nothing;
+  return isCurve.value ? curves(other.field) : other.regions && outlinesView(other.regions);
+}
+
 function axesView() {
   const [drawn, run] = [plane.value, setup.value];
   if (!drawn || !run) return nothing;
@@ -89,7 +98,7 @@ function followNearest(event) {
     Math.hypot(p.x * side.value - x, (1 - p.y) * side.value - y),
   );
   const least = Math.min(...distances);
-  if (least < 1.6 * size.value.rem) followed.value = points.value[distances.indexOf(least)].row;
+  if (least < 1.6 * size.value.rem) follow(points.value[distances.indexOf(least)].row);
 }
 
 export function startBoundary() {
@@ -97,6 +106,10 @@ export function startBoundary() {
   show("outlines", fieldView);
   show("plane-axes", axesView);
   show("ring", ringView);
+  show("pinned-outline", pinnedOverlay);
+  effect(() => {
+    byId("plane-room").hidden = Boolean(setup.value && !plane.value);
+  });
   show("boundary-legend", legendView);
   effect(() => {
     const context = blankContext(canvasById("points"), side.value, side.value);

@@ -4,7 +4,7 @@ import { computed } from "../../../vendor/signals.js";
 import { CLASS_COLOURS } from "../../common/colours.js";
 import { percent, significant } from "../../common/format.js";
 import { checkbox, select } from "../../common/widgets.js";
-import { layerNumber } from "../../run/notation.js";
+import { neuronName } from "../../run/notation.js";
 import { options, setOption } from "../../run/options.js";
 import { field, frame, plane, setup } from "../../run/state.js";
 import { SHAPES } from "./points.js";
@@ -14,15 +14,14 @@ const MOST_LISTED = 10;
 export function titleView() {
   const [run, now, focus] = [setup.value, frame.value, field.value?.focus];
   if (!run || !now) return html`<h2>Decision boundary</h2>`;
-  if (focus)
-    return html`<h2>Response of layer ${layerNumber(focus.layer)}, neuron ${focus.unit + 1}</h2>`;
+  if (focus) return html`<h2>Response of ${neuronName(focus)}</h2>`;
   const fit = plane.value?.axes.length === 1 ? "Fitted curve" : "Prediction";
   const [train, test] = [now.train_accuracy, now.test_accuracy];
   const accuracy = html`<span class="aside" data-tip="Accuracy: the share of examples that get the right class">
     train <b data-testid="train-accuracy">${percent(train ?? 0)}</b>
     ${test === null ? nothing : html`· test <b data-testid="test-accuracy">${percent(test)}</b>`}
   </span>`;
-  return html`<h2>${train === null ? fit : "Decision boundary"}</h2>${train === null ? nothing : accuracy}`;
+  return html`<h2>${train === null ? fit : plane.value ? "Decision boundary" : "Guesses"}</h2>${train === null ? nothing : accuracy}`;
 }
 
 /** @param {number} shape @param {string} style */
@@ -61,7 +60,7 @@ function axisChoosers(run, axes) {
 export function legendView() {
   const [run, drawn] = [setup.value, plane.value];
   if (!run) return nothing;
-  if (!drawn) return html`<p>There are too many inputs to draw on a plane.</p>`;
+  if (!drawn) return nothing;
   const classes = run.task === "regression" ? [] : run.outputs.slice(0, MOST_LISTED);
   const canHarden = classes.length && drawn.axes.length === 2;
   return html`

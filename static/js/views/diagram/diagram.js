@@ -1,7 +1,7 @@
 /** The network diagram: puts its parts together and finds the edge under the pointer. */
 import { effect } from "../../../vendor/signals.js";
 import { byId, pointerIn, range, show } from "../../common/dom.js";
-import { hovered } from "../../run/options.js";
+import { hovered, inspect } from "../../run/options.js";
 import { startEdges } from "./edges.js";
 import { footerView } from "./footer.js";
 import { headingsView } from "./headings.js";
@@ -9,7 +9,7 @@ import { edgePoint } from "./layout.js";
 import { neuronsView } from "./neurons.js";
 import { edges, hoveredEdge, layout } from "./scene.js";
 import { startThumbnails } from "./thumbnails.js";
-import { startWideLayers } from "./wide.js";
+import { startWideLayers, wideSubjectAt } from "./wide.js";
 
 const REACH = 7;
 const SAMPLES = 40;
@@ -27,6 +27,16 @@ function edgeAt({ x, y }) {
   return nearest;
 }
 
+/** @param {KeyboardEvent} event */
+function moveFocus(event) {
+  const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!move) return;
+  event.preventDefault();
+  const neurons = [...byId("neurons").querySelectorAll("button")];
+  const index = neurons.indexOf(/** @type {HTMLButtonElement} */ (event.target));
+  neurons.at((index + move) % neurons.length)?.focus();
+}
+
 export function startDiagram() {
   const stage = byId("stage");
   effect(() => {
@@ -35,10 +45,23 @@ export function startDiagram() {
   });
   stage.addEventListener("pointermove", (event) => {
     hoveredEdge.value = hovered.value ? null : edgeAt(pointerIn(event, stage));
+    stage.style.cursor =
+      hoveredEdge.value || wideSubjectAt(pointerIn(event, stage)) ? "pointer" : "";
   });
   stage.addEventListener("pointerleave", () => {
     hoveredEdge.value = null;
   });
+  stage.addEventListener("click", (event) => {
+    if (/** @type {Element} */ (event.target).closest("button, .heading")) return;
+    const point = pointerIn(event, stage);
+    const edge = edgeAt(point);
+    inspect(
+      edge
+        ? { kind: "weight", layer: edge.to.layer, unit: edge.target, column: edge.source + 1 }
+        : wideSubjectAt(point),
+    );
+  });
+  byId("neurons").addEventListener("keydown", moveFocus);
   startEdges();
   startThumbnails();
   startWideLayers();

@@ -24,7 +24,9 @@ export function edgeStrokes(now, rem) {
   return all.map((edge, index) => {
     const strength = Math.tanh(Math.abs(values[index]) / unit);
     const chosen = lit ? lit(edge) : active ? edge.to.layer === active.into : null;
-    const opacity = chosen === null ? 0.2 + 0.6 * strength : chosen ? 0.95 : 0.1 + 0.14 * strength;
+    const nearby = edge.to.layer === active?.into ? 2 : 1;
+    const opacity =
+      chosen === null ? 0.2 + 0.6 * strength : chosen ? 0.95 : nearby * (0.1 + 0.14 * strength);
     return {
       edge,
       colour: css(colours[Number(values[index] >= 0)], opacity),

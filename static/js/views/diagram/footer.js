@@ -3,7 +3,7 @@ import { html, nothing } from "../../../vendor/lit.js";
 import { computed } from "../../../vendor/signals.js";
 import { whole } from "../../common/format.js";
 import { icon, segmented, textBox } from "../../common/widgets.js";
-import { followed, offered, options, setOption } from "../../run/options.js";
+import { drawing, follow, followed, offered, options, setOption } from "../../run/options.js";
 import { refusals, refuse } from "../../run/session.js";
 import { frame, setup } from "../../run/state.js";
 import { MATRICES, shownMatrix } from "./scene.js";
@@ -14,6 +14,7 @@ const row = computed(() => frame.value?.example.row ?? 0);
 const outsider = computed(() => {
   const now = frame.value;
   if (!now || now.example.in_batch || (now.playing && now.phase === "all")) return "";
+  if (now.example.row === null) return "Your drawing";
   return now.example.row < (setup.value?.train ?? 0)
     ? "Not in this batch"
     : "Test example: in no batch";
@@ -33,29 +34,24 @@ export function footerView() {
   const examples = setup.value?.examples;
   if (!examples) return nothing;
   /** @param {number} next */
-  const follow = (next) => {
-    followed.value = (next + examples) % examples;
-  };
+  const go = (next) => follow((next + examples) % examples);
   /** @param {string} text */
   const typed = (text) => {
     const number = Number(text.replaceAll(",", ""));
-    if (Number.isInteger(number) && number >= 1 && number <= examples) follow(number - 1);
+    if (Number.isInteger(number) && number >= 1 && number <= examples) go(number - 1);
     else refuse(new Error(`Example: choose one from 1 to ${whole(examples)}`));
   };
   void refusals.value;
-  const release = () => {
-    followed.value = null;
-  };
   const kinds = { theta: "Weights", gradient: "Gradients" };
   return html`
     ${offered("edges") ? segmented("Edges show", kinds, options.edges.value, setOption("edges")) : nothing}
     ${edgeKey()}
     <span class="outsider" data-testid="outsider" data-tip="Its a and δ are shown, but they add nothing to this step's gradient.">${outsider.value}</span>
-    ${followed.value === null ? nothing : html`<button class="link" @click=${release}>Follow the batch</button>`}
+    ${followed.value === null && !drawing.value ? nothing : html`<button class="link" @click=${() => follow(null)}>Follow the batch</button>`}
     <div class="pager" role="group" aria-label="Example">
-      <button aria-label="Previous example" @click=${() => follow((followed.value ?? row.value) - 1)}>${icon("left")}</button>
-      <label>Example ${textBox("Example number", String(row.value + 1), typed, { numeric: true })}</label>
+      <button aria-label="Previous example" @click=${() => go((followed.value ?? row.value) - 1)}>${icon("left")}</button>
+      <label>Example ${textBox("Example number", drawing.value ? "" : String(row.value + 1), typed, { numeric: true })}</label>
       <span>of ${whole(examples)}</span>
-      <button aria-label="Next example" @click=${() => follow((followed.value ?? row.value) + 1)}>${icon("right")}</button>
+      <button aria-label="Next example" @click=${() => go((followed.value ?? row.value) + 1)}>${icon("right")}</button>
     </div>`;
 }

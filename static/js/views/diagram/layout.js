@@ -29,10 +29,10 @@ const BESIDE = { stacked: 0, side: 4.3, line: 10.2, mini: 0, grid: 0 };
 /** @param {number} units @param {number} room @param {boolean} isInput @param {boolean} cramped @returns {{mode: Mode, box: number, pitch: number}} */
 function arrange(units, room, isInput, cramped) {
   if (units > NARROW) {
-    const box = Math.min(cramped ? 4.5 : 7.5, room / 2 - 2);
+    const box = Math.min(cramped ? 4.5 : 6.5, room / 2 - 2);
     return { mode: "grid", box, pitch: box + 2 };
   }
-  const pitch = Math.min(6.6, room / units);
+  const pitch = Math.min(8.5, room / units);
   const largest = cramped ? 3 : 3.7;
   if (isInput && pitch >= 2.9)
     return { mode: "stacked", box: Math.min(largest, pitch - 0.4), pitch };

@@ -1,12 +1,14 @@
 /** The neurons as buttons, with their numbers; and the numbers on the edges. */
 import { html, nothing } from "../../../vendor/lit.js";
+import { computed } from "../../../vendor/signals.js";
+import { clamp, control } from "../../common/dom.js";
 import { brief } from "../../common/format.js";
-import { layerNumber, matrixInto, quantity, symbol } from "../../run/notation.js";
-import { hovered } from "../../run/options.js";
-import { frame, parsePhase, setup } from "../../run/state.js";
+import { matrixInto, neuronName, quantity, symbol } from "../../run/notation.js";
+import { hovered, inspect, pointed, subject } from "../../run/options.js";
+import { frame, images, latest, parsePhase, setup } from "../../run/state.js";
 import { entry } from "../../run/wire.js";
 import { edgePoint } from "./layout.js";
-import { edges, edgeValue, layout, MATRICES, shownMatrix, spotlight } from "./scene.js";
+import { edges, edgeValue, explained, layout, MATRICES, shownMatrix, spotlight } from "./scene.js";
 import { matrixBox } from "./wide.js";
 
 /** @import {Frame, Setup} from "../../run/types.js"; @import {Column, Layout} from "./layout.js" */
@@ -20,6 +22,31 @@ const at = (x, y) => `left: ${x}px; top: ${y}px`;
 /** @param {number} value */
 const sign = (value) => (value === 0 ? "zero" : value < 0 ? "minus" : "plus");
 
+/** The class of a neuron, or of its bias, that is being explained or pointed at. @param {string} kind @param {number} layer @param {number} unit */
+function mark(kind, layer, unit) {
+  /** @param {import("../../run/types.js").Subject | null} thing */
+  const is = (thing) =>
+    thing?.kind === kind && thing.layer === layer && thing.unit === unit && !thing.column;
+  return is(pointed.value) ? "lit" : is(explained.value) ? "chosen" : "";
+}
+
+/** The neurons that a health notice points at. */
+const flagged = computed(
+  () =>
+    new Set(
+      latest.notices.value?.notices?.flatMap(({ neurons }) => neurons.map((n) => n.join("."))),
+    ),
+);
+
+/** Tab stops at one neuron; the up and down arrows go on from there. */
+const tabStop = computed(() => {
+  const narrow = layout.value?.columns.filter(({ mode }) => mode !== "grid") ?? [];
+  const chosen = subject.value;
+  return narrow.some(({ layer }) => layer === chosen?.layer)
+    ? `${chosen?.layer}.${chosen?.unit}`
+    : `${narrow[0]?.layer}.0`;
+});
+
 /** @param {Frame} now @param {Column} column @param {number} unit */
 function biasLabel(now, { layer }, unit) {
   const matrix = now.arrays[`${shownMatrix.value}.${layer - 1}`];
@@ -29,7 +56,7 @@ function biasLabel(now, { layer }, unit) {
     direction === "forward"
       ? "Its bias: added to its sum, whatever the inputs"
       : `Its bias's ${noun}`;
-  return html`<span class="bias ${direction} ${sign(value)}" data-tip=${tip}><i>${bias}</i> <span data-testid="bias">${brief(value, direction === "forward" ? 2 : 3)}</span></span>`;
+  return html`<span class="bias ${direction} ${sign(value)} ${mark("weight", layer, unit)}" data-tip=${tip}><i>${bias}</i> <span data-testid="bias">${brief(value, direction === "forward" ? 2 : 3)}</span></span>`;
 }
 
 /** @param {Frame} now @param {Setup} run @param {Column} column @param {number} unit */
@@ -42,14 +69,28 @@ function neuron(now, run, column, unit) {
   const leave = () => {
     hovered.value = null;
   };
+  /** @param {Event} event */
+  const pick = (event) => {
+    const onBias = /** @type {Element} */ (event.target).closest(".bias");
+    inspect({ kind: onBias ? "weight" : "neuron", layer, unit, column: 0 });
+  };
+  /** @param {Event} event */
+  const focus = (event) => {
+    if (!control(event).matches(":focus-visible")) return;
+    point();
+    pick(event);
+  };
+  // With no plane to show a response on, an output shows its class and how strongly it fires.
+  const named = layer === run.sizes.length && run.task === "classes" && !run.inputs.length;
   const target = now.arrays.y?.data[unit] ?? 0;
   const active = parsePhase(now.phase).layer === layer ? parsePhase(now.phase).kind : "";
-  return html`<button class="neuron ${mode} ${active}" data-neuron="${layer}.${unit}"
+  return html`<button class="neuron ${mode} ${active} ${mark("neuron", layer, unit)} ${flagged.value.has(`${layer}.${unit}`) ? "flagged" : ""}"
+    data-neuron="${layer}.${unit}" tabindex=${tabStop.value === `${layer}.${unit}` ? 0 : -1} @click=${pick}
     .style=${`${at(left, centres[unit] - box / 2)}; --box: ${box}px; width: ${right - left}px`}
-    @pointerenter=${point} @pointerleave=${leave} @focus=${point} @blur=${leave}>
-    <span class="hidden-text">Layer ${layerNumber(layer)}, neuron ${unit + 1}</span>
+    @pointerenter=${point} @pointerleave=${leave} @focus=${focus} @blur=${leave}>
+    <span class="hidden-text">${neuronName({ layer, unit })}</span>
     ${layer === 1 ? html`<span class="name">${run.inputs[unit]}</span>` : nothing}
-    <span class="box"></span>
+    <span class="box ${named ? "named" : ""}" .style=${named ? `--share: ${55 * clamp(a ?? 0, 0, 1)}%` : ""}>${named && mode === "line" ? run.outputs[unit] : nothing}</span>
     <span class="a" data-testid="a" data-tip=${layer === 1 ? "This example's input" : "Its activation a for this example. The picture is its activation for every point of the plane."}>${a === undefined ? nothing : brief(a)}</span>
     ${biasLabel(now, column, unit)}
     ${
@@ -59,7 +100,7 @@ function neuron(now, run, column, unit) {
     }
     ${
       layer === run.sizes.length
-        ? html`<span class="target" data-tip="The target y: what this output should be${run.task === "classes" ? `; it stands for ${run.outputs[unit]}` : ""}">y = ${Number.isInteger(target) ? String(target).replace("-", "−") : brief(target)}${run.task === "classes" && column.pitch > 34 ? html`<small>${run.outputs[unit]}</small>` : nothing}</span>`
+        ? html`<span class="target" data-tip="The target y: what this output should be${run.task === "classes" ? `; it stands for ${run.outputs[unit]}` : ""}">y = ${Number.isInteger(target) ? String(target).replace("-", "−") : brief(target)}${run.task === "classes" && column.pitch > 34 && !(named && mode === "line") ? html`<small>${run.outputs[unit]}</small>` : nothing}</span>`
         : nothing
     }
   </button>`;
@@ -79,7 +120,13 @@ function matrixCaptions(plan) {
     const from = plan.columns[index];
     if (from.mode !== "grid" && to.mode !== "grid") return nothing;
     const { x, y, side } = matrixBox(from, to, plan);
-    return html`<span class="caption" .style=${at(x + side / 2, y - 0.8 * plan.rem)}>${symbol(matrixInto(to.layer))} <small>${to.units} × ${from.units}</small></span>`;
+    const { first_unit: first, arrays } = images.value;
+    const [tiles, , isTiled] = arrays[`picture.${from.layer}`]?.shape ?? [];
+    const size =
+      isTiled && tiles < to.units
+        ? `rows ${first + 1}–${first + tiles}`
+        : `${to.units} × ${from.units}`;
+    return html`<span class="caption" .style=${at(x + side / 2, y - 0.8 * plan.rem)}>${symbol(matrixInto(to.layer))} <small>${size}</small></span>`;
   });
 }
 

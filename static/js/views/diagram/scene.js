@@ -1,12 +1,13 @@
 /** What the parts of the diagram share: the layout, and what the edges show. */
 import { computed, signal } from "../../../vendor/signals.js";
 import { byId, range, sizeOf } from "../../common/dom.js";
-import { hovered, options } from "../../run/options.js";
-import { frame, parsePhase, phase, setup } from "../../run/state.js";
+import { hovered, options, pointed, subject } from "../../run/options.js";
+import { frame, latest, parsePhase, phase, setup } from "../../run/state.js";
 import { edgePath, layOut } from "./layout.js";
 
 /**
  * @typedef {import("./layout.js").Column} Column
+ * @typedef {import("../../run/types.js").Subject} Subject
  * @typedef {{from: Column, source: number, to: Column, target: number, path: Path2D}} Edge
  */
 
@@ -57,16 +58,28 @@ export const flow = computed(() => {
   return kind === "backward" && isHidden ? { into: layer + 1, backward: true } : null;
 });
 
-/** Picks out the edges that the learner is pointing at; null if there are none. */
+/** What the inspector is explaining, whether picked or following the phase. */
+export const explained = computed(() => {
+  const shown = options.tab.value === "working" ? latest.inspected.value?.inspected?.subject : null;
+  const chosen = subject.value ?? shown;
+  return chosen && chosen.kind !== "cost" ? chosen : null;
+});
+
+/** Picks out the edges that the learner is pointing at or inspecting; null if there are none. */
 export const spotlight = computed(() => {
-  const [edge, neuron] = [hoveredEdge.value, hovered.value];
+  const edge = hoveredEdge.value;
   if (edge) return (/** @type {Edge} */ other) => other === edge;
-  if (!neuron) return null;
-  const outgoing = neuron.layer === 1 || parsePhase(phase.value).kind === "backward";
+  const term = pointed.value?.kind === "weight" ? pointed.value : null;
+  const thing = hovered.value ?? term ?? (flow.value ? explained.value : subject.value);
+  if (!thing || ("kind" in thing && thing.kind === "cost")) return null;
+  const { layer, unit } = thing;
+  const column =
+    "kind" in thing && thing.kind === "weight" ? /** @type {Subject} */ (thing).column : null;
+  const outgoing = column === null && (layer === 1 || parsePhase(phase.value).kind === "backward");
   return (/** @type {Edge} */ { from, source, to, target }) =>
     outgoing
-      ? from.layer === neuron.layer && source === neuron.unit
-      : to.layer === neuron.layer && target === neuron.unit;
+      ? from.layer === layer && source === unit
+      : to.layer === layer && target === unit && (column === null || column === source + 1);
 });
 
 /** @param {import("../../run/types.js").Frame} now @param {string} matrix @param {Edge} edge */

@@ -29,7 +29,7 @@ function cards() {
   if (!now || !run) return nothing;
   /** @param {string[]} names */
   const rows = (...names) => names.map((name) => setting(now, name));
-  const size = html`<span class="aside" data-tip="The weights and biases that training changes">${counted(run.parameters, "parameter")}</span>`;
+  const size = html`<span class="aside" data-tip="The weights and biases that training changes">${counted(run.parameters, run.parameters < 1e4 ? "parameter" : "param")}</span>`;
   return [
     card(
       "Data",

@@ -11,6 +11,9 @@ import { row } from "./rows.js";
 
 /** @param {import("../../run/catalogue.js").DataSet} set */
 function thumbnail({ thumbnail: points, task }) {
+  if (!points.length) {
+    return html`<svg class="dots" viewBox="0 0 99 99" aria-hidden="true"><path class="digit" d="M14 30c8-14 28-10 22 4-2 6-8 10-13 12 22-4 22 32-11 25M56 27l32-2c-8 14-14 30-18 50" /></svg>`;
+  }
   /** @type {Record<number, string>} */
   const paths = {};
   for (const [x, y, mark] of points) {

@@ -1,0 +1,1 @@
+"""People's own tables: reading them as they are really saved, and training on them."""

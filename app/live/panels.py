@@ -1,0 +1,63 @@
+"""The inspector's part of a frame: exact values for what is inspected, and the run's health."""
+
+from dataclasses import asdict
+
+from app.explain.code.listing import listing
+from app.explain.health import Examiner
+from app.explain.subject import Step, Subject, usual_subject
+from app.explain.tables import tables
+from app.explain.working import working
+from app.live.messages import View
+from app.live.news import News
+from app.live.wire import Frame
+from app.runs.run import Run
+
+# While a run plays, nobody can read these any faster.
+READING_INTERVAL, HEALTH_INTERVAL = 0.2, 0.5
+
+
+class Panels:
+    def __init__(self, run: Run) -> None:
+        self._run, self._news = run, News()
+        self._examiner: Examiner | None = None
+
+    def add(self, frame: Frame, step: Step, view: View, fast: bool) -> None:
+        if view.panel is None:
+            return
+        run, phase = self._run, frame.header["phase"]
+        weights = run.step, run.timeline
+        if self._news("health", (weights, view.panel == "health"), HEALTH_INTERVAL * fast):
+            self._add_health(frame, with_histograms=view.panel == "health")
+        if view.panel == "code" and self._news("code", (run.trainer, view.language, view.notation)):
+            trainer, optimiser = run.trainer, run.problem.spec.training.optimizer
+            lines = listing(
+                trainer.architecture, trainer.objective, optimiser, view.language, view.notation
+            )
+            frame.header["code"] = [asdict(line) for line in lines]
+        identity = weights, phase, view.model_copy(update={"focus": None})
+        if self._news("inspector", identity, READING_INTERVAL * fast):
+            subject = view.subject or usual_subject(phase, len(run.problem.architecture.sizes))
+            self._add_inspector(frame, step, view, subject)
+
+    def _add_inspector(self, frame: Frame, step: Step, view: View, subject: Subject | None) -> None:
+        frame.header["inspected"] = inspected = {"subject": subject and subject.model_dump()}
+        if view.panel == "working" and subject:
+            frame.header["inspected"] = inspected | {"rows": working(step, subject)}
+        if view.panel == "matrices":
+            last = len(self._run.problem.architecture.sizes)
+            about = subject or Subject(layer=2)
+            about = Subject(layer=last) if about.kind == "cost" else about
+            found = tables(step, about, view.added)
+            frame.header["inspected"] = inspected | {
+                "layer": max(2, about.layer),
+                "tables": {name: [table.shape, table.corner] for name, table in found.items()},
+            }
+            for name, table in found.items():
+                frame.add(f"table.{name}", table.values)
+
+    def _add_health(self, frame: Frame, with_histograms: bool) -> None:
+        self._examiner = self._examiner or Examiner(self._run)
+        examination = self._examiner.examine()
+        frame.header["notices"] = [asdict(notice) for notice in examination.notices]
+        if with_histograms:
+            frame.header["histograms"] = examination.histograms()

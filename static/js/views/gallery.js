@@ -1,0 +1,65 @@
+/** In place of the boundary: the confusion matrix, the worst mistakes, and a pad to draw on. */
+import { html, nothing, ref } from "../../vendor/lit.js";
+import { signal } from "../../vendor/signals.js";
+import { palette, picture, shade } from "../common/colours.js";
+import { show } from "../common/dom.js";
+import { segmented } from "../common/widgets.js";
+import { follow } from "../run/options.js";
+import { latest, plane, setup } from "../run/state.js";
+import { rowsOf } from "../run/wire.js";
+import { padView } from "./pad.js";
+
+/** @import {Frame, Setup, Tensor} from "../run/types.js" */
+
+const tab = signal("confusion");
+
+/** @param {Tensor} counts @param {string[]} names */
+function confusion(counts, names) {
+  const cells = (/** @type {number[]} */ row, /** @type {number} */ actual) => {
+    const total = row.reduce((sum, count) => sum + count) || 1;
+    return row.map(
+      (count, guess) =>
+        html`<td class=${guess === actual ? "right" : "wrong"} .style=${`--share: ${50 * Math.sqrt(count / total)}%`}>${count || nothing}</td>`,
+    );
+  };
+  return html`<table class="confusion">
+    <caption>A row is the true class, a column the guess</caption>
+    <tr><td></td>${names.map((name) => html`<th scope="col">${name}</th>`)}</tr>
+    ${rowsOf(counts).map((row, actual) => html`<tr><th scope="row">${names[actual]}</th>${cells(row, actual)}</tr>`)}
+  </table>`;
+}
+
+/** @param {Frame} scored @param {Setup} run */
+function mistakes({ arrays: { mistakes: list, mistake_images: pixels } }, { outputs }) {
+  if (!list?.shape[0]) return html`<p class="aside">No mistakes.</p>`;
+  const [side, { inkRamp }] = [pixels?.shape[1] ?? 0, palette.value];
+  const buttons = rowsOf(list).map(([row, actual, guess], n) => {
+    /** @param {Element | undefined} canvas */
+    const paint = (canvas) =>
+      pixels &&
+      canvas instanceof HTMLCanvasElement &&
+      picture(side, side, (i) => shade(inkRamp, pixels.data[n * side * side + i] / 255), canvas);
+    const label = `Example ${row + 1}: ${outputs[actual]}, taken for ${outputs[guess]}`;
+    return html`<button aria-label=${label} data-tip=${label} @click=${() => follow(row)}>
+      ${pixels ? html`<canvas ${ref(paint)}></canvas>` : nothing}${outputs[actual]}→${outputs[guess]}
+    </button>`;
+  });
+  return html`<div class="mistakes" role="group" aria-label="The worst mistakes">${buttons}</div>`;
+}
+
+function gallery() {
+  const [run, scored] = [setup.value, latest.confusion.value];
+  if (!run || plane.value) return nothing;
+  if (!scored?.arrays.confusion)
+    return html`<p class="aside">There are too many inputs to draw on a plane.</p>`;
+  const choose = (/** @type {string} */ name) => {
+    tab.value = name;
+  };
+  const tabs = run.image_side
+    ? segmented("Show", { confusion: "Mistakes", draw: "Draw a digit" }, tab.value, choose)
+    : nothing;
+  if (run.image_side && tab.value === "draw") return [tabs, padView(run)];
+  return [tabs, confusion(scored.arrays.confusion, run.outputs), mistakes(scored, run)];
+}
+
+export const startGallery = () => show("gallery", gallery);

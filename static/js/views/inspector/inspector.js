@@ -1,0 +1,151 @@
+/** The panel under the diagram: its title, its tabs, and what a screen reader is told. */
+import { html, keyed, nothing } from "../../../vendor/lit.js";
+import { computed, effect, signal } from "../../../vendor/signals.js";
+import { byId, range, show } from "../../common/dom.js";
+import { menu, segmented, select, textBox } from "../../common/widgets.js";
+import { layerTitle } from "../../run/notation.js";
+import { inspect, offered, optionAmong, options, setOption, subject } from "../../run/options.js";
+import { refuse } from "../../run/session.js";
+import { frame, latest, phase, setup } from "../../run/state.js";
+import { phaseName, phaseStory } from "../narration.js";
+import { checkView, keepChecking } from "./check.js";
+import { codeView } from "./code.js";
+import { healthView, noticeChips } from "./health.js";
+import { matricesView } from "./matrices.js";
+import { digits, MOST_DIGITS, subjectName } from "./quantities.js";
+import { workingView } from "./working.js";
+
+/** @type {Record<string, string>} */
+const TABS = {
+  working: "Working",
+  matrices: "Matrices",
+  code: "Code",
+  check: "Check",
+  health: "Health",
+};
+const tab = computed(() => optionAmong("tab", Object.keys(TABS)));
+const enlarged = signal(false);
+
+const story = computed(() =>
+  frame.value && setup.value ? phaseStory(frame.value, setup.value) : "",
+);
+
+function welcome() {
+  return html`<div class="welcome">
+    <p><b>Play</b> trains the network.</p>
+    <p><b>Step</b> goes through one update, a phase at a time.</p>
+    <p><b>Click</b> any neuron, bias or edge to see its arithmetic.</p>
+  </div>`;
+}
+
+function body() {
+  const [now, run] = [latest.inspected.value, setup.value];
+  if (!now || !run) return nothing;
+  if (tab.value === "matrices") return matricesView(now, run);
+  if (tab.value === "code") return codeView();
+  if (tab.value === "check") return checkView();
+  if (tab.value === "health") return healthView();
+  const { rows, subject: thing } = now.inspected ?? {};
+  return rows && thing ? workingView(rows, thing) : welcome();
+}
+
+/** Reaches any neuron or weight by number, even in a layer too wide to click in. @param {number[]} sizes */
+function finder(sizes) {
+  const { kind, layer, unit, column } = subject.value ?? {
+    kind: "neuron",
+    layer: 2,
+    unit: 0,
+    column: 0,
+  };
+  /** @param {string} text @param {number} least @param {number} most @param {(value: number) => void} go */
+  const within = (text, least, most, go) => {
+    const value = Number(text);
+    if (Number.isInteger(value) && value >= least && value <= most) go(value);
+    else refuse(new Error(`Choose a number from ${least} to ${most}.`));
+  };
+  const layers = sizes.map((_, i) => [
+    String(i + 1),
+    Object.values(layerTitle(i + 1, sizes.length)).join(" · "),
+  ]);
+  const toLayer = (/** @type {string} */ text) =>
+    inspect({ kind: "neuron", layer: Number(text), unit: 0, column: 0 });
+  const toUnit = (/** @type {string} */ text) =>
+    within(text, 1, sizes[layer - 1], (n) => inspect({ kind, layer, unit: n - 1, column }));
+  const toSource = (/** @type {string} */ text) =>
+    text.trim()
+      ? within(text, 0, sizes[layer - 2], (n) =>
+          inspect({ kind: "weight", layer, unit, column: n }),
+        )
+      : inspect({ kind: "neuron", layer, unit, column: 0 });
+  return html`<h3>Inspect by number</h3>
+    <div class="row"><span>Layer</span>${select("Layer to inspect", layers, String(layer), toLayer)}</div>
+    <div class="row"><span>Neuron</span>${textBox("Neuron to inspect", String(unit + 1), toUnit, { numeric: true })}</div>
+    ${layer > 1 ? html`<div class="row"><span>Weight from</span>${textBox("Weight to inspect", kind === "weight" ? String(column) : "", toSource, { numeric: true, placeholder: "0 is the bias" })}</div>` : nothing}`;
+}
+
+/** @param {number[]} sizes */
+function display(sizes) {
+  const places = range(MOST_DIGITS - 1).map((i) => [String(i + 2), String(i + 2)]);
+  const notations = { theta: "Θ, bias column", wb: "W and b" };
+  return menu(
+    "display",
+    "Display",
+    html`<div class="rows">
+      <div class="row"><span>Decimal places</span>${select("Decimal places", places, String(digits()), setOption("digits"))}</div>
+      <div class="row" data-tip="With Θ the input is layer 1. With W and b the input is x, and the first hidden layer is 1."><span>Notation</span>${select("Notation", notations, options.notation.value, setOption("notation"))}</div>
+      ${finder(sizes)}
+    </div>`,
+    { style: "link" },
+  );
+}
+
+function title() {
+  const thing =
+    tab.value === "working" ? (subject.value ?? latest.inspected.value?.inspected?.subject) : null;
+  const own = { check: "Gradient check", health: "Health" }[tab.value];
+  const name = thing ? subjectName(thing) : "";
+  const text = thing
+    ? name[0].toUpperCase() + name.slice(1)
+    : (own ?? phaseName(phase.value).title);
+  return html`<h2 data-tip=${text.length > 30 ? text : nothing}>${text}</h2>
+    ${subject.value ? html`<button class="close" aria-label="Follow the phase" data-tip="Stop inspecting this, and follow the phase" @click=${() => inspect(null)}>×</button>` : nothing}`;
+}
+
+function header() {
+  if (!setup.value) return nothing;
+  const tabs = Object.fromEntries(Object.entries(TABS).filter(([name]) => offered(name)));
+  const resize = () => {
+    enlarged.value = !enlarged.value;
+  };
+  return html`<div class="title">${title()}</div>${display(setup.value.sizes)}
+    ${Object.keys(tabs).length > 1 ? segmented("Inspector tab", tabs, tab.value, setOption("tab")) : nothing}
+    <button class="tool resize" aria-label="Enlarge the inspector" data-tip="Enlarge or shrink this panel" aria-pressed=${enlarged.value} @click=${resize}>${enlarged.value ? "−" : "+"}</button>`;
+}
+
+/** Said by screen readers, except while steps go by too quickly to follow. */
+function announcement() {
+  const now = frame.value;
+  if (!now || (now.phase === "all" && (now.playing || now.busy))) return nothing;
+  return `Epoch ${now.epoch}, step ${now.step}. ${phaseName(now.phase).title}. ${story.value}`;
+}
+
+export function startInspector() {
+  show("inspector-header", header);
+  show("inspector-body", () =>
+    keyed(
+      tab.value,
+      html`<div class="sheet" tabindex="0" role="group" aria-label=${TABS[tab.value]}>${body()}</div>`,
+    ),
+  );
+  show("story", () =>
+    tab.value === "working" && (!subject.value || phase.value !== "all") ? story.value : nothing,
+  );
+  show("notices", noticeChips);
+  show("announcer", announcement);
+  keepChecking();
+  effect(() => {
+    byId("inspector").dataset.size = String(
+      Number(tab.value !== "working") + Number(enlarged.value),
+    );
+  });
+}

@@ -1,0 +1,115 @@
+/** The Working tab: each number as a formula, the formula with numbers, and the result. */
+import { html, nothing, ref } from "../../../vendor/lit.js";
+import { batch } from "../../../vendor/signals.js";
+import { typedNumber } from "../../common/format.js";
+import { textBox } from "../../common/widgets.js";
+import { symbol } from "../../run/notation.js";
+import { follow, inspect, offered, pointed, unfolded } from "../../run/options.js";
+import { edit, refusals, refuse } from "../../run/session.js";
+import { phase, setup } from "../../run/state.js";
+import { seek } from "../../run/transport.js";
+import { phaseName } from "../narration.js";
+import { figureText, meaningOf, namesOf, originOf, printed } from "./quantities.js";
+
+/** @import {Figure, Quantity, Row, Subject, Token} from "../../run/types.js" */
+
+const BACKWARD = ["delta", "slope", "share", "accumulated", "gradient", "v", "s"];
+
+/** @param {Quantity} q */
+export const nameView = (q) =>
+  namesOf(q).map((name) =>
+    name.sup || name.sub || name.base.length === 1 ? symbol(name) : name.base,
+  );
+
+/** A symbol or number that explains itself and, where it can, leads to its own working. @param {Quantity | null | undefined} q @param {unknown} content */
+function term(q, content, isStop = true) {
+  if (!q) return content;
+  const origin = originOf(q);
+  if (!origin && q.example === undefined)
+    return html`<span data-tip=${meaningOf(q)}>${content}</span>`;
+  const go = () =>
+    batch(() => {
+      if (q.example !== undefined) follow(q.example);
+      if (origin) inspect(origin);
+    });
+  const light = (/** @type {Event} */ event) => {
+    pointed.value = ["pointerenter", "focus"].includes(event.type) ? origin : null;
+  };
+  return html`<button class="term ${BACKWARD.includes(q.q) ? "backward" : "forward"}" data-tip=${meaningOf(q)} tabindex=${isStop ? nothing : -1}
+    @click=${go} @pointerenter=${light} @pointerleave=${light} @focus=${light} @blur=${light}>${content}</button>`;
+}
+
+/** @param {Figure} figure @param {boolean} leads whether nothing comes before it that a minus could be mistaken after */
+function figureView(figure, leads) {
+  const text = figure.value < 0 && !leads ? `(${figureText(figure)})` : figureText(figure);
+  if (!figure.fold) return term(figure.of, text);
+  const unfold = () => {
+    unfolded.value = true;
+  };
+  return html`<button class="term fold" data-more="${figure.fold} more" data-tip="The sum of the ${figure.fold} smaller terms. Click to see them all." @click=${unfold}>${text}</button>`;
+}
+
+/** @param {Token[]} tokens @returns {unknown[]} */
+function tokensView(tokens) {
+  return tokens.map((token, index) => {
+    if (typeof token === "string") return token.replaceAll(" · ", "\u00a0·\u00a0");
+    if ("power" in token) return html`<sup>${tokensView(token.power)}</sup>`;
+    if ("q" in token) return term(token, nameView(token), false);
+    const [before, after] = [tokens[index - 1] ?? "(", tokens[index + 1] ?? ""];
+    const isRaised = typeof after === "object" && "power" in after;
+    return figureView(token, typeof before === "string" && before.endsWith("(") && !isRaised);
+  });
+}
+
+/** @param {Row} row @param {Subject} thing */
+function weightBox({ value = 0 }, { layer, unit, column }) {
+  void refusals.value;
+  /** @param {string} text */
+  const enter = (text) => {
+    const typed = typedNumber(text);
+    if (Number.isNaN(typed)) refuse(new Error(`“${text}” is not a number such as 0.5`));
+    else edit({ weights: [{ matrix: layer - 2, row: unit, column, value: typed }] });
+  };
+  return html`${textBox("Value of this weight", printed(value), enter)} <small>Type a value to change it.</small>`;
+}
+
+/** @param {Row} row */
+function result({ value, held, phase: needed }) {
+  if (value === undefined) {
+    const reveal = html`<button class="link" @click=${() => seek({ phase: needed })}>Go to ${phaseName(needed).title.toLowerCase()}</button>`;
+    return html`? ${offered("step") ? reveal : nothing}`;
+  }
+  return html`<b data-testid="result">${printed(value)}</b>${held ? html` <small>This bias is not trained.</small>` : nothing}`;
+}
+
+/** The row that was last brought into view. */
+let scrolledTo = "";
+
+/** @param {Row} row @param {Subject} thing @param {boolean} isFirstOfPhase */
+function rowView(row, thing, isFirstOfPhase) {
+  const place = JSON.stringify([thing, phase.value]);
+  /** @param {Element | undefined} element */
+  const bringIntoView = (element) => {
+    if (!(element instanceof HTMLElement) || !isFirstOfPhase || scrolledTo === place) return;
+    scrolledTo = place;
+    queueMicrotask(() => element.closest(".sheet")?.scrollTo({ top: element.offsetTop }));
+  };
+  const isTyped =
+    row.name.q === "theta" &&
+    offered("weights") &&
+    (thing.column || setup.value?.spec.network.biases !== "none");
+  return html`<div class="equation ${row.phase === phase.value ? "current" : ""}" data-quantity=${row.name.q} ${ref(bringIntoView)}>
+    <span class="name" data-tip=${meaningOf(row.name)}>${nameView(row.name)}</span>
+    <div>
+      ${row.symbols.length ? html`<span class="part">= ${tokensView(row.symbols)}</span>` : nothing}
+      ${row.lines?.map((line) => html`<span class="part" data-testid="numbers">= ${tokensView(line)}</span> `)}
+      <span class="part">= ${isTyped ? weightBox(row, thing) : result(row)}</span>
+    </div>
+  </div>`;
+}
+
+/** @param {Row[]} rows @param {Subject} thing */
+export function workingView(rows, thing) {
+  const first = rows.find((row) => row.phase === phase.value) ?? rows[0];
+  return rows.map((row) => rowView(row, thing, row === first));
+}

@@ -1,0 +1,78 @@
+"""The numbers in each line of working must come to the engine's result."""
+
+import math
+import random
+
+import pytest
+
+from app.engine.activations import HIDDEN
+from app.engine.optimisers import OPTIMISERS
+from app.explain.check_study import multiplications
+from app.explain.subject import Step, Subject
+from app.explain.tables import tables
+from app.explain.working import working
+from app.runs.example import Follower
+from app.runs.phases import phases, revealed
+from tests.support.runs import problem_of, run_of
+from tests.support.specs import evaluate, random_spec
+
+
+def text_of(tokens):
+    def text(token):
+        if isinstance(token, str):
+            return token
+        return f"**({text_of(token['power'])})" if "power" in token else f"({token['value']!r})"
+
+    return "".join(map(text, tokens))
+
+
+def step_of(run, phase="all", row=None, unfold=False):
+    moment, layers = run.look(), len(run.problem.architecture.sizes)
+    return Step(run, moment, Follower(run).follow(moment, row), revealed(layers, phase), unfold)
+
+
+def subjects(sizes):
+    yield Subject(kind="cost")
+    for layer, units in enumerate(sizes, 1):
+        yield Subject(layer=layer, unit=units - 1)
+        for column in {0, sizes[layer - 2]} if layer > 1 else ():
+            yield Subject(kind="weight", layer=layer, unit=units - 1, column=column)
+
+
+@pytest.mark.parametrize("seed", range(len(HIDDEN) * len(OPTIMISERS) * 2))
+def test_every_line_comes_to_the_result(seed):
+    run = run_of(random_spec(seed), 1)
+    step = step_of(run, row=random.Random(seed).choice([None, 3, 39]), unfold=seed % 3 == 0)
+    rows = [row for s in subjects(run.problem.architecture.sizes) for row in working(step, s)]
+    lines = [(line, row["value"]) for row in rows for line in row["lines"]]
+    assert len(lines) > 8
+    for line, value in lines:
+        assert math.isclose(evaluate(text_of(line)), value, rel_tol=1e-8, abs_tol=1e-13), line
+
+
+def test_no_number_comes_before_its_phase():
+    run = run_of({"training": {"optimizer": "adam"}})
+    for index, phase in enumerate(phases(4)):
+        step = step_of(run, phase)
+        for row in (row for subject in subjects((2, 4, 4, 1)) for row in working(step, subject)):
+            assert ("value" in row) == ("lines" in row) == (phases(4).index(row["phase"]) <= index)
+        assert ("delta" in tables(step, Subject(layer=3), 1)) == (index >= 6)
+
+
+def test_a_long_sum_folds():
+    step = step_of(run_of({"data": {"builtin": "digits20"}}))
+    (line,) = working(step, Subject(layer=2))[0]["lines"]
+    assert line[-1]["fold"] == 396
+
+
+def test_outer_products_add_up_to_the_matrix_product():
+    step, subject = step_of(run_of({})), Subject(layer=3)
+    found = [tables(step, subject, added) for added in range(1, 11)]
+    total = found[0]["accumulated"].values
+    assert sum(each["outer"].values for each in found) == pytest.approx(total)
+    assert found[-1]["running"].values == pytest.approx(total)
+
+
+def test_multiplications():
+    counts = multiplications(problem_of({"network": {"hidden": [2]}}).architecture)
+    assert [list(layer.values()) for layer in counts] == [[4, 4, 4], [2, 0, 2]]
