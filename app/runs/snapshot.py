@@ -11,7 +11,7 @@ from app.data.tables.table import TableFinder, no_tables
 from app.engine.layer import Array
 from app.runs.edits import MOST_EDITS, Edit, Index
 from app.runs.errors import RefusedError
-from app.runs.history import History, Record
+from app.runs.history import BUCKETS, History, Record
 from app.runs.limits import Limits
 from app.runs.phases import WHOLE, phases
 from app.runs.problem import resolve
@@ -37,7 +37,7 @@ class Snapshot(Model):
     """Rows of step, epoch, training loss, test loss and penalty: float64, likewise."""
 
 
-def _pack(array: Array) -> str:
+def pack(array: Array) -> str:
     return b64encode(array.astype(array.dtype.newbyteorder("<")).tobytes()).decode()
 
 
@@ -59,8 +59,8 @@ def take_snapshot(run: Run, phase: str = WHOLE) -> Snapshot:
         phase=phase,
         furthest=run.furthest,
         diverged=run.furthest >= run.last_step,
-        state=_pack(run.state),
-        history=_pack(np.array(run.history.records(), float)),
+        state=pack(run.state),
+        history=pack(np.array(run.history.records(), float)),
     )
 
 
@@ -73,7 +73,9 @@ def _records(snapshot: Snapshot) -> list[Record]:
     return [Record(int(step), int(epoch), *losses) for step, epoch, *losses in rows.tolist()]
 
 
-def restore(snapshot: Snapshot, limits: Limits, tables: TableFinder = no_tables) -> Run:
+def restore(
+    snapshot: Snapshot, limits: Limits, tables: TableFinder = no_tables, buckets: int = BUCKETS
+) -> Run:
     problem = resolve(snapshot.spec, limits, tables)
     if snapshot.phase not in (WHOLE, *phases(len(problem.architecture.sizes))):
         raise RefusedError("snapshot.phase", "this network has no such phase")
@@ -85,7 +87,7 @@ def restore(snapshot: Snapshot, limits: Limits, tables: TableFinder = no_tables)
         edit.check(problem)
     run = Run(problem, snapshot.edits)
     state = _unpack(snapshot.state, run.state.dtype.name, run.state.shape, "snapshot.state")
-    run.resume(snapshot.step, state, History(_records(snapshot)), snapshot.furthest)
+    run.resume(snapshot.step, state, History(_records(snapshot), buckets), snapshot.furthest)
     if snapshot.diverged:
         run.last_step = snapshot.furthest
     return run

@@ -1,0 +1,1 @@
+"""Runs and sweeps as work that can be done a little at a time, saved and taken up again."""
