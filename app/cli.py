@@ -20,6 +20,8 @@ def parser() -> argparse.ArgumentParser:
         metavar="NAME",
         help="another name that browsers may reach this server by; may be repeated",
     )
+    command.add_argument("--database-url", metavar="URL", help="PostgreSQL, in place of SQLite")
+    command.add_argument("--public", action="store_true", help="let anyone store things")
     return command
 
 

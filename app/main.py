@@ -8,6 +8,7 @@ import uvicorn
 
 from app.jobs.pool import use_one_blas_thread
 from app.settings import Settings
+from app.store.errors import StoreError
 from app.web.application import create_app
 
 
@@ -28,6 +29,10 @@ def address(listener: socket.socket) -> str:
 def serve(settings: Settings) -> None:
     use_one_blas_thread()
     listener = listen(settings.host, settings.port)
+    try:
+        settings.store.prepare()
+    except StoreError as error:
+        sys.exit(f"backprop-lab: {error}")
     # Accepted sockets inherit this. Without it, a small frame can wait 40 ms for the one before.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(

@@ -1,12 +1,16 @@
 """The server's settings. Each is also an environment variable, such as BACKPROP_LAB_PORT."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
+from platformdirs import user_data_path
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.runs.limits import Limits
+from app.store.database import Database
+from app.store.store import Store
 
 
 class Settings(BaseSettings, Limits):
@@ -14,14 +18,35 @@ class Settings(BaseSettings, Limits):
 
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
-    data_dir: Path | None = None
+    data_dir: Path = Field(default_factory=lambda: user_data_path("backprop-lab", appauthor=False))
+    database_url: str | None = Field(None, repr=False)
     allowed_host: Annotated[list[str], NoDecode] = []
+    public: bool = False
     max_body_bytes: int = 64 * 2**20
+    max_stored_bytes: int = Field(2 * 2**30, ge=0)
+    max_unfinished_jobs: int = Field(200, ge=1)
+    max_job_seconds: float = Field(3600, gt=0)
+    max_job_bytes: int = Field(2 * 2**30, gt=0)
+    job_workers: int = Field(min(4, os.cpu_count() or 1), ge=0)
 
     @field_validator("allowed_host", mode="before")
     @classmethod
     def _split_names(cls, value: Any) -> Any:
         return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @field_validator("database_url")
+    @classmethod
+    def _check_url(cls, url: str | None) -> str | None:
+        if url is not None:
+            Database.at(url)
+        return url
+
+    @property
+    def store(self) -> Store:
+        """Nothing is opened or created until it is used."""
+        url = self.database_url
+        database = Database.at(url) if url else Database.in_folder(self.data_dir)
+        return Store(database, self.max_stored_bytes, self.max_unfinished_jobs)
 
     @property
     def limits(self) -> Limits:

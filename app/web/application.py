@@ -4,39 +4,31 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
 
-from fastapi import FastAPI, Request
-from fastapi.responses import JSONResponse
+from fastapi import FastAPI
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from app.jobs.pool import BusyError, Pool
+from app.jobs.pool import Pool
 from app.live.scheduler import Scheduler
-from app.runs.errors import RefusedError
 from app.settings import Settings
 from app.web import lab_socket, pages, steps
 from app.web.assets import STATIC_PATH, static_files
+from app.web.errors import HANDLERS
 from app.web.guard import Guard
 from app.web.services import Services
-
-
-async def _refused(request: Request, error: Exception) -> JSONResponse:
-    return JSONResponse({"detail": str(error)}, 422)
-
-
-async def _busy(request: Request, error: Exception) -> JSONResponse:
-    return JSONResponse({"detail": str(error)}, 503, {"Retry-After": "2"})
 
 
 def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Services]]:
-        with closing(Scheduler()) as scheduler, closing(Pool()) as pool:
-            yield {"services": Services(settings.limits, scheduler, pool)}
+        store, limits = settings.store, settings.limits
+        with closing(store.database), closing(Scheduler()) as scheduler, closing(Pool()) as pool:
+            yield {"services": Services(settings, limits, scheduler, pool, store, store.tables)}
 
     app = FastAPI(
         title="Backprop Lab",
         version=version("backprop-lab"),
         lifespan=lifespan,
-        exception_handlers={RefusedError: _refused, BusyError: _busy},
+        exception_handlers=HANDLERS,
         # The stock pages load scripts from another host.
         docs_url=None,
         redoc_url=None,

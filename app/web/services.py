@@ -6,18 +6,22 @@ from typing import Annotated
 from fastapi import Depends
 from fastapi.requests import HTTPConnection
 
-from app.data.tables.table import TableFinder, no_tables
+from app.data.tables.table import TableFinder
 from app.jobs.pool import Pool
 from app.live.scheduler import Scheduler
 from app.runs.limits import Limits
+from app.settings import Settings
+from app.store.store import Store
 
 
 @dataclass(frozen=True)
 class Services:
+    settings: Settings
     limits: Limits
     scheduler: Scheduler
     pool: Pool
-    tables: TableFinder = no_tables
+    store: Store
+    tables: TableFinder
 
 
 async def _services(connection: HTTPConnection) -> Services:

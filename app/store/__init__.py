@@ -1,0 +1,1 @@
+"""What outlives a process: uploads, links and jobs, in SQLite or PostgreSQL."""

@@ -1,0 +1,122 @@
+"""Connections and transactions, and all that differs between SQLite and PostgreSQL."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Double,
+    Engine,
+    create_engine,
+    event,
+    exc,
+    literal_column,
+    make_url,
+)
+
+from app.store.errors import UnavailableError
+
+FILE_NAME = "backprop-lab.sqlite3"
+WAIT_SECONDS = 20
+WRITE_LOCK = 0x6261636B70726F70
+DISK_FULL = ("SQLITE_FULL", "53100")
+
+
+def _configure_sqlite(connection: sqlite3.Connection, record: object) -> None:
+    # The driver would begin transactions late, and leave changes of schema out of them.
+    connection.isolation_level = None
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute(f"PRAGMA journal_size_limit = {16 * 2**20}")
+
+
+@cache
+def _engine(url: URL) -> Engine:
+    """One for each process."""
+    if url.get_backend_name() == "sqlite":
+        engine = create_engine(url, hide_parameters=True, connect_args={"timeout": WAIT_SECONDS})
+        event.listen(engine, "connect", _configure_sqlite)
+        return engine
+    waiting = {"connect_timeout": WAIT_SECONDS}
+    return create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=waiting)
+
+
+@dataclass(frozen=True)
+class Database:
+    url: URL = field(repr=False)
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> "Database":
+        return cls(URL.create("sqlite", database=str(folder.expanduser().resolve() / FILE_NAME)))
+
+    @classmethod
+    def at(cls, address: str) -> "Database":
+        with suppress(exc.ArgumentError, ValueError):
+            url = make_url(address)
+            if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+                return cls(url.set(drivername="postgresql+psycopg"))
+            if url.drivername == "sqlite" and url.database and url.database != ":memory:":
+                return cls(URL.create("sqlite", database=str(Path(url.database).resolve())))
+        raise ValueError("write it as postgresql://user:password@host/name or sqlite:///file")
+
+    @property
+    def is_sqlite(self) -> bool:
+        return self.url.get_backend_name() == "sqlite"
+
+    @property
+    def now(self) -> ColumnElement[float]:
+        """The database's clock, since those of several machines may differ."""
+        if self.is_sqlite:
+            return literal_column("((julianday('now') - 2440587.5) * 86400)", Double())
+        return literal_column("date_part('epoch', clock_timestamp())", Double())
+
+    def create_file(self) -> None:
+        """SQLite gives its other files the permissions of this one."""
+        path = Path(str(self.url.database))
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            os.close(os.open(path, os.O_CREAT, 0o600))
+        with closing(sqlite3.connect(path, WAIT_SECONDS)) as connection:
+            if connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
+                connection.executescript("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL")
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        try:
+            with _engine(self.url).connect() as connection:
+                yield connection
+        except (exc.OperationalError, exc.TimeoutError) as error:
+            cause = getattr(error, "orig", None)
+            if getattr(cause, "sqlite_errorname", getattr(cause, "sqlstate", "")) in DISK_FULL:
+                raise UnavailableError("the server's disk is full; nothing was stored") from error
+            raise UnavailableError("the server cannot use its database; try again") from error
+
+    @contextmanager
+    def writing(self, durable: bool = True) -> Iterator[Connection]:
+        """A transaction. Writers take turns, so what one has read stays true until it ends.
+
+        One that is not `durable` skips the wait for the disk, and a power cut may undo it.
+        """
+        with self.reading() as connection:
+            run = connection.exec_driver_sql
+            if self.is_sqlite:
+                run(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+                run("BEGIN IMMEDIATE")
+            else:
+                run(f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'")
+                # A server that vanishes in mid-write must not hold the turn for ever.
+                run(f"SET LOCAL idle_in_transaction_session_timeout = '{WAIT_SECONDS}s'")
+                if not durable:
+                    run("SET LOCAL synchronous_commit = off")
+                run(f"SELECT pg_advisory_xact_lock({WRITE_LOCK})")
+            yield connection
+            connection.commit()
+
+    def close(self) -> None:
+        _engine(self.url).dispose()

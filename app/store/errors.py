@@ -1,0 +1,31 @@
+"""Why the store said no. Each text is meant for the person who asked."""
+
+
+class StoreError(Exception):
+    pass
+
+
+class ForbiddenError(StoreError):
+    """The caller has no right to do that."""
+
+
+class NotFoundError(StoreError):
+    @classmethod
+    def of(cls, kind: str) -> "NotFoundError":
+        return cls(f"id: there is no such {kind}; it may have been deleted")
+
+
+class ConflictError(StoreError):
+    """It cannot be done to the item as it now stands."""
+
+
+class QuotaError(StoreError):
+    """It would take the store past its quota."""
+
+
+class QueueFullError(StoreError):
+    """Too many jobs are unfinished."""
+
+
+class UnavailableError(StoreError):
+    """The database cannot be used at the moment."""

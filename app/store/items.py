@@ -1,0 +1,72 @@
+"""Uploads and shared links: blobs that never change."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import Connection, delete, exists, insert, select
+
+from app.runs.errors import RefusedError
+from app.store.database import Database
+from app.store.errors import ConflictError
+from app.store.keys import Created, digest, named, new_keys, owned_row
+from app.store.quota import Quota, size_of
+from app.store.schema import items, job_uses
+
+Kind = Literal["dataset", "link"]
+
+
+def _has(connection: Connection, kind: Kind, id: str) -> bool:
+    return connection.scalar(select(items.c.id).where(named(items, kind, id))) is not None
+
+
+def require_dataset(connection: Connection, id: str) -> None:
+    if not _has(connection, "dataset", id):
+        raise RefusedError("data.upload", "there is no such upload; it may have been deleted")
+
+
+@dataclass(frozen=True)
+class Items:
+    database: Database
+    quota: Quota
+
+    def add(
+        self, kind: Kind, payload: bytes, *, uses: str | None = None, owner: str | None = None
+    ) -> Created:
+        """`uses` is a dataset that must be kept for as long as this item is."""
+        created, size = new_keys(), size_of(payload)
+        with self.database.writing() as connection:
+            if uses is not None:
+                require_dataset(connection, uses)
+            self.quota.charge(connection, size)
+            connection.execute(
+                insert(items).values(
+                    id=created.id,
+                    kind=kind,
+                    token_hash=digest(created.token),
+                    owner=owner,
+                    size=size,
+                    updated=self.database.now,
+                    uses=uses,
+                    payload=payload,
+                )
+            )
+        return created
+
+    def has(self, kind: Kind, id: str) -> bool:
+        with self.database.reading() as connection:
+            return _has(connection, kind, id)
+
+    def get(self, kind: Kind, id: str) -> bytes | None:
+        with self.database.reading() as connection:
+            query = select(items.c.payload).where(named(items, kind, id))
+            payload: bytes | None = connection.scalar(query)
+        return payload
+
+    def delete(self, kind: Kind, id: str, token: str) -> None:
+        with self.database.writing() as connection:
+            row = owned_row(connection, items, kind, id, token)
+            used = exists().where(items.c.uses == id) | exists().where(job_uses.c.dataset == id)
+            if connection.scalar(select(used)):
+                raise ConflictError("id: a link, run or sweep uses this dataset; delete that first")
+            connection.execute(delete(items).where(items.c.id == id))
+            self.quota.charge(connection, -row.size)

@@ -1,0 +1,42 @@
+"""Clears what is old, when the operator asks."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from sqlalchemy import delete, exists, func, select
+
+from app.store.jobs import UNFINISHED
+from app.store.schema import items, job_uses, jobs
+from app.store.store import Store
+
+DAY = 86_400
+
+
+class Pruned(NamedTuple):
+    kinds: Counter[str]
+    size: int
+
+
+def prune(store: Store, days: float, dry_run: bool = False) -> Pruned:
+    """Keeps unfinished jobs, and datasets that anything kept still uses."""
+    kinds, size = Counter[str](), 0
+    with store.database.writing() as connection:
+        before = connection.execute(select(store.database.now)).scalar_one() - days * DAY
+        old_job = (jobs.c.updated <= before) & jobs.c.status.not_in(UNFINISHED)
+        link = items.alias()
+        old_item = (
+            (items.c.updated <= before)
+            & ~exists().where(link.c.uses == items.c.id, link.c.updated > before)
+            & ~exists().where(
+                job_uses.c.dataset == items.c.id, job_uses.c.job == jobs.c.id, ~old_job
+            )
+        )
+        for table, old in (jobs, old_job), (items, old_item):
+            totals = select(table.c.kind, func.count(), func.sum(table.c.size)).where(old)
+            for kind, count, total in connection.execute(totals.group_by(table.c.kind)):
+                kinds[kind], size = count, size + int(total)
+            if not dry_run:
+                connection.execute(delete(table).where(old))
+        if not dry_run:
+            store.quota.charge(connection, -size)
+    return Pruned(kinds, size)

@@ -1,0 +1,39 @@
+"""The store as a whole. It holds only settings, so it can be sent to another process."""
+
+import sqlite3
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from app.store.database import Database
+from app.store.errors import StoreError
+from app.store.items import Items
+from app.store.jobs import Jobs
+from app.store.leases import Leases
+from app.store.migrate import migrate
+from app.store.quota import Quota
+from app.store.uploads import Uploads
+
+
+class Store:
+    """Every method of its parts blocks: call them off the event loop."""
+
+    def __init__(self, database: Database, most_bytes: int, most_unfinished: int) -> None:
+        self.database, self.quota = database, Quota(most_bytes)
+        self.items = Items(database, self.quota)
+        self.tables = Uploads(self.items)
+        self.jobs = Jobs(database, self.quota, most_unfinished)
+        self.leases = Leases(self.jobs)
+
+    def prepare(self) -> None:
+        """Creates or upgrades the database. The error's text is for the operator."""
+        try:
+            if self.database.is_sqlite:
+                self.database.create_file()
+            migrate(self.database)
+        except (OSError, ImportError, sqlite3.Error, SQLAlchemyError, StoreError) as error:
+            url = self.database.url
+            place = url.database if self.database.is_sqlite else url.set(query={})
+            cause = str(error.__cause__ or error).partition("\n")[0]
+            if isinstance(error, ImportError):
+                cause += "; install backprop-lab[postgres]"
+            raise StoreError(f"cannot use the database {place}: {cause}") from None
