@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from app.data.tables.wording import counted, quoted
 from app.engine.layer import Array
 from app.engine.network import with_ones
 from app.engine.randomness import Purpose, stream
@@ -38,6 +39,36 @@ UNSCALED = Scale()
 
 
 @dataclass(frozen=True)
+class InputColumn:
+    """A column as its owner knows it. Text becomes an axis of 0 and 1 for each category."""
+
+    name: str
+    fill: float
+    """Stands in for a missing value. For text it is an index into `categories`."""
+    categories: tuple[str, ...] | None = None
+
+    @property
+    def axes(self) -> tuple[str, ...]:
+        if self.categories is None:
+            return (self.name,)
+        return tuple(f"{self.name} = {category}" for category in self.categories)
+
+    def expand(self, values: Array) -> Array:
+        """The coordinates of those values, of which NaN is a missing one."""
+        filled = np.where(np.isnan(values), self.fill, values)[:, None]
+        if self.categories is None:
+            return filled
+        one_hot: Array = filled == np.arange(len(self.categories))
+        return one_hot.astype(float)
+
+    def describe_filling(self, missing: int) -> str:
+        filled = f"Filled {counted(missing, 'missing cell')} of {quoted(self.name)} with"
+        if self.categories is None:
+            return f"{filled} {self.fill:.6g}, the mean of the training rows."
+        return f"{filled} {quoted(self.categories[int(self.fill)])}, the commonest in training."
+
+
+@dataclass(frozen=True)
 class Dataset:
     """A row is an example. The first `train` rows are for training and the rest for testing."""
 
@@ -57,6 +88,12 @@ class Dataset:
     target_scale: Scale = UNSCALED
     image_side: int | None = None
     """Set where an example is a square picture, whose coordinates are its pixels, row by row."""
+    columns: tuple[InputColumn, ...] = ()
+    """Set for an upload: the columns that the coordinates were made from, in order."""
+    unused: frozenset[str] = frozenset()
+    """The names of an upload's other columns."""
+    notes: tuple[str, ...] = ()
+    """What was filled in or left out."""
     _arrays: dict[str, tuple[Array, Array]] = field(default_factory=dict, repr=False)
 
     @property

@@ -14,6 +14,8 @@ class Limits(BaseModel):
     max_work: int = Field(2_000_000_000, description="parameters × examples")
     max_batch_values: int = Field(8_000_000, description="units × batch size")
     max_reply_values: int = Field(10_000_000, description="numbers in one reply")
+    max_table_values: int = Field(20_000_000, description="inputs and outputs × rows of a table")
+    max_upload_bytes: int = Field(25 * 2**20, description="bytes in an upload")
 
     def within(self, other: "Limits") -> "Limits":
         names = Limits.model_fields

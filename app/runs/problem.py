@@ -133,7 +133,8 @@ def _load(source: Source, precision: str) -> Dataset:
 
 @np.errstate(all="ignore")
 def resolve(spec: Spec, limits: Limits, tables: TableFinder = no_tables) -> Problem:
-    source, network, training = source_of(spec.data), spec.network, spec.training
+    source = source_of(spec.data, limits, tables)
+    network, training = spec.network, spec.training
     defaults = DEFAULTS | dict(source.defaults)
     hidden = network.hidden
     if hidden is None:

@@ -10,10 +10,18 @@ import numpy as np
 from app.data.builtin import BUILTINS, builtin_dataset, picture_dataset
 from app.data.dataset import Dataset
 from app.data.inline import inline_dataset
+from app.data.tables.encoding import table_dataset
+from app.data.tables.errors import TableError
+from app.data.tables.roles import TargetTask, default_inputs, suggest_target, task_of
+from app.data.tables.table import Column, Table, TableFinder, no_tables
 from app.runs.errors import RefusedError
-from app.runs.spec import BuiltInData, Data, InlineData
+from app.runs.limits import Limits
+from app.runs.spec import BuiltInData, Data, InlineData, UploadData
 
 DEFAULT_SIZE = 500
+DEFAULT_LIMITS = Limits()
+# The usual layers of four units are a bottleneck for a table with more than these.
+FEW_INPUTS, FEW_OUTPUTS = 40, 4
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,7 @@ class Source:
     load: Callable[[], Dataset]
 
 
-def check_features(features: list[str], offered: Mapping[str, str]) -> None:
+def check_features(features: list[str], offered: Mapping[str, object]) -> None:
     seen = set()
     for name in features:
         if name not in offered:
@@ -76,5 +84,59 @@ def _inline(data: InlineData) -> Source:
     return Source(data, *shape, data.shuffle, {"batch_size": "full"}, load)
 
 
-def source_of(data: Data) -> Source:
+def _target(data: UploadData, table: Table) -> tuple[Column, TargetTask]:
+    name = suggest_target(table) if data.target is None else data.target
+    if name is None:
+        raise RefusedError("data.target", "no column of this table has classes or numbers to learn")
+    if name not in table.by_name:
+        choices = ", ".join(list(table.by_name)[:12])
+        raise RefusedError("data.target", f"there is no column {name[:40]!r}; try {choices}")
+    target = table.by_name[name]
+    if len(target.distinct) < 2:
+        raise RefusedError("data.target", f"{name!r} never varies, so there is nothing to learn")
+    task = data.task or task_of(target)
+    if task is None:
+        cause = f"{name!r} is free text, with {len(target.distinct):,} different values"
+        raise RefusedError("data.target", cause)
+    if task == "regression" and target.kind == "text":
+        raise RefusedError("data.task", f"regression needs numbers, and {name!r} is text")
+    return target, task
+
+
+def _upload(data: UploadData, limits: Limits, tables: TableFinder) -> Source:
+    table = tables(data.upload)
+    if table is None:
+        raise RefusedError("data.upload", "there is no such upload here; upload the table again")
+    limits.require("max_examples", table.rows, "data.upload")
+    target, task = _target(data, table)
+    features = data.features or default_inputs(table, target.name)
+    if not features:
+        raise RefusedError("data.features", "no other column looks like an input; name some")
+    check_features(features, table.by_name)
+    if target.name in features:
+        raise RefusedError("data.features", f"{target.name!r} is the target, so it is no input")
+
+    examples, classes = table.rows - target.missing, len(target.distinct)
+    inputs = sum(len(table.by_name[name].categories or [name]) for name in features)
+    outputs = classes if task == "classes" and classes > 2 else 1
+    limits.require("max_table_values", (inputs + outputs) * examples, "data")
+
+    def load() -> Dataset:
+        try:
+            return table_dataset(
+                table, target.name, (*features,), task, data.test_fraction, data.seed
+            )
+        except TableError as error:
+            raise RefusedError("data", str(error)) from None
+
+    filled = data.model_copy(update={"target": target.name, "features": features, "task": task})
+    defaults = {"hidden": [25]} if inputs > FEW_INPUTS or outputs > FEW_OUTPUTS else {}
+    return Source(filled, examples, inputs, outputs, True, defaults, load)
+
+
+def source_of(
+    data: Data, limits: Limits = DEFAULT_LIMITS, tables: TableFinder = no_tables
+) -> Source:
+    if isinstance(data, UploadData):
+        return _upload(data, limits, tables)
     return _builtin(data) if isinstance(data, BuiltInData) else _inline(data)

@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from app.data.builtin import BUILTINS
+from app.data.tables.roles import TargetTask
 from app.engine.activations import HIDDEN, OUTPUT
 from app.engine.initialisers import INITIALISERS
 from app.engine.layer import Biases
@@ -104,13 +105,30 @@ class InlineData(Model):
         return self
 
 
+class UploadData(Model):
+    upload: Annotated[str, Field(min_length=1, max_length=100)]
+    """The id of a table that was uploaded."""
+    target: str | None = None
+    """The name of the column to predict."""
+    features: Annotated[list[str], Field(min_length=1, fail_fast=True)] | None = None
+    """The names of the columns to predict it from."""
+    task: TargetTask | None = None
+    test_fraction: Fraction = 0.25
+    seed: Seed = 0
+    """Fixes the split."""
+
+
 def _data_kind(value: Any) -> str:
     fields = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+    if "upload" in fields:
+        return "<upload>"
     return "<inline>" if "x" in fields or "y" in fields else "<builtin>"
 
 
 Data = Annotated[
-    Annotated[BuiltInData, Tag("<builtin>")] | Annotated[InlineData, Tag("<inline>")],
+    Annotated[BuiltInData, Tag("<builtin>")]
+    | Annotated[InlineData, Tag("<inline>")]
+    | Annotated[UploadData, Tag("<upload>")],
     Discriminator(_data_kind),
 ]
 
