@@ -21,13 +21,18 @@ class RunTask:
     """It is saved as the JSON of its snapshot."""
 
     def __init__(
-        self, request: RunRequest, limits: Limits, tables: TableFinder, saved: bytes | None = None
+        self,
+        request: RunRequest,
+        limits: Limits,
+        tables: TableFinder,
+        saved: bytes | None = None,
+        buckets: int = EPOCHS_KEPT,
     ) -> None:
         if saved is None:
             self.run = Run(resolve(request.spec, limits, tables))
-            self.run.history = History(self.run.history.records(), EPOCHS_KEPT)
+            self.run.history = History(self.run.history.records(), buckets)
         else:
-            self.run = restore(Snapshot.model_validate_json(saved), limits, tables, EPOCHS_KEPT)
+            self.run = restore(Snapshot.model_validate_json(saved), limits, tables, buckets)
         self._target = self.run.timeline.first_step(request.epochs)
 
     @property
@@ -57,10 +62,12 @@ class RunTask:
         return take_snapshot(self.run).model_dump_json().encode()
 
     def report(self) -> dict[str, Any]:
+        return {"spec": self.run.problem.spec.model_dump()} | self.results()
+
+    def results(self) -> dict[str, Any]:
         run = self.run
         figures, layers = run.look().figures, Examiner(run).examine().layers
-        spec = {"spec": run.problem.spec.model_dump()}
-        return spec | results(run.problem, run.step, run.epoch, figures, run.theta, layers)
+        return results(run.problem, run.step, run.epoch, figures, run.theta, layers)
 
     def history(self) -> list[dict[str, Any]]:
         """Every epoch from 0 in a run of up to 10,000; in a longer one, the highs and lows."""

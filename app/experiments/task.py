@@ -10,7 +10,7 @@ Status = Literal["running", "done", "diverged"]
 class Task(Protocol):
     """Made as `Task(request, limits, tables, saved=None)`, which refuses a bad request.
 
-    `saved` comes from `save`, for the same request or for one with more epochs.
+    `saved` comes from `save`, for the same request. A run's may since have gained epochs.
     """
 
     @property

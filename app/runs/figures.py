@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app.data.dataset import Dataset
 from app.engine.evaluation import Evaluator
 from app.engine.layer import Array
 from app.runs.problem import Problem
@@ -18,6 +19,19 @@ class Figures:
     penalty: float
     train_accuracy: float | None
     test_accuracy: float | None
+
+    @classmethod
+    def of(cls, dataset: Dataset, *values: float) -> "Figures":
+        """From a number for each field, whether or not it applies."""
+        train_loss, test_loss, penalty, train_accuracy, test_accuracy = values
+        has_test, has_classes = dataset.size > dataset.train, dataset.task != "regression"
+        return cls(
+            train_loss,
+            test_loss if has_test else None,
+            penalty,
+            train_accuracy if has_classes else None,
+            test_accuracy if has_test and has_classes else None,
+        )
 
 
 class Scorer:
@@ -39,17 +53,7 @@ class Scorer:
 
     def figures(self, penalty: float) -> Figures:
         """The figures of the last call of `losses`."""
-        dataset = self._dataset
-        has_test = dataset.size > dataset.train
-        train_loss, test_loss = self._means(self.evaluator.losses)
-        train_accuracy = test_accuracy = None
+        dataset, accuracies = self._dataset, (0.0, 0.0)
         if dataset.task != "regression":
-            right = dataset.classify(self.evaluator.outputs) == dataset.labels
-            train_accuracy, test_accuracy = self._means(right)
-        return Figures(
-            train_loss,
-            test_loss if has_test else None,
-            penalty,
-            train_accuracy,
-            test_accuracy if has_test else None,
-        )
+            accuracies = self._means(dataset.classify(self.evaluator.outputs) == dataset.labels)
+        return Figures.of(dataset, *self._means(self.evaluator.losses), penalty, *accuracies)

@@ -20,6 +20,7 @@ from app.runs.timeline import Timeline
 
 # Overflow is expected of a run that blows up; it is found by looking at the results.
 quietly = np.errstate(all="ignore")
+FIRST_STEP_OVERFLOWS = "the first step already overflows; use smaller weights, inputs or settings"
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,7 @@ class Run:
         self._retune(0)
         self._restore(0, self.state)
         if not self._finite_moment():
-            cause = "the first step already overflows; use smaller weights, inputs or settings"
-            raise RefusedError("spec", cause)
+            raise RefusedError("spec", FIRST_STEP_OVERFLOWS)
         self.history = History([self._record()])
 
     @property

@@ -64,7 +64,7 @@ def take_snapshot(run: Run, phase: str = WHOLE) -> Snapshot:
     )
 
 
-def _records(snapshot: Snapshot) -> list[Record]:
+def records_of(snapshot: Snapshot) -> list[Record]:
     rows = _unpack(snapshot.history, "float64", (-1, len(Record._fields)), "snapshot.history")
     counts = rows[:, :2]
     in_order = not counts[0].any() and (np.diff(counts, axis=0) > 0).all()
@@ -87,7 +87,7 @@ def restore(
         edit.check(problem)
     run = Run(problem, snapshot.edits)
     state = _unpack(snapshot.state, run.state.dtype.name, run.state.shape, "snapshot.state")
-    run.resume(snapshot.step, state, History(_records(snapshot), buckets), snapshot.furthest)
+    run.resume(snapshot.step, state, History(records_of(snapshot), buckets), snapshot.furthest)
     if snapshot.diverged:
         run.last_step = snapshot.furthest
     return run

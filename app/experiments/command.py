@@ -1,0 +1,96 @@
+"""`backprop-lab run`: one run, with no server."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import orjson
+from pydantic import ValidationError
+from tqdm import tqdm
+
+from app.data.tables.errors import TableError
+from app.data.tables.table import TableFinder
+from app.experiments.requests import RunRequest
+from app.experiments.run_task import RunTask
+from app.exports.run_file import make_run_file
+from app.runs.errors import RefusedError, describe_errors
+from app.runs.limits import Limits
+from app.runs.snapshot import take_snapshot
+
+REDRAW_SECONDS = 0.2
+INTERRUPTED = 130
+
+
+def _read_request(path: Path) -> dict[str, Any]:
+    try:
+        # Unlike orjson, this reads the byte-order marks and UTF-16 that Windows programs write.
+        document = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise RefusedError(str(path), f"it is not JSON: {error}") from None
+    if not isinstance(document, dict):
+        raise RefusedError(str(path), 'it must hold a spec, or {"spec": …, "epochs": …}')
+    if "spec" in document:
+        return document
+    return {"spec": document} | ({"epochs": document.pop("epochs")} if "epochs" in document else {})
+
+
+def _use_table(document: dict[str, Any], path: Path, limits: Limits) -> TableFinder:
+    """Makes the file the spec's upload."""
+    from app.data.tables.reading import ReadOptions, read_table
+
+    limits.require("max_upload_bytes", path.stat().st_size, str(path))
+    most = limits.max_examples, limits.max_upload_bytes
+    try:
+        table = read_table(path.read_bytes(), path.name, ReadOptions(), *most).table
+    except TableError as error:
+        raise RefusedError(str(path), str(error)) from None
+    spec = document["spec"]
+    if isinstance(spec, dict) and isinstance(data := spec.setdefault("data", {}), dict):
+        if data.keys() & {"builtin", "x", "y"}:
+            raise RefusedError("spec.data", "it names other data; leave that out to use a table")
+        data["upload"] = table.digest
+    return lambda _: table
+
+
+def _train(task: RunTask, epochs: int) -> None:
+    with tqdm(total=epochs, unit="epoch", file=sys.stderr) as bar:
+        while not task.finished:
+            task.work(REDRAW_SECONDS)
+            bar.set_postfix(loss=task.run.look().figures.train_loss, refresh=False)
+            bar.update(task.run.epoch - bar.n)
+
+
+def run_command(
+    spec_path: Path,
+    epochs: int | None,
+    data_path: Path | None,
+    out_path: Path | None,
+    limits: Limits,
+    tables: TableFinder,
+) -> None:
+    """Prints the run's report, or exits with a line that says what is wrong."""
+    try:
+        document = _read_request(spec_path) | ({} if epochs is None else {"epochs": epochs})
+        if data_path:
+            tables = _use_table(document, data_path, limits)
+        request = RunRequest.model_validate(document)
+        if out_path and (out_path.is_dir() or not out_path.parent.is_dir()):
+            raise RefusedError(str(out_path), "it must name a file in a folder that exists")
+        task = RunTask(request, limits, tables)
+        _train(task, request.epochs)
+        report = {"status": task.status} | task.report()
+        # As ASCII, which any console can print.
+        plain = orjson.loads(orjson.dumps(report, option=orjson.OPT_SERIALIZE_NUMPY))
+        print(json.dumps(plain))
+        if out_path:
+            file = make_run_file(take_snapshot(task.run), tables)
+            out_path.write_text(file.model_dump_json(), "utf-8")
+    except ValidationError as error:
+        sys.exit(f"backprop-lab: {describe_errors(error.errors())}")
+    except RefusedError as error:
+        sys.exit(f"backprop-lab: {error}")
+    except OSError as error:
+        sys.exit(f"backprop-lab: {error.filename or 'output'}: {error.strerror}")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

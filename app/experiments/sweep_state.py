@@ -1,0 +1,67 @@
+"""A sweep's progress, and its stored form: an .npz file of arrays and one JSON header."""
+
+from dataclasses import dataclass, field, fields
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+import orjson
+
+from app.engine.layer import Array
+from app.experiments.stack import Progress
+from app.runs.errors import RefusedError
+
+VERSION = 1
+ARRAYS = [item.name for item in fields(Progress) if item.name != "step"]
+
+
+@dataclass(frozen=True)
+class Group:
+    members: Array
+    """The combinations in one stack."""
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class Rerun:
+    """A combination that overflowed in its stack, and is trained on its own."""
+
+    snapshot: str
+    row: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class SweepState:
+    groups: list[Group]
+    reruns: dict[int, Rerun] = field(default_factory=dict)
+
+    def to_bytes(self) -> bytes:
+        header = {
+            "version": VERSION,
+            "groups": [{"members": g.members, "step": g.progress.step} for g in self.groups],
+            "reruns": {str(index): rerun for index, rerun in self.reruns.items()},
+        }
+        text = orjson.dumps(header, option=orjson.OPT_SERIALIZE_NUMPY)
+        arrays = {
+            f"{name}{number}": getattr(group.progress, name)
+            for number, group in enumerate(self.groups)
+            for name in ARRAYS
+        }
+        file = BytesIO()
+        np.savez(file, header=np.frombuffer(text, np.uint8), **arrays)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "SweepState":
+        with np.load(BytesIO(data), allow_pickle=False) as file:
+            header = orjson.loads(file["header"].tobytes())
+            if header["version"] != VERSION:
+                raise RefusedError("sweep", "it was saved by a newer Backprop Lab")
+            groups = [
+                Group(
+                    np.array(group["members"]),
+                    Progress(group["step"], **{name: file[f"{name}{number}"] for name in ARRAYS}),
+                )
+                for number, group in enumerate(header["groups"])
+            ]
+        return cls(groups, {int(i): Rerun(**rerun) for i, rerun in header["reruns"].items()})
