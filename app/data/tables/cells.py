@@ -44,7 +44,7 @@ def is_gap(cell: str) -> bool:
 def parse_number(cell: str, decimal: str) -> float | None:
     """Allows thousands separators, a currency or per cent sign, and accountants' brackets."""
     text = tidy(cell).replace("−", "-").removeprefix("'")
-    if text.startswith("(") and text.endswith(")") and not text.strip("()").count(","):
+    if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1]}"
     if len(text) > LONGEST_NUMBER or not (match := NUMBERS[decimal].fullmatch(text)):
         return None

@@ -1,0 +1,160 @@
+"""Reads NumPy's and MATLAB's arrays, without ever unpickling, and makes columns of them."""
+
+import io
+import re
+import struct
+import zlib
+from collections import Counter
+from math import prod
+from zipfile import ZipFile
+
+import numpy as np
+
+from app.data.tables.columns import text_column
+from app.data.tables.errors import MOST_CELLS, MOST_COLUMNS, TableError, require, require_shape
+from app.data.tables.layout import unique_names
+from app.data.tables.table import Column
+from app.data.tables.wording import counted, listed, quoted
+from app.engine.layer import Array
+
+MAT_HEADER, MAT_COMPRESSED = 128, 15
+MAT_PLAIN = re.compile(r"double|single|logical|char|u?int\d+")
+TARGET = re.compile(r"y|labels?|targets?|class(es)?", re.IGNORECASE)
+PART = re.compile(r"_?(train(ing)?|test|val(id(ation)?)?)_?", re.IGNORECASE)
+
+
+def _skip(names: list[str], why: str, notes: list[str]) -> None:
+    if names:
+        notes.append(f"Skipped {listed([quoted(name) for name in names])}: {why}.")
+
+
+def load_npy(data: bytes, name: str) -> Array:
+    if re.search(rb"'\|O'", data.partition(b"\n")[0]):
+        raise TableError(
+            f"{quoted(name)} holds Python objects, which are never unpickled; "
+            "save it with .astype(float) or .astype(str)"
+        )
+    array: Array = np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
+    return array
+
+
+def load_npz(archive: ZipFile) -> dict[str, Array]:
+    files = {name[:-4]: name for name in archive.namelist() if name.endswith(".npy")}
+    require(len(files), MOST_COLUMNS, "arrays")
+    return {name: load_npy(archive.read(file), name) for name, file in files.items()}
+
+
+def _check_unpacked(data: bytes, max_bytes: int) -> None:
+    """A MAT-file is a list of elements, each of which may be a zlib stream of unstated length."""
+    tag = struct.Struct("<II" if data[MAT_HEADER - 2 : MAT_HEADER] == b"IM" else ">II")
+    place, total, count = MAT_HEADER, 0, 0
+    while place + tag.size <= len(data):
+        kind, size = tag.unpack_from(data, place)
+        element = data[place + tag.size : place + tag.size + size]
+        if kind == MAT_COMPRESSED:
+            element = zlib.decompressobj().decompress(element, max_bytes + 1)
+        place, total, count = place + tag.size + size, total + len(element), count + 1
+        require(total, max_bytes, "bytes, once unpacked")
+        require(count, MOST_COLUMNS, "arrays")
+
+
+def load_mat(data: bytes, max_bytes: int, notes: list[str]) -> dict[str, Array]:
+    from scipy.io import loadmat, whosmat
+
+    if data.startswith(b"MATLAB 7.3"):
+        raise TableError("MATLAB's v7.3 files are not read; save it with save -v7")
+    _check_unpacked(data, max_bytes)
+    listing = whosmat(io.BytesIO(data), chars_as_strings=False)
+    plain = {name: prod(shape) for name, shape, kind in listing if MAT_PLAIN.fullmatch(kind)}
+    require(sum(plain.values()), MOST_CELLS, "cells")
+    others = [name for name, _, _ in listing if name not in plain]
+    _skip(others, "only full matrices of numbers or characters are read", notes)
+    loaded = loadmat(io.BytesIO(data), variable_names=list(plain))
+    return {name: np.asarray(loaded[name]) for name in plain}
+
+
+def _join_parts(arrays: dict[str, Array], notes: list[str]) -> dict[str, Array]:
+    """X_train and X_test become X, provided that every such array has the same parts."""
+    groups: dict[str, dict[str, str]] = {}
+    for name in arrays:
+        if (part := PART.search(name)) and (stem := PART.sub("", name)) and stem not in arrays:
+            groups.setdefault(stem, {})[part[1].lower()] = name
+    if len({frozenset(parts) for parts in groups.values()}) != 1:
+        return arrays
+    arrays = dict(arrays)
+    for stem, parts in groups.items():
+        names = [parts[part] for part in sorted(parts)]
+        if len(names) > 1 and len({arrays[name].shape[1:] for name in names}) == 1:
+            arrays[stem] = np.concatenate([arrays.pop(name) for name in names])
+            notes.append(f"Joined {listed([quoted(n) for n in names])}; they are split afresh.")
+    return arrays
+
+
+def _row_count(arrays: dict[str, Array]) -> int:
+    largest = max(arrays.values(), key=np.size)
+    votes = Counter(len(array) for array in arrays.values() if array is not largest)
+    turned = largest.ndim == 2 and not votes[len(largest)]
+    lengths = {array.shape[-1] for name, array in arrays.items() if TARGET.fullmatch(name)}
+    return int(largest.shape[-1] if turned and largest.shape[-1] in lengths else len(largest))
+
+
+def _column(name: str, values: Array, notes: list[str]) -> Column:
+    if values.dtype.kind in "US":
+        cells = np.char.decode(values, "utf-8") if values.dtype.kind == "S" else values
+        return text_column(name, [cell.encode(errors="replace").decode() for cell in cells], notes)
+    numbers = values.astype(float)
+    if infinite := int(np.isinf(numbers).sum()):
+        notes.append(f"In {quoted(name)}, took {counted(infinite, 'infinite cell')} as missing.")
+    return Column(name, np.where(np.isinf(numbers), np.nan, numbers))
+
+
+def _is_one_hot(matrix: Array) -> bool:
+    numeric = matrix.dtype.kind in "biuf" and matrix.shape[1] > 1
+    return bool(numeric and np.isin(matrix, (0, 1)).all() and (matrix.sum(axis=1) == 1).all())
+
+
+@np.errstate(all="ignore")
+def array_columns(arrays: dict[str, Array], max_rows: int, notes: list[str]) -> tuple[Column, ...]:
+    weights = [name for name in arrays if re.fullmatch(r"theta_?\d+", name, re.IGNORECASE)]
+    if weights and not any(map(TARGET.fullmatch, arrays)):
+        raise TableError(f"this file holds weights ({listed(weights)}), not examples")
+    for name, array in list(arrays.items()):
+        if array.dtype.names:
+            arrays |= {field: array[field] for field in array.dtype.names}
+            del arrays[name]
+    usable = {
+        name: array.ravel() if array.size in array.shape else array
+        for name, array in arrays.items()
+        if array.size > 1
+        and array.dtype.kind in "biufUS"
+        and array.itemsize
+        and name not in weights
+    }
+    _skip([name for name in arrays if name not in usable], "not columns of numbers or text", notes)
+    if not usable:
+        raise TableError("there are no arrays of numbers in it. " + " ".join(notes))
+    usable = _join_parts(usable, notes)
+    rows = _row_count(usable)
+    require(rows, max_rows, "rows")
+    require_shape(rows, sum(array.size for array in usable.values()) // rows)
+
+    named: list[tuple[str, Array]] = []
+    for name in sorted(usable, key=lambda name: bool(TARGET.fullmatch(name))):
+        array = usable[name]
+        if len(array) != rows and array.shape[1:] == (rows,):
+            array = array.T
+            notes.append(f"Turned {quoted(name)}, which had a column for each example.")
+        if len(array) != rows:
+            cause = f"{quoted(name)} has {counted(len(array), 'row')}, not {rows:,}"
+            if TARGET.fullmatch(name):
+                raise TableError(f"{cause} as the other arrays have")
+            notes.append(f"Skipped an array: {cause}.")
+            continue
+        matrix = array.reshape(rows, -1)
+        if TARGET.fullmatch(name) and _is_one_hot(matrix):
+            matrix = matrix.argmax(axis=1)[:, None] + 1
+            notes.append(f"{quoted(name)} was one-hot; its classes are numbered from 1.")
+        single = matrix.shape[1] == 1
+        named += [(name if single else f"{name}{k}", part) for k, part in enumerate(matrix.T, 1)]
+    names = unique_names([name or "unnamed" for name, _ in named], notes)
+    return tuple(_column(name, part, notes) for name, (_, part) in zip(names, named, strict=True))
