@@ -41,7 +41,7 @@ def to_mat(run: Run) -> bytes:
 
     file: Any = BytesIO()  # SciPy takes open files, though its stubs say only paths.
     savemat(file, _named(run))
-    return file.getvalue()
+    return bytes(file.getvalue())
 
 
 def _not_a_matrix(name: str) -> RefusedError:
