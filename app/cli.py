@@ -1,41 +1,118 @@
-"""The `backprop-lab` command."""
+"""The `backprop-lab` command.
+
+Most imports are late: worker processes import this module too, and have no use for the web stack.
+"""
 
 import argparse
+import math
 import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from app.settings import Settings
+
+
+def days(text: str) -> float:
+    if not 0 <= (value := float(text)) < math.inf:
+        raise ValueError(text)
+    return value
 
 
 def parser() -> argparse.ArgumentParser:
+    storage = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    storage.add_argument(
+        "--data-dir",
+        metavar="DIR",
+        help="the folder for what users store (default: in your data folder)",
+    )
+    storage.add_argument(
+        "--database-url", metavar="URL", help="a PostgreSQL database to store it in instead"
+    )
     command = argparse.ArgumentParser(
         prog="backprop-lab",
-        description="Starts Backprop Lab and prints its address.",
+        description="With no command, starts Backprop Lab and prints its address.",
         epilog="Each option is also an environment variable, such as BACKPROP_LAB_PORT.",
         argument_default=argparse.SUPPRESS,
+        parents=[storage],
     )
     command.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
     command.add_argument("--port", help="0 picks a free one (default: 8000)")
-    command.add_argument("--data-dir", metavar="DIR", help="the folder for what users store")
     command.add_argument(
         "--allowed-host",
         action="append",
         metavar="NAME",
         help="another name that browsers may reach this server by; may be repeated",
     )
-    command.add_argument("--database-url", metavar="URL", help="PostgreSQL, in place of SQLite")
-    command.add_argument("--public", action="store_true", help="let anyone store things")
+    command.add_argument(
+        "--public",
+        action="store_true",
+        help="let anyone who can reach the server store uploads, links, runs and sweeps",
+    )
+    command.set_defaults(action=_serve)
+    commands = command.add_subparsers(title="commands", metavar="[COMMAND]")
+
+    run = commands.add_parser("run", help="train a spec, with no server")
+    run.set_defaults(action=_run)
+    run.add_argument("spec", type=Path, metavar="spec.json")
+    run.add_argument("--epochs", type=int, metavar="N", help="how long to train")
+    run.add_argument("--data", type=Path, metavar="FILE", help="a table to train on")
+    run.add_argument("--out", type=Path, metavar="FILE", help="where to write the result")
+
+    prune = commands.add_parser("prune", help="delete old stored items", parents=[storage])
+    prune.set_defaults(action=_prune)
+    prune.add_argument("--older-than", type=days, metavar="DAYS", required=True)
+    prune.add_argument("--dry-run", action="store_true", help="only say what would be deleted")
     return command
+
+
+def _serve(settings: "Settings", options: dict[str, Any]) -> None:
+    from app.main import serve
+
+    serve(settings)
+
+
+def _run(settings: "Settings", options: dict[str, Any]) -> None:
+    from app.data.tables.table import no_tables
+    from app.experiments.command import run_command
+    from app.jobs.pool import use_one_blas_thread
+
+    use_one_blas_thread()
+    store = settings.store
+    tables = no_tables if store.database.is_missing else store.tables
+    arguments = options["spec"], options["epochs"], options["data"], options["out"]
+    run_command(*arguments, settings.limits, tables)
+
+
+def _prune(settings: "Settings", options: dict[str, Any]) -> None:
+    from app.store.prune import prune
+
+    store, dry_run = settings.store, options["dry_run"]
+    if store.database.is_missing:
+        sys.exit(f"backprop-lab: there is no database at {store.database.url.database}")
+    store.prepare()
+    kinds, size = prune(store, options["older_than"], dry_run)
+    counts = [f"{n:,} {kind}{'s' if n > 1 else ''}" for kind, n in sorted(kinds.items())]
+    verb = "Would delete" if dry_run else "Deleted"
+    print(f"{verb} {', '.join(counts) or 'nothing'} ({size:,} bytes).")
 
 
 def main() -> None:
     options = vars(parser().parse_args())
-    # Imported late: worker processes import this module too, and have no use for the web stack.
+
     from pydantic import ValidationError
 
-    from app.main import serve
-    from app.runs.errors import describe_errors
+    from app.runs.errors import RefusedError, describe_errors
     from app.settings import Settings
+    from app.store.errors import StoreError
 
     try:
-        settings = Settings(**options)
+        settings = Settings(**{k: v for k, v in options.items() if k in Settings.model_fields})
     except ValidationError as error:
         sys.exit(f"backprop-lab: {describe_errors(error.errors())}")
-    serve(settings)
+    try:
+        options["action"](settings, options)
+    except (RefusedError, StoreError) as error:
+        sys.exit(f"backprop-lab: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -8,7 +8,6 @@ import uvicorn
 
 from app.jobs.pool import use_one_blas_thread
 from app.settings import Settings
-from app.store.errors import StoreError
 from app.web.application import create_app
 
 
@@ -29,14 +28,19 @@ def address(listener: socket.socket) -> str:
 def serve(settings: Settings) -> None:
     use_one_blas_thread()
     listener = listen(settings.host, settings.port)
-    try:
-        settings.store.prepare()
-    except StoreError as error:
-        sys.exit(f"backprop-lab: {error}")
+    settings.store.prepare()
     # Accepted sockets inherit this. Without it, a small frame can wait 40 ms for the one before.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    app = create_app(settings)
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            # Requests that wait for a job can then answer, before they are cut off.
+            app.state.stopping = True
+            await super().shutdown(sockets)
+
     config = uvicorn.Config(
-        create_app(settings),
+        app,
         log_level="warning",
         server_header=False,
         # Deflate would run on the event loop, and saves little on floats.
@@ -46,4 +50,4 @@ def serve(settings: Settings) -> None:
     )
     print(f"Backprop Lab is at {address(listener)}", flush=True)
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        Server(config).run([listener])

@@ -70,6 +70,10 @@ class Database:
         return self.url.get_backend_name() == "sqlite"
 
     @property
+    def is_missing(self) -> bool:
+        return self.is_sqlite and not Path(str(self.url.database)).exists()
+
+    @property
     def now(self) -> ColumnElement[float]:
         """The database's clock, since those of several machines may differ."""
         if self.is_sqlite:
@@ -80,7 +84,7 @@ class Database:
         """SQLite gives its other files the permissions of this one."""
         path = Path(str(self.url.database))
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not path.exists():
+        if self.is_missing:
             os.close(os.open(path, os.O_CREAT, 0o600))
         with closing(sqlite3.connect(path, WAIT_SECONDS)) as connection:
             if connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):

@@ -32,7 +32,7 @@ def _is_local(request: Request, listening_on: str) -> bool:
     )
 
 
-async def _writer(request: Request, shared: Shared) -> str | None:
+async def writer(request: Request, shared: Shared) -> str | None:
     if shared.settings.public or _is_local(request, shared.settings.host):
         return None
     raise ForbiddenError(
@@ -47,7 +47,7 @@ async def _token(given: Annotated[HTTPAuthorizationCredentials | None, Depends(_
     return given.credentials
 
 
-Writer = Annotated[str | None, Depends(_writer)]
+Writer = Annotated[str | None, Depends(writer)]
 """Refuses those who may not store. Its value is the owner of what is stored, if there is one."""
 
 Token = Annotated[str, Depends(_token)]

@@ -7,13 +7,17 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from app.jobs.desk import Desk
 from app.jobs.pool import Pool
+from app.jobs.queue import Queue
+from app.jobs.turns import Budget
 from app.live.scheduler import Scheduler
 from app.settings import Settings
-from app.web import lab_socket, pages, steps
+from app.web import lab_socket, pages, runs, steps, sweeps
 from app.web.assets import STATIC_PATH, static_files
 from app.web.errors import HANDLERS
 from app.web.guard import Guard
+from app.web.openapi import add_body_schemas
 from app.web.services import Services
 
 
@@ -21,8 +25,15 @@ def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Services]]:
         store, limits = settings.store, settings.limits
-        with closing(store.database), closing(Scheduler()) as scheduler, closing(Pool()) as pool:
-            yield {"services": Services(settings, limits, scheduler, pool, store, store.tables)}
+        budget = Budget(settings.max_job_seconds, settings.max_job_bytes)
+        with (
+            closing(store.database),
+            closing(Scheduler()) as scheduler,
+            closing(Pool()) as pool,
+            closing(Queue(Desk(store, limits), pool, budget, settings.job_workers)) as queue,
+        ):
+            services = Services(settings, limits, scheduler, pool, queue, store, store.tables)
+            yield {"services": services}
 
     app = FastAPI(
         title="Backprop Lab",
@@ -33,8 +44,10 @@ def create_app(settings: Settings) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    for module in (pages, steps, lab_socket):
+    app.state.stopping = False
+    for module in (pages, steps, runs, sweeps, lab_socket):
         app.include_router(module.router)
+    add_body_schemas(app)
     app.mount(f"/{STATIC_PATH}", static_files())
     # The guard refuses a declared length, in JSON; this also stops a body that declares none.
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=settings.max_body_bytes)

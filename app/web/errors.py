@@ -6,6 +6,7 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from starlette.routing import Match
 
 from app.jobs.pool import BusyError
 from app.runs.errors import RefusedError, describe_errors
@@ -35,13 +36,27 @@ def _answer_with(status: int) -> Handler:
     return handler
 
 
-async def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
+async def _invalid(request: Request, error: RequestValidationError) -> Response:
     # Each place starts with "body", "query" or "path", which is no part of a field's name.
     found = [each | {"loc": each["loc"][1:] or each["loc"]} for each in error.errors()]
     return await _answer_with(422)(request, RefusedError("", describe_errors(found)))
 
 
+async def _wrong_method(request: Request, error: Exception) -> Response:
+    """The router names only the methods of the first route that has this path."""
+    allowed = ", ".join(
+        method
+        for method in ("GET", "POST", "PUT", "PATCH", "DELETE")
+        if any(
+            route.matches({**request.scope, "method": method})[0] is Match.FULL
+            for route in request.app.routes
+        )
+    )
+    return JSONResponse({"detail": f"method: use {allowed}"}, 405, {"Allow": allowed})
+
+
 HANDLERS: dict[int | type[Exception], Handler] = {
     **{error: _answer_with(status) for error, status in STATUSES.items()},
     RequestValidationError: _invalid,
+    405: _wrong_method,
 }

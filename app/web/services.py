@@ -8,6 +8,7 @@ from fastapi.requests import HTTPConnection
 
 from app.data.tables.table import TableFinder
 from app.jobs.pool import Pool
+from app.jobs.queue import Queue
 from app.live.scheduler import Scheduler
 from app.runs.limits import Limits
 from app.settings import Settings
@@ -20,6 +21,7 @@ class Services:
     limits: Limits
     scheduler: Scheduler
     pool: Pool
+    queue: Queue
     store: Store
     tables: TableFinder
 

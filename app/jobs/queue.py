@@ -1,0 +1,80 @@
+"""Runs and sweeps, for code on the event loop."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+from weakref import WeakValueDictionary
+
+from app.jobs.answers import SMALL_BODY
+from app.jobs.desk import Desk
+from app.jobs.dispatcher import POLL_SECONDS, Dispatcher
+from app.jobs.kinds import RUN, Kind, T
+from app.jobs.pool import Pool
+from app.jobs.turns import Budget
+from app.runs.errors import OverLimitError
+from app.store.jobs import Standing
+from app.store.keys import Created
+
+
+class Queue:
+    def __init__(self, desk: Desk, pool: Pool, budget: Budget, most_workers: int) -> None:
+        self._desk, self._pool, self._jobs = desk, pool, desk.store.jobs
+        self._next_change: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
+        loop = asyncio.get_running_loop()
+
+        def changed(id: str) -> None:
+            loop.call_soon_threadsafe(self._announce, id)
+
+        self._dispatcher = Dispatcher(desk, budget, most_workers, changed)
+
+    async def submit(self, kind: Kind[Any], body: bytes, owner: str | None) -> Created:
+        created = None
+        if kind is RUN and len(body) <= SMALL_BODY:
+            with suppress(OverLimitError):
+                created = await asyncio.to_thread(self._desk.submit_quickly, body, owner)
+        created = created or await self._pool.run(partial(self._desk.submit, kind, body, owner))
+        self._dispatcher.wake()
+        return created
+
+    async def extend(self, id: str, token: str, body: bytes) -> None:
+        await self._pool.run(partial(self._desk.extend, id, token, body))
+        self._dispatcher.wake()
+
+    async def cancel(self, kind: Kind[Any], id: str, token: str) -> None:
+        await asyncio.to_thread(self._jobs.cancel, kind.name, id, token)
+        self._announce(id)
+
+    async def delete(self, kind: Kind[Any], id: str, token: str) -> None:
+        await asyncio.to_thread(self._jobs.delete, kind.name, id, token)
+        self._announce(id)
+
+    async def standing(self, kind: Kind[Any], id: str) -> Standing:
+        return await asyncio.to_thread(self._jobs.standing, kind.name, id)
+
+    async def report(self, kind: Kind[Any], id: str) -> tuple[Standing, bytes]:
+        return await asyncio.to_thread(self._jobs.report, kind.name, id)
+
+    async def view(self, kind: Kind[T], id: str, view: Callable[[T], bytes | str]) -> bytes | str:
+        """`view` is run in another process, on the job as it was last saved."""
+        await self.standing(kind, id)
+        return await self._pool.run(partial(self._desk.view, kind, id, view))
+
+    async def follow(self, kind: Kind[Any], id: str) -> AsyncGenerator[Standing]:
+        """Yields until the job finishes: at once for this server's work, else at the next poll."""
+        while True:
+            change = self._next_change.setdefault(id, asyncio.Event())
+            yield (standing := await self.standing(kind, id))
+            if standing.finished:
+                return
+            with suppress(TimeoutError):
+                async with asyncio.timeout(POLL_SECONDS):
+                    await change.wait()
+
+    def close(self) -> None:
+        self._dispatcher.close()
+
+    def _announce(self, id: str) -> None:
+        if change := self._next_change.pop(id, None):
+            change.set()

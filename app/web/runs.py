@@ -1,0 +1,85 @@
+"""Runs that are trained by a worker and stored."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+
+from app.experiments.run_task import RunTask
+from app.jobs import views
+from app.jobs.desk import ContinueRequest
+from app.jobs.kinds import RUN
+from app.runs.snapshot import Snapshot
+from app.web.access import Token, Writer
+from app.web.jobs import JSON, JobRoutes, Wait, csv_response
+from app.web.openapi import ERRORS, json_body
+from app.web.replies import HistoryRow, NewRun, Predictions, StepTrace, StoredRun
+from app.web.services import Shared
+
+EXAMPLE = {"spec": {"data": {"builtin": "moons"}, "network": {"hidden": [6]}}, "epochs": 100}
+
+router = APIRouter(prefix="/api/runs", tags=["runs"], responses=ERRORS)
+
+
+def _links(request: Request, id: str) -> dict[str, str]:
+    return {"lab_url": f"{request.base_url}#run={id}"}
+
+
+_routes = JobRoutes(RUN, StoredRun, NewRun, EXAMPLE, _links)
+_routes.add_to(router)
+
+
+@router.post(
+    "/{id}/continue",
+    status_code=202,
+    response_model=StoredRun,
+    response_description="Accepted",
+    responses={200: {"model": StoredRun, "description": "Finished"}},
+    openapi_extra=json_body(ContinueRequest, {"epochs": 50}),
+)
+async def continue_run(
+    request: Request, shared: Shared, id: str, token: Token, _: Writer, wait: Wait = False
+) -> Response:
+    """Trains a run that has stopped for more epochs, just as if it had never stopped."""
+    await shared.queue.extend(id, token, await request.body())
+    return await _routes.reply(request, shared, id, wait, 202)
+
+
+@router.get(
+    "/{id}/history",
+    response_model=list[HistoryRow],
+    responses={200: {"content": {"text/csv": {"schema": {"type": "string"}}}}},
+)
+async def run_history(shared: Shared, id: str, format: Literal["json", "csv"] = "json") -> Response:
+    """The loss at every epoch from 0. A run of over 10,000 keeps its highs and lows."""
+    if format == "csv":
+        return csv_response(await shared.queue.view(RUN, id, RunTask.history_csv), "history")
+    return Response(await shared.queue.view(RUN, id, views.history), media_type=JSON)
+
+
+@router.get("/{id}/trace", response_model=StepTrace)
+async def run_trace(
+    shared: Shared,
+    id: str,
+    step: Annotated[int | None, Query(ge=0, description="By default, the latest.")] = None,
+) -> Response:
+    """Every number of the step that follows that many updates."""
+    view = partial(views.trace, step=step)
+    return Response(await shared.queue.view(RUN, id, view), media_type=JSON)
+
+
+@router.get("/{id}/snapshot", response_model=Snapshot)
+async def run_snapshot(shared: Shared, id: str) -> Response:
+    """The run as it stands, in the form that the lab opens."""
+    return Response(await shared.queue.view(RUN, id, views.run_snapshot), media_type=JSON)
+
+
+@router.post(
+    "/{id}/predict",
+    response_model=Predictions,
+    openapi_extra=json_body(views.PredictRequest, {"rows": [{"x1": 0.5, "x2": -1}]}),
+)
+async def predict(request: Request, shared: Shared, id: str) -> Response:
+    """What the network says about new rows, given in the data's own columns and units."""
+    view = partial(views.predictions, body=await request.body())
+    return Response(await shared.queue.view(RUN, id, view), media_type=JSON)
