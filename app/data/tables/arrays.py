@@ -6,6 +6,7 @@ import struct
 import zlib
 from collections import Counter
 from math import prod
+from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
@@ -64,12 +65,13 @@ def load_mat(data: bytes, max_bytes: int, notes: list[str]) -> dict[str, Array]:
     if data.startswith(b"MATLAB 7.3"):
         raise TableError("MATLAB's v7.3 files are not read; save it with save -v7")
     _check_unpacked(data, max_bytes)
-    listing = whosmat(io.BytesIO(data), chars_as_strings=False)
+    file: Any = io.BytesIO(data)  # SciPy's stubs allow only paths
+    listing = whosmat(file, chars_as_strings=False)
     plain = {name: prod(shape) for name, shape, kind in listing if MAT_PLAIN.fullmatch(kind)}
     require(sum(plain.values()), MOST_CELLS, "cells")
     others = [name for name, _, _ in listing if name not in plain]
     _skip(others, "only full matrices of numbers or characters are read", notes)
-    loaded = loadmat(io.BytesIO(data), variable_names=list(plain))
+    loaded = loadmat(file, variable_names=list(plain))
     return {name: np.asarray(loaded[name]) for name in plain}
 
 

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from math import isfinite
 
-MISSING_TEXT = {"", "na", "n/a", "n.a.", "nan", "?", "null", "<na>", "#n/a", "#na", "\\n"}
+MISSING_TEXT = {"", "na", "n/a", "n.a", "nan", "?", "null", "<na>", "#n/a", "#na", "\\n"}
 # Among words these may be categories, but among numbers they can only be gaps.
-MISSING_NUMBER = MISSING_TEXT | {"-", "--", "–", "—", ".", "..", "none", "nil", "missing"}
+MISSING_NUMBER = MISSING_TEXT | {"-", "--", "–", "—", "none", "nil", "missing"}
 OTHER_MARK = {".": ",", ",": "."}
 CURRENCY = "[$€£¥₹]"
 
@@ -22,6 +22,8 @@ def _number_pattern(decimal: str) -> re.Pattern[str]:
 
 NUMBERS = {decimal: _number_pattern(decimal) for decimal in OTHER_MARK}
 LONGEST_NUMBER = 400
+# East Asian keyboards type full-width copies of the ASCII characters.
+NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {ord("−"): ord("-")}
 
 
 def tidy(cell: str) -> str:
@@ -33,7 +35,7 @@ def tidy(cell: str) -> str:
 
 def category_key(cell: str) -> str:
     """The same for all the spellings of one category."""
-    return tidy(cell).casefold()
+    return tidy(cell).translate(NARROW).casefold().rstrip(".")
 
 
 def is_gap(cell: str) -> bool:
@@ -43,7 +45,7 @@ def is_gap(cell: str) -> bool:
 
 def parse_number(cell: str, decimal: str) -> float | None:
     """Allows thousands separators, a currency or per cent sign, and accountants' brackets."""
-    text = tidy(cell).replace("−", "-").removeprefix("'")
+    text = tidy(cell).translate(NARROW).removeprefix("'")
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1]}"
     if len(text) > LONGEST_NUMBER or not (match := NUMBERS[decimal].fullmatch(text)):

@@ -84,7 +84,7 @@ def text_column(name: str, cells: Sequence[str], notes: list[str]) -> Column:
         if spelling != category
     ]
     if merged:
-        notes.append(f"In {quoted(name)}, read {listed(merged)}: they differ only in case.")
+        notes.append(f"In {quoted(name)}, read {listed(merged)}, as spellings of one.")
     codes = {key: code for code, key in enumerate(order)}
     coded = {cell: codes.get(key, nan) for cell, key in keys.items()}
     values = np.fromiter(map(coded.__getitem__, cells), float, len(cells))
@@ -101,7 +101,7 @@ def _number_column(
 ) -> Column | None:
     """None if too many of its cells are not numbers."""
     parsed: dict[str, float] = {}
-    strays, spoilt, others = set(), set(), set()
+    strays, spoilt, others = set[str](), set[str](), set[str]()
     for cell in dict.fromkeys(cells):
         value = parse_number(cell, marks[0])
         if value is None and marks[1:] and (value := parse_number(cell, marks[1])) is not None:

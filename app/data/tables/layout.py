@@ -40,7 +40,13 @@ def _counts_up(row: Row) -> bool:
     """As a header of years does, or pandas' 0, 1, 2."""
     numbers = [int(cell) for cell in map(str.strip, row) if re.fullmatch(r"[0-9]{1,4}", cell)]
     steps = {after - before for before, after in pairwise(numbers)}
-    return len(numbers) >= max(3, _filled(row) - 1) and steps == {1}
+    if len(numbers) < max(3, _filled(row) - 1) or steps != {1}:
+        return False
+    return numbers[0] == 0 or numbers[0] > 1000 or len(numbers) > 5 or is_word(row[0])
+
+
+def _is_units(row: Row) -> bool:
+    return all(UNIT.fullmatch(cell.strip()) for cell in row)
 
 
 class _Pattern:
@@ -67,9 +73,9 @@ class _Pattern:
         return _filled(row) * 2 > self.filled or (_filled(row) == 1 and not row[0].strip())
 
     def is_heading(self, row: Row) -> bool:
-        """One word among numbers is more likely a slip in a row of data, unless it comes first."""
-        words, numbers = self.words(row), sum(map(is_number, row))
-        return words > 1 or (words == 1 and (not numbers or is_word(row[0]) and 0 in self.numeric))
+        """A few words among numbers are more likely slips in a row of data."""
+        words = self.words(row)
+        return words > sum(map(is_number, row)) or (words > 0 and _counts_up(row))
 
     def recurs(self, row: Row, later: list[Row]) -> bool:
         seen = {(i, category_key(cell)) for other in later for i, cell in enumerate(other)}
@@ -88,18 +94,17 @@ def _find_header(rows: list[Row], pattern: _Pattern) -> tuple[int | None, int]:
     if not pattern.numeric:
         is_data = pattern.recurs(rows[first], rows[first + 1 : 10 * SPARE_ROWS])
         return (None, first) if is_data else (first, first + 1)
-    if _counts_up(rows[first]) and not any(map(_counts_up, head[first + 1 :])):
-        return first, first + 1
 
     def merit(index: int) -> tuple[bool, int, bool, int]:
         row = rows[index]
         fits = _extent(row) <= max(map(len, pattern.sample))
-        units = all(UNIT.fullmatch(cell.strip()) for cell in row)
-        return fits, _filled(row), not units and len({*row}) == len(row), index
+        return fits, _filled(row), not _is_units(row) and len({*row}) == len(row), index
 
     wide = [index for index in range(first) if pattern.is_wide(rows[index])]
     if headings := [index for index in wide if pattern.is_heading(rows[index])]:
         return max(headings, key=merit), max(headings) + 1
+    if _counts_up(rows[first]) and not any(map(_counts_up, head[first + 1 :])):
+        return first, first + 1
     data = (
         i
         for i in range(first)
@@ -189,6 +194,8 @@ def lay_out(grid: Grid, header_row: int | None, notes: list[str]) -> Layout:
         header, start = _find_header(rows, pattern)
     else:
         header, start = _given_header(grid, header_row, pattern)
+    if header is not None and pattern.numeric and start < len(rows) and _is_units(rows[start]):
+        start += 1
     end = _footer_start(rows, start, pattern)
     heading = [] if header is None else rows[header]
     repeats = {i for i in range(start, end) if rows[i] == heading and pattern.words(heading)}

@@ -21,10 +21,12 @@ def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
-    if match is None or "\0" in (text := str(match)):
-        raise TableError(
-            "this is not text, a workbook, or NumPy or MATLAB arrays; save it as CSV in UTF-8"
-        )
+    advice = "not text, a workbook, or NumPy or MATLAB arrays; save it as CSV in UTF-8"
+    if match is None:
+        raise TableError(f"this is {advice}")
+    if "\0" in (text := str(match)):
+        line = 1 + text.count("\n", 0, text.index("\0"))
+        raise TableError(f"line {line} holds a NUL character, so this is {advice}")
     # Ctrl-Z ends files from DOS, and Python on Windows often writes two carriage returns.
     return re.sub(r"\r\r\n|\r\n?", "\n", text.removeprefix("\ufeff").removesuffix("\x1a"))
 
