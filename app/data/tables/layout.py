@@ -36,13 +36,13 @@ def _extent(row: Row) -> int:
     return next((end for end in range(len(row), 0, -1) if row[end - 1].strip()), 0)
 
 
-def _counts_up(row: Row) -> bool:
+def _counts_up(row: Row, is_likely: bool = False) -> bool:
     """As a header of years does, or pandas' 0, 1, 2."""
     numbers = [int(cell) for cell in map(str.strip, row) if re.fullmatch(r"[0-9]{1,4}", cell)]
     steps = {after - before for before, after in pairwise(numbers)}
-    if len(numbers) < max(3, _filled(row) - 1) or steps != {1}:
+    if len(numbers) < max(2 if is_likely else 3, _filled(row) - 1) or steps != {1}:
         return False
-    return numbers[0] == 0 or numbers[0] > 1000 or len(numbers) > 5 or is_word(row[0])
+    return is_likely or numbers[0] == 0 or numbers[0] > 1000 or len(numbers) > 5
 
 
 def _is_units(row: Row) -> bool:
@@ -75,7 +75,7 @@ class _Pattern:
     def is_heading(self, row: Row) -> bool:
         """A few words among numbers are more likely slips in a row of data."""
         words = self.words(row)
-        return words > sum(map(is_number, row)) or (words > 0 and _counts_up(row))
+        return words > sum(map(is_number, row)) or (words > 0 and _counts_up(row, is_likely=True))
 
     def recurs(self, row: Row, later: list[Row]) -> bool:
         seen = {(i, category_key(cell)) for other in later for i, cell in enumerate(other)}

@@ -36,6 +36,13 @@ def _head(text: str) -> list[tuple[int, str]]:
     return list(islice(((n, line.rstrip("\n")) for n, line in lines if line.strip()), HEAD_LINES))
 
 
+def _has_decimal_commas(line: str) -> bool:
+    """As 1,5 2,5 has, where the commas are as regular as the blanks."""
+    parts = line.split()
+    bare = all(re.fullmatch(r"[-+]?\d+(,\d+)?|[^,]+", part) for part in parts)
+    return bare and len(parts) > 1
+
+
 def _dialect(lines: list[str], separator: str | None) -> tuple[str, str]:
     """The separator and the quote, judged from lines that are past any titles."""
     from clevercsv import Detector
@@ -46,6 +53,8 @@ def _dialect(lines: list[str], separator: str | None) -> tuple[str, str]:
     # Padding would otherwise outnumber the separators.
     dialect = Detector().detect(re.sub(r" *([,;|\t]) +| +(?=[,;|\t])", r"\1", sample), allowed)
     found = dialect.delimiter if dialect else None
+    if found == "," and all(map(_has_decimal_commas, lines[len(lines) // 2 :])):
+        found = " "
     quote = "'" if dialect and dialect.quotechar == "'" else '"'
     return separator or (found or " ").replace(" ", BLANKS), quote
 
