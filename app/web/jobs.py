@@ -13,12 +13,17 @@ from app.jobs.kinds import Kind, to_json
 from app.store.errors import NotFoundError, UnavailableError
 from app.store.jobs import Standing
 from app.web.access import Token, Writer
-from app.web.openapi import json_body
+from app.web.openapi import ERRORS, Refusal, json_body
 from app.web.replies import Progress
 from app.web.services import Shared
 
 JSON = "application/json"
 Wait = Annotated[bool, Query(description="Answer only once it has finished.")]
+# FastAPI would describe the errors of a stream as streams too.
+_REFUSAL = {"content": {JSON: {"schema": Refusal.model_json_schema()}}}
+_STREAM_ERRORS = {
+    status: {"description": error["description"], **_REFUSAL} for status, error in ERRORS.items()
+}
 
 
 def csv_response(text: bytes | str, name: str) -> Response:
@@ -91,6 +96,7 @@ class JobRoutes:
             "/{id}/events",
             name=f"follow_{name}",
             response_class=EventSourceResponse,
+            responses=_STREAM_ERRORS,
             dependencies=[Depends(exists)],
         )
         async def events(request: Request, shared: Shared, id: str) -> AsyncIterable[Progress]:
