@@ -1,5 +1,5 @@
 /** Refreshes static/vendor/ from the packages pinned in package.json: `npm ci && npm run vendor`. */
-import { readdir, readFile, writeFile } from "node:fs/promises";
+import { copyFile, readdir, readFile, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 import subsetFont from "subset-font";
 
@@ -21,6 +21,7 @@ const LICENSED = [
   "@preact/signals-core",
   "d3-contour",
   "d3-array",
+  "swagger-ui-dist",
   "inter-ui",
   "@fontsource/stix-two-math",
 ];
@@ -51,6 +52,10 @@ for (const [name, contents] of Object.entries(MODULES)) {
   const stdin = { contents, resolveDir: "." };
   await build({ stdin, bundle: true, minify: true, format: "esm", outfile: `${OUT}/${name}.js` });
   await writeFile(`${OUT}/${name}.d.ts`, `${contents}\n`);
+}
+
+for (const name of ["swagger-ui-bundle.js", "swagger-ui-bundle.js.LICENSE.txt", "swagger-ui.css"]) {
+  await copyFile(`node_modules/swagger-ui-dist/${name}`, `${OUT}/${name}`);
 }
 
 for (const [name, { source, text, options }] of Object.entries(FONTS)) {

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 import orjson
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from app.data.tables.table import TableFinder
 from app.jobs.pool import Pool
@@ -20,6 +20,8 @@ from app.runs.limits import Limits
 from app.runs.reports import StepRequest
 from app.runs.run import Run
 
+T = TypeVar("T")
+M = TypeVar("M", bound=BaseModel)
 R = TypeVar("R", bound=StepRequest)
 
 SMALL_BODY = 50_000
@@ -27,22 +29,41 @@ SMALL_BODY = 50_000
 QUICK = Limits(max_parameters=150, max_examples=2_000, max_work=200_000, max_batch_values=2_000)
 
 
+def parse(model: type[M], body: bytes) -> M:
+    try:
+        return model.model_validate_json(body)
+    except ValidationError as error:
+        raise RefusedError("", describe_errors(error.errors())) from None
+
+
+def _not_here(upload: str) -> None:
+    raise OverLimitError("data.upload", "reading a table would hold up the event loop")
+
+
+async def compute(
+    work: Callable[[bytes, Limits, TableFinder], T],
+    body: bytes,
+    limits: Limits,
+    tables: TableFinder,
+    pool: Pool,
+) -> T:
+    """Tries it here under tight limits, because a trip to a worker costs more than that."""
+    if len(body) <= SMALL_BODY:
+        with suppress(OverLimitError):
+            return work(body, limits.within(QUICK), _not_here)
+    return await pool.run(partial(work, body, limits, tables))
+
+
 @dataclass(frozen=True)
 class Question(Generic[R]):
+    """A request about one step, and the function that gives its reply or its file."""
+
     request: type[R]
-    report: Callable[[Run, R], dict[str, Any]]
+    report: Callable[[Run, R], dict[str, Any] | bytes]
 
-    def answer(self, body: bytes, limits: Limits, tables: TableFinder) -> bytes:
-        try:
-            request = self.request.model_validate_json(body)
-        except ValidationError as error:
-            raise RefusedError("", describe_errors(error.errors())) from None
+    def __call__(self, body: bytes, limits: Limits, tables: TableFinder) -> bytes:
+        request = parse(self.request, body)
         report = self.report(request.open(limits, tables), request)
+        if isinstance(report, bytes):
+            return report
         return orjson.dumps(report, option=orjson.OPT_SERIALIZE_NUMPY)
-
-    async def ask(self, body: bytes, limits: Limits, tables: TableFinder, pool: Pool) -> bytes:
-        """Tries it here under tight limits, because a trip to a worker costs more than that."""
-        if len(body) <= SMALL_BODY:
-            with suppress(OverLimitError):
-                return self.answer(body, limits.within(QUICK), tables)
-        return await pool.run(partial(self.answer, body, limits, tables))

@@ -9,8 +9,8 @@ from pydantic_core import from_json, to_json
 
 from app.data.tables.table import Table
 from app.experiments.requests import MOST_EPOCHS
-from app.jobs.answers import QUICK
-from app.jobs.kinds import RUN, Kind, Opened, T, parse
+from app.jobs.answers import QUICK, parse
+from app.jobs.kinds import RUN, Kind, Opened, T
 from app.runs.errors import OverLimitError
 from app.runs.limits import Limits
 from app.runs.spec import Model

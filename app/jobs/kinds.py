@@ -5,26 +5,17 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import orjson
-from pydantic import BaseModel, ValidationError
 
 from app.data.tables.table import TableFinder
 from app.experiments.requests import RunRequest, SweepRequest
 from app.experiments.run_task import RunTask
 from app.experiments.sweep_task import SweepTask
 from app.experiments.task import Task
-from app.runs.errors import RefusedError, describe_errors
+from app.jobs.answers import parse
 from app.runs.limits import Limits
 from app.store.jobs import Contents, Standing, Status
 
-M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T", bound=Task)
-
-
-def parse(model: type[M], body: bytes) -> M:
-    try:
-        return model.model_validate_json(body)
-    except ValidationError as error:
-        raise RefusedError("", describe_errors(error.errors())) from None
 
 
 def to_json(value: Any) -> bytes:

@@ -58,6 +58,7 @@ def describe(problem: Problem) -> dict[str, Any]:
         "inputs": dataset.inputs if len(dataset.inputs) <= PLANE_UP_TO_INPUTS else [],
         "outputs": dataset.outputs,
         "axes": dataset.axes if len(dataset.inputs) <= PLANE_UP_TO_INPUTS else [],
+        "notes": dataset.notes,
         "image_side": dataset.image_side,
         "examples": dataset.size,
         "train": dataset.train,

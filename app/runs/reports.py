@@ -28,6 +28,10 @@ class StepRequest(Model):
             raise ValueError("give a spec or a snapshot, not both")
         return self
 
+    @property
+    def phase(self) -> str:
+        return self.snapshot.phase if self.snapshot else "input"
+
     def open(self, limits: Limits, tables: TableFinder) -> Run:
         if self.snapshot:
             return restore(self.snapshot, limits, tables)

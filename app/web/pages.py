@@ -1,6 +1,10 @@
 """The pages, and the health check."""
 
+import re
 from functools import cache
+from os.path import normpath
+from pathlib import Path
+from typing import Any
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
@@ -20,19 +24,32 @@ _templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 @cache
-def _modules() -> list[str]:
-    """Named up front, so that a browser does not find them one round trip at a time."""
-    return sorted(path.relative_to(STATIC).as_posix() for path in STATIC.rglob("*.js"))
+def _modules(entry: str) -> list[str]:
+    """All that a page's script imports, so that a browser need not find them a trip at a time."""
+    found = [STATIC / entry]
+    for path in found:
+        names = re.findall(r'from "(\.[^"]+)";$', path.read_text("utf-8"), re.MULTILINE)
+        imports = dict.fromkeys(Path(normpath(path.parent / name)) for name in names)
+        found += [other for other in imports if other not in found]
+    return [path.relative_to(STATIC).as_posix() for path in found]
+
+
+def render(name: str, **context: Any) -> HTMLResponse:
+    """The page of templates/NAME.html, whose script is static/js/NAME.js."""
+    page = _templates.get_template(f"{name}.html").render(
+        static=STATIC_PATH, page=name, modules=_modules(f"js/{name}.js"), **context
+    )
+    return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
 
 
 @router.get("/")
 async def lab(shared: Shared) -> HTMLResponse:
-    page = _templates.get_template("lab.html").render(
-        static=STATIC_PATH,
-        modules=_modules(),
-        catalogue=catalogue() | {"limits": shared.limits.model_dump()},
-    )
-    return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
+    return render("lab", catalogue=catalogue() | {"limits": shared.limits.model_dump()})
+
+
+@router.get("/docs")
+async def api_docs() -> HTMLResponse:
+    return render("api")
 
 
 @router.get("/healthz")

@@ -65,6 +65,33 @@ def _mean(column: Column) -> float | None:
     return float((values / scale).mean().clip(values.min() / scale, values.max() / scale) * scale)
 
 
+def describe_table(table: Table) -> dict[str, Any]:
+    reasons = reasons_unselected(table)
+    columns = [
+        {
+            "name": column.name,
+            "kind": column.kind,
+            "missing": column.missing,
+            "mean": _mean(column),
+            "distinct": len(column.distinct),
+            "selected": reasons[column.name] is None,
+            "reason": reasons[column.name],
+            "task": task_of(column),
+        }
+        for column in table.columns
+    ]
+    sample = [
+        [(text := c.text(c.values[row])) and text[:LONGEST_SAMPLE] for c in table.columns]
+        for row in range(min(SAMPLE_ROWS, table.rows))
+    ]
+    return {
+        "rows": table.rows,
+        "columns": columns,
+        "target": suggest_target(table),
+        "sample": sample,
+    }
+
+
 @dataclass(frozen=True)
 class Reading:
     table: Table
@@ -77,33 +104,11 @@ class Reading:
     name: str = ""
 
     def describe(self) -> dict[str, Any]:
-        table, reasons = self.table, reasons_unselected(self.table)
-        columns = [
-            {
-                "name": column.name,
-                "kind": column.kind,
-                "missing": column.missing,
-                "mean": _mean(column),
-                "distinct": len(column.distinct),
-                "selected": reasons[column.name] is None,
-                "reason": reasons[column.name],
-                "task": task_of(column),
-            }
-            for column in table.columns
-        ]
-        sample = [
-            [(text := c.text(c.values[row])) and text[:LONGEST_SAMPLE] for c in table.columns]
-            for row in range(min(SAMPLE_ROWS, table.rows))
-        ]
-        return {
+        return describe_table(self.table) | {
             "name": self.name,
-            "rows": table.rows,
             "format": self.format,
             **vars(self.options),
             "sheets": list(self.sheets),
-            "columns": columns,
-            "target": suggest_target(table),
-            "sample": sample,
             "notes": self._all_notes(),
         }
 

@@ -34,7 +34,7 @@ export function scale({ low, high, log }, from, to) {
 export function spanOf(values, log = false) {
   const usable = log ? values.filter((value) => value > 0) : values;
   if (!usable.length) return { low: log ? 0.1 : 0, high: 1, log };
-  const [low, high] = [Math.min(...usable), Math.max(...usable)];
+  const [low, high] = [Math.min, Math.max].map((pick) => usable.reduce((a, b) => pick(a, b)));
   const roomy = Math.min(high * (log ? 1.3 : 1.05), Number.MAX_VALUE);
   return log ? { low: low / 1.3, high: roomy, log } : { low: Math.min(0, low), high: roomy || 1 };
 }

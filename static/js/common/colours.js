@@ -11,7 +11,7 @@ const dark = media("(prefers-color-scheme: dark)");
 export const mix = (from, to, share) => from.map((value, i) => value + (to[i] - value) * share);
 
 /** @param {Colour} colour */
-export const css = (colour, opacity = 1) => `rgb(${colour.map(Math.round).join(" ")} / ${opacity})`;
+export const css = (colour, opacity = 1) => `rgba(${colour.map(Math.round)},${opacity})`;
 
 /** One pixel of an ImageData, as a little-endian word. @param {Colour} colour */
 export const pixel = ([red, green, blue]) =>

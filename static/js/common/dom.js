@@ -67,3 +67,9 @@ export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 /** @param {number} length */
 export const range = (length) => Array.from({ length }, (_, index) => index);
+
+/** @param {string} id */
+export const dialogById = (id) => /** @type {HTMLDialogElement} */ (byId(id));
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

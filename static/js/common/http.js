@@ -20,3 +20,20 @@ export const asJson = (body, signal) => ({
 
 /** @param {string} path @param {unknown} body @param {AbortSignal} [signal] */
 export const post = async (path, body, signal) => (await call(path, asJson(body, signal))).json();
+
+/** @param {string} path @param {AbortSignal} [signal] */
+export const get = async (path, signal) => (await call(path, { signal })).json();
+
+/** @param {string} path @param {File} file */
+export async function upload(path, file) {
+  const body = new FormData();
+  body.set("file", file);
+  return (await call(path, { method: "POST", body })).json();
+}
+
+/** Hands the user a file. @param {Blob} blob @param {string} name */
+export function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,6 +1,7 @@
 /** One message at a time, at the foot of the page. */
 import { html, nothing } from "../../vendor/lit.js";
 import { signal } from "../../vendor/signals.js";
+import { messageOf } from "./dom.js";
 
 /** @typedef {{text: string, error?: boolean, action?: {label: string, run: () => void}}} Toast */
 
@@ -20,8 +21,14 @@ export function say(message) {
 }
 
 /** @param {unknown} error */
-export const complain = (error) =>
-  say({ text: error instanceof Error ? error.message : String(error), error: true });
+export const complain = (error) => say({ text: messageOf(error), error: true });
+
+/** Takes down the error on show and returns it, for a dialog, which would cover it. */
+export function takeComplaint() {
+  const text = toast.value?.text ?? "";
+  dismiss();
+  return text;
+}
 
 export function toastView() {
   if (!toast.value) return nothing;

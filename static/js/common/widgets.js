@@ -1,6 +1,7 @@
 /** Small controls that several views use. */
 import { html, live, nothing, ref } from "../../vendor/lit.js";
 import { clamp, control } from "./dom.js";
+import { say } from "./toast.js";
 
 const ICONS = {
   play: "M4.5 2.5v11l9-5.5z",
@@ -106,3 +107,33 @@ export function menu(id, label, content, { name, style = "button" } = {}) {
 /** Closes the menu that an event came from. @param {Event} event */
 export const closeMenu = (event) =>
   /** @type {HTMLElement | null} */ (control(event).closest("[popover]"))?.hidePopover();
+
+/** A line of a menu. @param {string} label @param {string} about @param {() => unknown} act */
+export function item(label, about, act) {
+  const choose = (/** @type {Event} */ event) => {
+    closeMenu(event);
+    act();
+  };
+  return html`<button class="item" @click=${choose}><b>${label}</b><small>${about}</small></button>`;
+}
+
+/** Copies the box that is just before the button that was pressed. @param {Event} event */
+export function copyPrevious(event) {
+  /** @type {HTMLInputElement} */ (control(event).previousElementSibling).select();
+  // navigator.clipboard is missing on a classroom server that has no TLS.
+  if (document.execCommand("copy")) say({ text: "Copied." });
+}
+
+/** @param {string} label @param {string} text */
+export const copyBox = (label, text) =>
+  html`<div class="copy"><input readonly aria-label=${label} .value=${text} /><button class="button" @click=${copyPrevious}>Copy</button></div>`;
+
+/** A dialog's last line: its own buttons, and one that closes it. @param {unknown} left @param {unknown} right */
+export const dialogActions = (left, right, close = "Cancel") =>
+  html`<div class="actions">${left}<span></span>
+    <button type="button" class="button" @click=${(/** @type {Event} */ event) => control(event).closest("dialog")?.close()}>${close}</button>${right}
+  </div>`;
+
+/** @param {string} text */
+export const faultLine = (text) =>
+  text ? html`<p class="fault" role="alert">${text}</p>` : nothing;

@@ -23,12 +23,18 @@ export function addressOf(spec, overrides = {}) {
   return `${location.origin}${location.pathname}#${pairs.join("&")}`;
 }
 
+/** Any that is not given returns to its default. @param {Record<string, unknown>} given */
+export function setOptions(given) {
+  batch(() => {
+    for (const name of OPTION_NAMES)
+      options[name].value = String(given[name] ?? DEFAULT_OPTIONS[name]);
+  });
+}
+
 /** Sets the options from the address and returns its spec. Throws if it cannot be read. */
 export function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
-  batch(() => {
-    for (const name of OPTION_NAMES) options[name].value = given.get(name) ?? DEFAULT_OPTIONS[name];
-  });
+  setOptions(Object.fromEntries(given));
   const settings = [...given].filter(([name]) => !Object.hasOwn(options, name));
   const unknown = settings.find(([name]) => !Object.hasOwn(FIELDS, name));
   if (unknown) throw new Error(`there is no setting called “${unknown[0]}”`);

@@ -12,6 +12,7 @@ const TUNABLE = ["rate", "batch", "l2", "l1"];
 /** Settings that must give way to a change, by the name of what changed. @type {Record<string, (value: any, old: (name: string) => any) => Values>} */
 const CONSEQUENCES = {
   inputs: () => ({ theta: null }),
+  task: () => ({ theta: null, output: undefined, loss: undefined, rate: undefined }),
   init: () => ({ theta: null }),
   init_scale: () => ({ theta: null }),
   hidden: (sizes, old) => {

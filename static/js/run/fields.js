@@ -24,7 +24,10 @@ const AS = {
   number: { read: number, write: String },
   flag: { read: (text) => text === "1", write: (on) => (on ? "1" : "0") },
   json: { read: JSON.parse, write: JSON.stringify },
-  names: { read: (text) => text.split(","), write: String },
+  names: {
+    read: (text) => (text.startsWith("[") ? JSON.parse(text) : text.split(",")),
+    write: (names) => (/[,[]/.test(names.join("")) ? JSON.stringify(names) : String(names)),
+  },
   layers: {
     read: (text) =>
       text.trim() === "none" ? [] : words(text.replaceAll(/(?<=\d)-/g, " ")).map(number),
@@ -45,6 +48,14 @@ const { choices } = catalogue;
 /** Keyed by the name that each has in the address. @type {Record<string, Field>} */
 export const FIELDS = {
   data: typed("data.builtin", "Set", AS.word, "The examples to learn from."),
+  upload: typed("data.upload", "Table", AS.word),
+  target: typed("data.target", "Target", AS.word, "The column that the network learns to predict."),
+  task: chosen(
+    "data.task",
+    "Predict",
+    { classes: "A class", regression: "A number" },
+    "Whether the target's values are names of classes, or amounts.",
+  ),
   size: typed("data.size", "Examples", AS.number, "How many, test examples included."),
   noise: typed("data.noise", "Noise", AS.number, "Random jitter, from 0 (none) to 1."),
   test: typed(

@@ -1,7 +1,8 @@
 /** Opens runs, keeps the address up to date, and resumes after a lost connection. */
 import { batch, computed, effect, signal } from "../../vendor/signals.js";
+import { get } from "../common/http.js";
 import { complain, dismiss, say, toast } from "../common/toast.js";
-import { addressOf, readAddress } from "./address.js";
+import { addressOf, readAddress, setOptions } from "./address.js";
 import { inPageWords } from "./fields.js";
 import { drawing, followed, hovered, options, pointed, subject } from "./options.js";
 import { connect, Disconnected, request } from "./socket.js";
@@ -69,7 +70,7 @@ async function open(source, kept) {
 }
 
 /** @param {object} snapshot */
-export const reopen = (snapshot) => open({ snapshot }, {}).catch(refuse);
+const reopen = (snapshot) => open({ snapshot }, {}).catch(refuse);
 
 /** Does something that discards work, and offers that work back. @param {boolean} loses @param {string} message @param {() => Promise<unknown>} act */
 async function undoably(loses, message, act) {
@@ -97,6 +98,34 @@ export function restart(next, message = "Training has started over.") {
   return undoably(loses, message, () => open({ spec: next }, kept));
 }
 
+/**
+ * A snapshot, with what was on screen when it was taken.
+ * @typedef {{snapshot: object, view?: {options?: Record<string, string>} & Partial<typeof view.value>}} Moment
+ */
+
+/** @returns {Promise<Required<Moment>>} */
+export async function thisMoment(hide = options.hide.peek()) {
+  const { example, axes, subject: inspected } = view.peek();
+  const texts = Object.entries(options).map(([name, option]) => [name, option.peek()]);
+  const seen = {
+    example,
+    axes,
+    subject: inspected,
+    options: { ...Object.fromEntries(texts), hide },
+  };
+  return { snapshot: await takeSnapshot(), view: seen };
+}
+
+/** @param {Moment} moment */
+async function enter({ snapshot, view: seen = {} }) {
+  await open({ snapshot }, seen);
+  if (seen.options) setOptions(seen.options);
+}
+
+/** @param {Moment} moment @param {string} message */
+export const openMoment = (moment, message) =>
+  undoably(Boolean(frame.peek()?.furthest), message, () => enter(moment));
+
 /** Changes the run from this step on. @param {import("./types.js").Change} change */
 export async function edit(change) {
   const [now, old, { weights: _, ...settings }] = [frame.peek(), latestSpec(), change];
@@ -114,10 +143,14 @@ export const reset = () => restart(latestSpec());
 async function openAddress() {
   try {
     sharedView.value = "";
-    await open({ spec: readAddress() }, { axes: view.peek().axes });
+    const [, kind, id] = /^#(link|run)=([\w-]+)$/.exec(location.hash) ?? [];
+    if (kind === "link") await enter(await get(`api/links/${id}`));
+    else if (kind) await enter({ snapshot: await get(`api/runs/${id}/snapshot`) });
+    else await open({ spec: readAddress() }, { axes: view.peek().axes });
   } catch (error) {
     if (error instanceof Disconnected) return;
-    if (!setup.peek()) await open({ spec: {} }, {}).catch(report);
+    if (setup.peek()) sharedView.value = "unknown";
+    else await open({ spec: {} }, {}).catch(report);
     complain(`This link cannot be opened. ${inPageWords(/** @type {Error} */ (error).message)}`);
   }
 }

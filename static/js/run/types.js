@@ -31,6 +31,7 @@
  * @property {number} examples
  * @property {number} train
  * @property {boolean} standardised
+ * @property {string[]} notes
  * @property {number | null} image_side
  *
  * @typedef {object} FieldInfo

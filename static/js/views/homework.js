@@ -1,16 +1,17 @@
 /** A dialog for typing in the examples and weights of a problem set on paper. */
 import { html, live, nothing } from "../../vendor/lit.js";
 import { signal } from "../../vendor/signals.js";
-import { byId, control, show } from "../common/dom.js";
+import { control, dialogById, messageOf, show } from "../common/dom.js";
 import { readMatrix, writeMatrix } from "../common/matrix-text.js";
-import { dismiss, toast } from "../common/toast.js";
+import { takeComplaint } from "../common/toast.js";
+import { dialogActions, faultLine } from "../common/widgets.js";
 import { matrixInto, symbol, usesW } from "../run/notation.js";
 import { latestSpec, restart } from "../run/session.js";
 import { exactTheta, frame } from "../run/state.js";
 
 /** @typedef {{weights: string, biases: string}} LayerText */
 
-const dialog = /** @type {HTMLDialogElement} */ (byId("homework"));
+const dialog = dialogById("homework");
 const form = signal({ x: "", y: "", layers: /** @type {LayerText[]} */ ([]) });
 const fault = signal("");
 
@@ -40,7 +41,7 @@ function read(name, text) {
   try {
     return readMatrix(text);
   } catch (error) {
-    throw new Error(`${name}: ${/** @type {Error} */ (error).message}`);
+    throw new Error(`${name}: ${messageOf(error)}`);
   }
 }
 
@@ -90,11 +91,10 @@ function typedSpec() {
 async function submit(event) {
   event.preventDefault();
   try {
-    if (await restart(typedSpec(), "Opened your problem.")) return dialog.close();
-    fault.value = toast.value?.text ?? "";
-    dismiss();
+    if (await restart(typedSpec(), "Opened your problem.")) dialog.close();
+    else fault.value = takeComplaint();
   } catch (error) {
-    fault.value = /** @type {Error} */ (error).message;
+    fault.value = messageOf(error);
   }
 }
 
@@ -129,14 +129,12 @@ function view() {
           : nothing,
       ])}
     </div>
-    <p class="fault" role=${fault.value ? "alert" : nothing}>${fault.value}</p>
-    <div class="actions">
-      <button type="button" class="link" @click=${resize([...layers, { weights: "", biases: "" }])}>Add a layer</button>
-      ${layers.length > 1 ? html`<button type="button" class="link" @click=${resize(layers.slice(0, -1))}>Remove the last</button>` : nothing}
-      <span></span>
-      <button type="button" class="button" @click=${() => dialog.close()}>Cancel</button>
-      <button class="button primary">Open</button>
-    </div>
+    ${faultLine(fault.value)}
+    ${dialogActions(
+      html`<button type="button" class="link" @click=${resize([...layers, { weights: "", biases: "" }])}>Add a layer</button>
+        ${layers.length > 1 ? html`<button type="button" class="link" @click=${resize(layers.slice(0, -1))}>Remove the last</button>` : nothing}`,
+      html`<button class="button primary">Open</button>`,
+    )}
   </form>`;
 }
 

@@ -1,16 +1,19 @@
-/** The Examples and Share menus. */
+/** The menus at the top of the page. */
 import { html, nothing } from "../../vendor/lit.js";
-import { signal } from "../../vendor/signals.js";
-import { control, show } from "../common/dom.js";
-import { say } from "../common/toast.js";
-import { checkbox, closeMenu, menu } from "../common/widgets.js";
+import { computed, effect, signal } from "../../vendor/signals.js";
+import { show } from "../common/dom.js";
+import { post } from "../common/http.js";
+import { complain } from "../common/toast.js";
+import { checkbox, copyBox, item, menu } from "../common/widgets.js";
 import { addressOf } from "../run/address.js";
 import { catalogue } from "../run/catalogue.js";
 import { FIELDS } from "../run/fields.js";
-import { offered, options } from "../run/options.js";
-import { restart } from "../run/session.js";
-import { spec } from "../run/state.js";
+import { offered, options, subject } from "../run/options.js";
+import { restart, thisMoment } from "../run/session.js";
+import { edits, frame, spec } from "../run/state.js";
+import { exportMenu } from "./export/menu.js";
 import { openHomework } from "./homework.js";
+import { chooseFile } from "./own/files.js";
 
 const HIDEABLE = {
   play: "Play",
@@ -24,6 +27,8 @@ const HIDEABLE = {
   edges: "Edges switch",
   weights: "Typing weights",
   pin: "Pin",
+  export: "Export menu",
+  sweeps: "Many runs",
   matrices: "Matrices tab",
   code: "Code tab",
   check: "Check tab",
@@ -36,55 +41,68 @@ const HIDEABLE = {
 /** The controls that the shared link hides; null until it differs from this page. */
 const toHide = signal(/** @type {string[] | null} */ (null));
 
+/** The short link to a moment, once one has been made. */
+const momentLink = signal("");
+
 function examples() {
   const presets = Object.values(catalogue.presets);
   /** @param {import("../run/catalogue.js").Preset} preset */
-  const item = ({ label, about, spec: chosen, options: suited }) => {
-    const choose = (/** @type {Event} */ event) => {
-      closeMenu(event);
+  const line = ({ label, about, spec: chosen, options: suited }) =>
+    item(label, about, () => {
       for (const [name, text] of Object.entries(suited)) options[name].value = text;
       restart(chosen, `Opened ${label}.`);
-    };
-    return html`<button class="item" @click=${choose}><b>${label}</b><small>${about}</small></button>`;
-  };
+    });
   const groups = [...new Set(presets.map(({ group }) => group))].map(
     (group) =>
-      html`<div class="stack"><h3>${group}</h3>${presets.filter((p) => p.group === group).map(item)}</div>`,
+      html`<div class="stack"><h3>${group}</h3>${presets.filter((p) => p.group === group).map(line)}</div>`,
   );
-  const type = (/** @type {Event} */ event) => {
-    closeMenu(event);
-    openHomework();
-  };
-  const homework = html`<button class="item own" @click=${type}><b>Type in your own…</b><small>Paste the weights and examples of a homework problem.</small></button>`;
-  return menu("examples", "Examples", html`<div class="columns">${groups}</div>${homework}`);
+  const own = html`<div class="columns own">
+    ${item("Type in your own…", "The weights and examples of a homework problem.", openHomework)}
+    ${item("Open a file…", "A saved run, weights, or a table of data.", chooseFile)}
+  </div>`;
+  return menu("examples", "Examples", html`<div class="columns">${groups}</div>${own}`);
 }
 
-/** @param {Event} event */
-function copyLink(event) {
-  /** @type {HTMLInputElement} */ (control(event).previousElementSibling).select();
-  // navigator.clipboard is missing on a classroom server that has no TLS.
-  if (document.execCommand("copy")) say({ text: "Link copied." });
+/** @param {string} hide */
+async function shareMoment(hide) {
+  try {
+    const { id } = await post("api/links", await thisMoment(hide));
+    momentLink.value = `${location.origin}${location.pathname}#link=${id}`;
+  } catch (error) {
+    complain(error);
+  }
 }
 
 function share() {
   if (!spec.value) return nothing;
   const hidden = toHide.value ?? options.hide.value.split(",").filter(Boolean);
+  const hide = hidden.join(",");
   const boxes = Object.entries(HIDEABLE).map(([name, label]) =>
     checkbox(label, hidden.includes(name), (on) => {
       toHide.value = on ? [...hidden, name] : hidden.filter((other) => other !== name);
     }),
   );
   const content = html`<div class="stack share">
-    <h3>A link to this set-up</h3>
-    <p>It opens the same starting network, with the same settings.</p>
-    <div class="copy">
-      <input readonly aria-label="Link to this set-up" .value=${addressOf(spec.value, { hide: hidden.join(",") })} />
-      <button class="button" @click=${copyLink}>Copy</button>
-    </div>
+    <h3>This moment</h3>
+    <p>The weights, data, step and selection, kept on this server. Whoever opens it works on a copy.</p>
+    ${momentLink.value ? copyBox("Link to this moment", momentLink.value) : html`<div class="copy"><button class="button primary" @click=${() => shareMoment(hide)}>Make a short link</button></div>`}
+    <h3>This set-up</h3>
+    <p>The same starting network and settings.</p>
+    ${copyBox("Link to this set-up", addressOf(spec.value, { hide }))}
     <details><summary>Hide controls from whoever opens it</summary><div class="boxes">${boxes}</div></details>
   </div>`;
   return menu("share", "Share", content);
 }
 
-export const startMenus = () =>
-  show("menus", () => [offered("examples") ? examples() : nothing, share()]);
+export function startMenus() {
+  show("menus", () => [
+    offered("examples") ? examples() : nothing,
+    offered("export") ? exportMenu() : nothing,
+    share(),
+  ]);
+  const place = computed(() => `${frame.value?.step} ${frame.value?.phase}`);
+  effect(() => {
+    void [place.value, spec.value, edits.value, subject.value, toHide.value];
+    momentLink.value = "";
+  });
+}

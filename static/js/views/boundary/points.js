@@ -65,19 +65,24 @@ export const pointRadius = (count, side) =>
 
 const paths = SHAPES.map((shape) => new Path2D(shape));
 
+/** The points in pixels, training points last so that they go on top. @param {number} side */
+export function marks(side) {
+  const radius = pointRadius(points.value.length, side);
+  return points.value.toReversed().map((point) => ({
+    ...point,
+    x: point.x * side,
+    y: (1 - point.y) * side,
+    size: radius * (point.isTest ? 0.85 : 1),
+    width: point.isTest ? 0.4 : 0.22,
+  }));
+}
+
 /** @param {CanvasRenderingContext2D} context @param {number} side */
 export function drawPoints(context, side) {
-  const radius = pointRadius(points.value.length, side);
-  // Training points go on top.
-  for (const { x, y, shape, fill, stroke, isTest } of points.value.toReversed()) {
+  for (const { x, y, size, shape, fill, stroke, width } of marks(side)) {
     context.save();
-    context.translate(x * side, (1 - y) * side);
-    context.scale(radius * (isTest ? 0.85 : 1), radius * (isTest ? 0.85 : 1));
-    Object.assign(context, {
-      fillStyle: fill,
-      strokeStyle: stroke,
-      lineWidth: isTest ? 0.4 : 0.22,
-    });
+    context.transform(size, 0, 0, size, x, y);
+    Object.assign(context, { fillStyle: fill, strokeStyle: stroke, lineWidth: width });
     context.fill(paths[shape]);
     context.stroke(paths[shape]);
     context.restore();

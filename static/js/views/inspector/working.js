@@ -98,15 +98,19 @@ function rowView(row, thing, isFirstOfPhase) {
     row.name.q === "theta" &&
     offered("weights") &&
     (thing.column || setup.value?.spec.network.biases !== "none");
-  return html`<div class="equation ${row.phase === phase.value ? "current" : ""}" data-quantity=${row.name.q} ${ref(bringIntoView)}>
+  return html`<div class=${row.phase === phase.value ? "current" : ""} ${ref(bringIntoView)}>${equationView(row, isTyped ? weightBox(row, thing) : result(row))}</div>`;
+}
+
+/** @param {Row} row @param {unknown} [ending] */
+export const equationView = (row, ending = result(row)) =>
+  html`<div class="equation" data-quantity=${row.name.q}>
     <span class="name" data-tip=${meaningOf(row.name)}>${nameView(row.name)}</span>
     <div>
       ${row.symbols.length ? html`<span class="part">= ${tokensView(row.symbols)}</span>` : nothing}
       ${row.lines?.map((line) => html`<span class="part" data-testid="numbers">= ${tokensView(line)}</span> `)}
-      <span class="part">= ${isTyped ? weightBox(row, thing) : result(row)}</span>
+      <span class="part">= ${ending}</span>
     </div>
   </div>`;
-}
 
 /** @param {Row[]} rows @param {Subject} thing */
 export function workingView(rows, thing) {

@@ -5,7 +5,8 @@ import { counted } from "../../common/format.js";
 import { menu } from "../../common/widgets.js";
 import { refusals } from "../../run/session.js";
 import { setup, spec } from "../../run/state.js";
-import { inputChooser, regenerate, setChooser } from "./data.js";
+import { sweepMenu } from "../sweep.js";
+import { inputChooser, regenerate, setChooser, targetChooser, watchTable } from "./data.js";
 import { setting } from "./rows.js";
 
 /** @param {string} title @param {unknown} aside @param {unknown[]} rows @param {unknown[]} rarer */
@@ -30,11 +31,20 @@ function cards() {
   /** @param {string[]} names */
   const rows = (...names) => names.map((name) => setting(now, name));
   const size = html`<span class="aside" data-tip="The weights and biases that training changes">${counted(run.parameters, run.parameters < 1e4 ? "parameter" : "param")}</span>`;
+  const notes = run.notes.length
+    ? html`<p class="aside" tabindex="0" data-tip=${run.notes.join(" ")}>${counted(run.notes.length, "note")} on how it was prepared</p>`
+    : nothing;
   return [
     card(
       "Data",
       regenerate(now),
-      [setChooser(now), ...rows("size", "noise", "test"), inputChooser(now, run)],
+      [
+        setChooser(now),
+        targetChooser(now),
+        ...rows("task", "size", "noise", "test"),
+        inputChooser(now, run),
+        notes,
+      ],
       rows("data_seed", "standardise", "shuffle"),
     ),
     card(
@@ -45,11 +55,14 @@ function cards() {
     ),
     card(
       "Training",
-      nothing,
+      sweepMenu(),
       rows("loss", "optimizer", "rate", "batch", "l2"),
       rows("l1", "reduction", "precision"),
     ),
   ];
 }
 
-export const startSettings = () => show("settings", cards);
+export function startSettings() {
+  watchTable();
+  show("settings", cards);
+}

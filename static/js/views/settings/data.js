@@ -1,13 +1,48 @@
 /** Choosing the data and its inputs. */
 import { html, nothing, svg } from "../../../vendor/lit.js";
+import { computed, effect, signal } from "../../../vendor/signals.js";
 import { CLASS_COLOURS } from "../../common/colours.js";
-import { checkbox, closeMenu, menu } from "../../common/widgets.js";
+import { get } from "../../common/http.js";
+import { complain } from "../../common/toast.js";
+import { checkbox, closeMenu, item, menu, select } from "../../common/widgets.js";
 import { catalogue } from "../../run/catalogue.js";
 import { change, chooseData } from "../../run/changes.js";
 import { offered } from "../../run/options.js";
+import { spec as running } from "../../run/state.js";
+import { chooseFile } from "../own/files.js";
+import { openSketch } from "../own/sketch.js";
 import { row } from "./rows.js";
 
 /** @import {ResolvedSpec, Setup} from "../../run/types.js" */
+
+/** The uploaded table that the run trains on, if it does. */
+const table = signal(/** @type {import("../own/upload.js").Description | null} */ (null));
+
+export function watchTable() {
+  const id = computed(() => running.value?.data.upload);
+  effect(() => {
+    const abort = new AbortController();
+    table.value = null;
+    if (!id.value) return undefined;
+    get(`api/datasets/${encodeURIComponent(id.value)}`, abort.signal).then(
+      (description) => {
+        table.value = description;
+      },
+      (error) => abort.signal.aborted || complain(error),
+    );
+    return () => abort.abort();
+  });
+}
+
+/** @param {ResolvedSpec} spec */
+export function targetChooser({ data }) {
+  const names = table.value?.columns.filter(({ task }) => task).map(({ name }) => [name, name]);
+  if (!names) return nothing;
+  return row(
+    "target",
+    select("Target", names, data.target, (target) => chooseData({ upload: data.upload, target })),
+  );
+}
 
 /** @param {import("../../run/catalogue.js").DataSet} set */
 function thumbnail({ thumbnail: points, task }) {
@@ -35,15 +70,19 @@ export function setChooser(spec) {
     };
     return html`<button aria-pressed=${set === current} data-tip=${set.about} @click=${choose}>${thumbnail(set)}${set.label}</button>`;
   });
-  const name = current?.label ?? "Typed in";
+  const name = current?.label ?? (spec.data.upload ? "Your table" : "Your points");
   const label = html`${current ? thumbnail(current) : nothing}<span>${name}</span>`;
-  const content = html`<div class="sets">${choices}</div>`;
+  const content = html`<div class="sets">${choices}</div>
+    <div class="sets-own">${item("Upload a table…", "CSV, Excel, .npz or .mat. Or drop or paste it anywhere.", chooseFile)}${item("Draw points…", "Place your own on the plane.", openSketch)}</div>`;
   return row("data", menu("sets", label, content, { name: `Data set: ${name}`, style: "picker" }));
 }
 
 /** @param {ResolvedSpec} spec @param {Setup} setup */
 export function inputChooser(spec, setup) {
-  const features = Object.entries(catalogue.data[spec.data.builtin]?.features ?? {});
+  const columns = table.value?.columns.filter(({ name }) => name !== spec.data.target);
+  const features =
+    columns?.map(({ name }) => [name, name]) ??
+    Object.entries(catalogue.data[spec.data.builtin]?.features ?? {});
   if (!features.length) return nothing;
   /** @type {string[]} */
   const chosen = spec.data.features;
@@ -54,7 +93,7 @@ export function inputChooser(spec, setup) {
     }),
   );
   const listed = setup.inputs.join(", ");
-  const label = html`<span>${listed.length > 12 ? `${chosen.length} chosen` : listed}</span>`;
+  const label = html`<span>${listed.length > 12 || !listed ? `${chosen.length} chosen` : listed}</span>`;
   const content = html`<div class="stack">${boxes}</div>`;
   return row(
     "inputs",

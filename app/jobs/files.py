@@ -1,0 +1,95 @@
+"""Reading and writing users' files, as functions that a worker process can be handed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from app.data.tables.errors import TableError, TooLargeError
+from app.data.tables.reading import ReadOptions, describe_table, read_table
+from app.data.tables.table import TableFinder
+from app.exports.run_file import RunFile, View, make_run_file, open_run_file
+from app.exports.scripts import numpy_script, pytorch_script
+from app.exports.weights import to_mat, to_npz
+from app.jobs.answers import parse
+from app.runs.errors import OverLimitError, RefusedError
+from app.runs.limits import Limits
+from app.runs.reports import StepRequest
+from app.runs.run import Run
+from app.runs.snapshot import Snapshot, take_snapshot
+from app.runs.spec import Model, UploadData
+from app.store.errors import NotFoundError
+
+
+class MomentRequest(StepRequest):
+    view: View = {}
+    """What the page is showing. Only the page reads it."""
+
+
+class Moment(Model):
+    """What a link stores."""
+
+    version: Literal[1] = 1
+    snapshot: Snapshot
+    view: View
+
+
+def read_upload(
+    data: bytes, name: str, options: ReadOptions, limits: Limits, pack: bool
+) -> tuple[dict[str, Any], bytes]:
+    """How the table was read and, if `pack`, its stored form."""
+    try:
+        reading = read_table(data, name, options, limits.max_examples, limits.max_upload_bytes)
+    except TableError as error:
+        kind = OverLimitError if isinstance(error, TooLargeError) else RefusedError
+        raise kind("file", str(error)) from None
+    return reading.describe(), reading.table.to_bytes() if pack else b""
+
+
+def describe_stored(id: str, tables: TableFinder) -> dict[str, Any]:
+    if (table := tables(id)) is None:
+        raise NotFoundError.of("dataset")
+    return describe_table(table)
+
+
+def _moment(body: bytes, limits: Limits, tables: TableFinder) -> Moment:
+    request = parse(MomentRequest, body)
+    snapshot = take_snapshot(request.open(limits, tables), request.phase)
+    return Moment(snapshot=snapshot, view=request.view)
+
+
+def pack_moment(body: bytes, limits: Limits, tables: TableFinder) -> tuple[bytes, str | None]:
+    """A link's payload, and the upload that it needs."""
+    moment = _moment(body, limits, tables)
+    data = moment.snapshot.spec.data
+    return moment.model_dump_json().encode(), data.upload if isinstance(data, UploadData) else None
+
+
+def write_run_file(body: bytes, limits: Limits, tables: TableFinder) -> bytes:
+    moment = _moment(body, limits, tables)
+    return make_run_file(moment.snapshot, tables, moment.view).model_dump_json().encode()
+
+
+def read_run_file(data: bytes, limits: Limits) -> tuple[dict[str, Any], bytes | None]:
+    """The moment, and the stored form of its table if it has one."""
+    file = parse(RunFile, data.decode("utf-8-sig", "replace").encode())
+    _, table = open_run_file(file, limits)
+    moment = Moment(snapshot=file.snapshot, view=file.view)
+    return moment.model_dump(), table.to_bytes() if table else None
+
+
+@dataclass(frozen=True)
+class Export:
+    filename: str
+    write: Callable[[Run], bytes | str]
+
+    def __call__(self, run: Run, request: StepRequest) -> bytes:
+        content = self.write(run)
+        return content.encode() if isinstance(content, str) else content
+
+
+EXPORTS = {
+    "npz": Export("weights.npz", to_npz),
+    "mat": Export("weights.mat", to_mat),
+    "numpy": Export("train_numpy.py", numpy_script),
+    "pytorch": Export("train_pytorch.py", pytorch_script),
+}

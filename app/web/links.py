@@ -1,0 +1,43 @@
+"""Short links to a moment of a run."""
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel
+
+from app.jobs.files import Moment, MomentRequest, pack_moment
+from app.store.errors import NotFoundError
+from app.web.access import Token, Writer
+from app.web.openapi import ERRORS, json_body
+from app.web.services import Shared
+from app.web.steps import XOR, work_on
+
+router = APIRouter(prefix="/api/links", tags=["Sharing and exporting"], responses=ERRORS)
+
+
+class Link(BaseModel):
+    id: str
+    token: str
+    url: str
+
+
+@router.post("", openapi_extra=json_body(MomentRequest, XOR))
+async def share_a_moment(request: Request, shared: Shared, owner: Writer) -> Link:
+    """Whoever opens the link works on a copy. Only the token can delete it."""
+    payload, upload = await work_on(request, shared, pack_moment)
+    add = shared.store.items.add
+    item = await run_in_threadpool(add, "link", payload, uses=upload, owner=owner)
+    return Link(id=item.id, token=item.token, url=f"{request.base_url}#link={item.id}")
+
+
+@router.get("/{id}", response_model=Moment)
+def read_a_link(id: str, shared: Shared) -> Response:
+    payload = shared.store.items.get("link", id)
+    if payload is None:
+        raise NotFoundError.of("link")
+    return Response(payload, media_type="application/json")
+
+
+@router.delete("/{id}", status_code=204)
+def delete_a_link(id: str, shared: Shared, token: Token) -> Response:
+    shared.store.items.delete("link", id, token)
+    return Response(status_code=204)

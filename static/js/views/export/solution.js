@@ -1,0 +1,68 @@
+/** The whole of the current step as a worked solution, to print or to paste as LaTeX. */
+import { html, nothing } from "../../../vendor/lit.js";
+import { signal } from "../../../vendor/signals.js";
+import { dialogById, show } from "../../common/dom.js";
+import { post } from "../../common/http.js";
+import { copyPrevious, dialogActions, segmented } from "../../common/widgets.js";
+import { quantity, symbol } from "../../run/notation.js";
+import { takeSnapshot } from "../../run/session.js";
+import { frame, setup } from "../../run/state.js";
+import { equationView } from "../inspector/working.js";
+import { phaseName } from "../narration.js";
+import { nameTex, solutionTex, verbatim } from "./latex.js";
+
+/** @typedef {{step: number, example: number, rows: import("../../run/types.js").Row[]}} Solution */
+
+const dialog = dialogById("solution");
+const solution = signal(/** @type {Solution | null} */ (null));
+const form = signal("page");
+
+export async function openSolution() {
+  const example = frame.peek()?.example.row ?? null;
+  solution.value = await post("api/exports/solution", { snapshot: await takeSnapshot(), example });
+  dialog.showModal();
+}
+
+function view() {
+  const [worked, run] = [solution.value, setup.value];
+  if (!worked || !run) return nothing;
+  const sections = run.phases.map((phase) => ({
+    title: phaseName(phase).title,
+    rows: worked.rows.filter((row) => row.phase === phase),
+  }));
+  const opening = `Step ${worked.step} of a ${run.sizes.join("-")} network, following example ${worked.example + 1}.`;
+  const inputs = run.inputs.map((text, unit) => ({ text, name: quantity("a", 1, unit) }));
+  const legend = run.standardised ? "The inputs, standardised:" : "The inputs:";
+  const latex = () => {
+    const names = inputs.map(({ text, name }) => `$${nameTex(name)}$ is ${verbatim(text)}`);
+    return html`<textarea readonly rows="18" aria-label="LaTeX" .value=${solutionTex(`${opening} ${legend} ${names.join("; ")}.`, sections)}></textarea>
+      <button class="button" @click=${copyPrevious}>Copy</button>`;
+  };
+  const page = () => html`<article tabindex="0" aria-label="The working"><div>
+    <p>${opening} ${legend} ${inputs.map(({ text, name }, i) => html`${i ? "; " : ""}${symbol(name)} is ${text}`)}.</p>
+    ${sections.map(({ title, rows }) => html`<h3>${title}</h3>${rows.map((row) => equationView(row))}`)}
+  </div></article>`;
+  const choose = (/** @type {string} */ name) => {
+    form.value = name;
+  };
+  const printIt = () => {
+    choose("page");
+    print();
+  };
+  return html`<div class="stack">
+    <h2>Worked solution</h2>
+    ${form.value === "page" ? page() : latex()}
+    ${dialogActions(
+      segmented("Form", { page: "Page", latex: "LaTeX" }, form.value, choose),
+      html`<button class="button primary" @click=${printIt}>Print</button>`,
+      "Close",
+    )}
+  </div>`;
+}
+
+export function startSolution() {
+  show("solution", view);
+  dialog.addEventListener("close", () => {
+    solution.value = null;
+  });
+}
