@@ -89,7 +89,7 @@ function neuron(now, run, column, unit) {
     .style=${`${at(left, centres[unit] - box / 2)}; --box: ${box}px; width: ${right - left}px`}
     @pointerenter=${point} @pointerleave=${leave} @focus=${focus} @blur=${leave}>
     <span class="hidden-text">${neuronName({ layer, unit })}</span>
-    ${layer === 1 ? html`<span class="name">${run.inputs[unit]}</span>` : nothing}
+    ${layer === 1 ? html`<span class="name" data-tip=${run.inputs[unit]}>${run.inputs[unit]}</span>` : nothing}
     <span class="box ${named ? "named" : ""}" .style=${named ? `--share: ${55 * clamp(a ?? 0, 0, 1)}%` : ""}>${named && mode === "line" ? run.outputs[unit] : nothing}</span>
     <span class="a" data-testid="a" data-tip=${layer === 1 ? "This example's input" : "Its activation a for this example. The picture is its activation for every point of the plane."}>${a === undefined ? nothing : brief(a)}</span>
     ${biasLabel(now, column, unit)}

@@ -17,7 +17,7 @@ const PAINT = [
   "stroke-dasharray",
   "stroke-linejoin",
   "opacity",
-  "vector-effect",
+  
   "font-size",
   "text-anchor",
   "dominant-baseline",
@@ -69,6 +69,12 @@ function standalone(element) {
   const copy = /** @type {Element} */ (element.cloneNode());
   const style = getComputedStyle(element);
   for (const name of PAINT) copy.setAttribute(name, plainColour(style.getPropertyValue(name)));
+  if (style.vectorEffect === "non-scaling-stroke" && element instanceof SVGGraphicsElement) {
+    const zoom = element.getScreenCTM()?.a ?? 1;
+    for (const name of ["stroke-width", "stroke-dasharray"]) {
+      copy.setAttribute(name, style.getPropertyValue(name).replace(/[\d.]+/g, (size) => String(Number(size) / zoom)));
+    }
+  }
   const children = [...element.children].filter((child) => !child.matches(CONTROLS));
   copy.append(
     ...(element.matches("text") ? [element.textContent ?? ""] : children.map(standalone)),

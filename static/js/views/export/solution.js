@@ -40,7 +40,7 @@ function view() {
   };
   const page = () => html`<article tabindex="0" aria-label="The working"><div>
     <p>${opening} ${legend} ${inputs.map(({ text, name }, i) => html`${i ? "; " : ""}${symbol(name)} is ${text}`)}.</p>
-    ${sections.map(({ title, rows }) => html`<h3>${title}</h3>${rows.map((row) => equationView(row))}`)}
+    ${sections.map(({ title, rows }) => html`<h3>${title}</h3><div class=${title === "Input" ? "given" : ""}>${rows.map((row) => equationView(row))}</div>`)}
   </div></article>`;
   const choose = (/** @type {string} */ name) => {
     form.value = name;

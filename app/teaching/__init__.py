@@ -1,0 +1,1 @@
+"""Teaching: lessons, and the diagnosis of a learner's own backward pass."""
