@@ -61,6 +61,8 @@ class Pieces:
     average: Callable[["Backprop"], None] = average
     add_penalty: Callable[["Backprop"], None] = add_penalty
     bias_gradient: Callable[["Backprop"], None] = hold_biases
+    learning_rate: float | Array = 0.0
+    """No correct piece needs it, but one that updates the weights too early does."""
 
 
 CORRECT = Pieces()

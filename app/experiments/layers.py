@@ -6,6 +6,7 @@ import numpy as np
 
 from app.engine.backprop import Backprop
 from app.engine.layer import Array
+from app.engine.mistakes import pieces_for
 from app.engine.randomness import Purpose, stream
 from app.explain.health import FEWEST_EXAMPLES, MOST_EXAMPLES, MOST_WORK
 from app.explain.statistics import LayerStatistics, dead_units, summarise
@@ -28,8 +29,9 @@ def layer_statistics(problems: Sequence[Problem], thetas: Array) -> list[list[La
             rows = stream(problem.spec.seed, Purpose.SAMPLE, 0, random).permutation(examples)[
                 :width
             ]
-        if problem.objective != network.objective:
-            network = Backprop(architecture, problem.objective, theta, width)
+        pieces = pieces_for(problem.spec.training.mistakes, problem.tuning.learning_rate)
+        if (problem.objective, pieces) != (network.objective, network.pieces):
+            network = Backprop(architecture, problem.objective, theta, width, pieces)
         theta[:] = weights
         x, y = problem.arrays
         network.forward(x[rows].T)

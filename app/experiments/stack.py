@@ -9,6 +9,7 @@ import numpy as np
 from app.engine.evaluation import Evaluator
 from app.engine.initialisers import initial_theta
 from app.engine.layer import Array
+from app.engine.mistakes import pieces_for
 from app.engine.optimisers import OPTIMISERS
 from app.engine.randomness import Purpose, stream
 from app.engine.trainer import Trainer, initial_state
@@ -30,6 +31,7 @@ def _kind(problem: Problem) -> Hashable:
         problem.architecture,
         (dataset.size, dataset.train, dataset.task, dataset.threshold, problem.shuffle),
         (training.loss, training.reduction, training.optimizer, training.precision),
+        frozenset(training.mistakes),
         problem.tuning.batch_width(dataset.train),
     )
 
@@ -105,7 +107,8 @@ class Stack:
         rate, l2, l1 = (c[:, None] if np.ptp(c) else c[0] for c in np.array(tunings).T)
         architecture, objective = first.architecture, replace(first.objective, l2=l2, l1=l1)
         optimiser = OPTIMISERS[first.spec.training.optimizer]
-        self._trainer = Trainer(architecture, objective, optimiser, rate, progress.state)
+        pieces = pieces_for(first.spec.training.mistakes, rate)
+        self._trainer = Trainer(architecture, objective, optimiser, rate, progress.state, pieces)
         theta = self._trainer.theta
         self._evaluator = Evaluator(architecture, objective, theta, self._data.x, self._data.y)
         self._scored = -1

@@ -11,6 +11,7 @@ from app.data.tables.table import TableFinder, no_tables
 from app.engine.initialisers import initial_theta
 from app.engine.layer import Architecture, Array
 from app.engine.losses import LOG_LOSSES
+from app.engine.mistakes import MISTAKES, pieces_for
 from app.engine.network import Objective
 from app.engine.optimisers import OPTIMISERS
 from app.engine.randomness import Purpose, stream
@@ -67,7 +68,8 @@ class Problem:
     def trainer(self, state: Array, tuning: Tuning) -> Trainer:
         objective = replace(self.objective, l2=tuning.l2, l1=tuning.l1)
         optimiser = OPTIMISERS[self.spec.training.optimizer]
-        return Trainer(self.architecture, objective, optimiser, tuning.learning_rate, state)
+        pieces = pieces_for(self.spec.training.mistakes, tuning.learning_rate)
+        return Trainer(self.architecture, objective, optimiser, tuning.learning_rate, state, pieces)
 
 
 def _check_theta(network: NetworkSpec, architecture: Architecture) -> None:
@@ -124,6 +126,12 @@ def _output_and_loss(spec: Spec, dataset: Dataset) -> tuple[str, str]:
     return output, loss
 
 
+def _check_mistakes(ids: list[str], architecture: Architecture, objective: Objective) -> None:
+    for name in ids:
+        if not MISTAKES[name].applies(architecture, objective):
+            raise RefusedError("training.mistakes", f"{name} needs {MISTAKES[name].need.words}")
+
+
 def _load(source: Source, precision: str) -> Dataset:
     dataset = source.load()
     if not all(np.isfinite(array).all() for array in dataset.arrays(precision)):
@@ -155,6 +163,9 @@ def resolve(spec: Spec, limits: Limits, tables: TableFinder = no_tables) -> Prob
         tuning = replace(tuning, learning_rate=training.learning_rate)
     elif output == "linear":
         tuning = replace(tuning, learning_rate=LINEAR_OUTPUT_RATE)
+    architecture = replace(shape, activations=(*activations, output))
+    objective = Objective(loss, dataset.train, training.l2, training.l1, training.reduction)
+    _check_mistakes(training.mistakes, architecture, objective)
     filled = {
         "data": source.data,
         "network": network.model_copy(update={"hidden": hidden, "output": output}),
@@ -163,8 +174,8 @@ def resolve(spec: Spec, limits: Limits, tables: TableFinder = no_tables) -> Prob
     return Problem(
         spec.model_copy(update=filled),
         dataset,
-        replace(shape, activations=(*activations, output)),
-        Objective(loss, dataset.train, training.l2, training.l1, training.reduction),
+        architecture,
+        objective,
         tuning,
         source.shuffle,
         limits,

@@ -4,6 +4,7 @@ A field that defaults to None depends on the data, and problem.py fills it in.
 """
 
 from collections.abc import Iterable
+from itertools import combinations
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -22,6 +23,7 @@ from app.engine.activations import HIDDEN, OUTPUT
 from app.engine.initialisers import INITIALISERS
 from app.engine.layer import Biases
 from app.engine.losses import LOSS_LABELS
+from app.engine.mistakes import MISTAKES, MOST_AT_ONCE
 from app.engine.network import Reduction
 from app.engine.optimisers import OPTIMISERS
 
@@ -37,11 +39,12 @@ if TYPE_CHECKING:
     InitName = str
     LossName = str
     OptimiserName = str
+    MistakeName = str
 else:
     # Taken from the tables, so that a new entry there needs no edit here.
     BuiltInName, HiddenName, OutputName = one_of(BUILTINS), one_of(HIDDEN), one_of(OUTPUT)
     InitName, LossName = one_of(INITIALISERS), one_of(LOSS_LABELS)
-    OptimiserName = one_of(OPTIMISERS)
+    OptimiserName, MistakeName = one_of(OPTIMISERS), one_of(MISTAKES)
 
 
 class Model(BaseModel):
@@ -59,6 +62,20 @@ def _rectangular(rows: list[list[float]]) -> list[list[float]]:
     return rows
 
 
+def _compatible(ids: list[str]) -> list[str]:
+    for first, second in combinations(ids, 2):
+        if first == second:
+            raise ValueError(f"{first} is given twice")
+        if MISTAKES[first].piece == MISTAKES[second].piece:
+            raise ValueError(
+                f"{first} and {second} replace the same step of the backward pass; choose one"
+            )
+    return ids
+
+
+Mistakes = Annotated[
+    list[MistakeName], Field(max_length=MOST_AT_ONCE, fail_fast=True), AfterValidator(_compatible)
+]
 Row = Annotated[list[float], Field(min_length=1, fail_fast=True)]
 Matrix = Annotated[list[Row], Field(min_length=1, fail_fast=True), AfterValidator(_rectangular)]
 Count = Annotated[int, Field(ge=1, le=10**9)]
@@ -155,6 +172,8 @@ class TrainingSpec(Model):
     l2: Strength = 0
     l1: Strength = 0
     precision: Literal["float64", "float32"] = "float64"
+    mistakes: Mistakes = Field([], exclude_if=lambda ids: not ids)
+    """Mistakes to make on purpose in the backward pass."""
 
 
 class Spec(Model):
