@@ -248,8 +248,8 @@ def _block(printed: _Printed, finest: int) -> Block:
     digits = max(len(number.as_tuple().digits) for row in printed.rows for number in row)
 
     def place(number: Decimal) -> int:
-        if number == int(number) and (digits <= 2 or not number):
-            return _place(number) if _place(number) < -1 else finest
+        if not number or (digits <= 2 and number == int(number)):
+            return finest
         return max(finest, number.adjusted() + 1 - digits)
 
     values = np.array(printed.rows, float)
