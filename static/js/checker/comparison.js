@@ -1,0 +1,50 @@
+/** The learner's gradient beside the right one. */
+import { html, nothing } from "../../vendor/lit.js";
+import { decimal } from "../common/format.js";
+
+/** @typedef {number[][][]} Matrices */
+
+/** @param {number} number @param {string} letter @param {string} notation */
+export const matrixName = (number, letter, notation) =>
+  html`<span class="formula">${letter}<sup>${notation === "wb" ? `[${number}]` : `(${number})`}</sup></span>`;
+
+/**
+ * @param {Matrices} given @param {Matrices} expected
+ * @param {number[][]} entries to mark, as matrix, row and column @param {string} notation
+ */
+export function comparison(given, expected, entries, notation) {
+  const marked = new Set(entries.map(String));
+  /** @param {string} caption @param {number[][]} matrix @param {number} index */
+  const table = (caption, matrix, index) => {
+    const columns = matrix[0].map((_, column) => column);
+    if (notation === "wb") columns.push(...columns.splice(0, 1));
+    /** @param {number} row @param {number} column */
+    const cell = (row, column) => {
+      const text = decimal(matrix[row][column], 4, 2);
+      return html`<td class=${column ? "" : "bias"}>${
+        marked.has(String([index, row, column]))
+          ? html`<mark>${text}<span class="hidden-text"> (differs)</span></mark>`
+          : html`<span>${text}</span>`
+      }</td>`;
+    };
+    const weights = html`<th scope="col" colspan=${columns.length - 1}>${notation === "wb" ? "dW" : "weights"}</th>`;
+    const bias = html`<th scope="col" class="bias">${notation === "wb" ? "db" : "bias"}</th>`;
+    return html`<div class="gradient-matrix ${caption.toLowerCase()}" tabindex="0" role="group" aria-label="${caption}, matrix ${index + 1}"><table>
+      <caption>${caption}</caption>
+      <tr>${notation === "wb" ? [weights, bias] : [bias, weights]}</tr>
+      ${matrix.map((_, row) => html`<tr>${columns.map((column) => cell(row, column))}</tr>`)}
+    </table></div>`;
+  };
+  /** @param {number} number */
+  const title = (number) =>
+    notation === "wb"
+      ? html`${matrixName(number, "W", notation)} and ${matrixName(number, "b", notation)}`
+      : matrixName(number, "Θ", notation);
+  return html`${expected.map(
+    (matrix, index) => html`<div class="gradient-pair">
+      <p>Gradient for ${title(index + 1)}</p>
+      ${table("Yours", given[index], index)}${table("Right", matrix, index)}
+    </div>`,
+  )}
+  ${marked.size ? html`<p class="aside">Boxed entries differ.</p>` : nothing}`;
+}

@@ -1,0 +1,72 @@
+/** The choices that say what a learner's code supports. */
+import { html, nothing } from "../../vendor/lit.js";
+import { byId } from "../common/dom.js";
+import { segmented, select, textBox } from "../common/widgets.js";
+import { state } from "./state.js";
+
+const { source, request, notation, handoutFault } = state;
+const choices = JSON.parse(byId("choices").textContent ?? "");
+const SOURCES = { handout: "Give me a problem", own: "I have my own" };
+
+/** Moves whatever would no longer make sense along with the change. @param {Partial<typeof request.value>} changes */
+function change(changes) {
+  const next = { ...request.value, ...changes };
+  if (next.output === "softmax" && next.outputs === 1) {
+    Object.assign(next, changes.output ? { outputs: 3 } : { output: "sigmoid" });
+  }
+  if (next.loss === "log" && !choices.probabilities.includes(next.output)) {
+    Object.assign(next, changes.loss ? { output: "sigmoid" } : { loss: "half_squared" });
+  }
+  request.value = next;
+}
+
+/** @param {string} text */
+function enterHidden(text) {
+  const hidden = text
+    .split(/[\s,-]+/)
+    .filter(Boolean)
+    .map(Number);
+  if (hidden.every(Number.isInteger)) change({ hidden });
+  else handoutFault.value = "Give the hidden layers as numbers of units, such as 3, 3.";
+}
+
+/** @param {string} label @param {unknown} input */
+const field = (label, input) => html`<label><span>${label}</span>${input}</label>`;
+
+/** @param {Parameters<typeof select>} settings */
+const choice = (...settings) => field(settings[0], select(...settings));
+
+function problemFields() {
+  const now = request.value;
+  return [
+    field(
+      "Hidden layers",
+      textBox("Hidden layers", now.hidden.join(", "), enterHidden, { placeholder: "none" }),
+    ),
+    choice("Activation", choices.activations, now.activation, (activation) =>
+      change({ activation }),
+    ),
+    choice("Outputs", { 1: "1", 2: "2", 3: "3", 4: "4" }, String(now.outputs), (count) =>
+      change({ outputs: Number(count) }),
+    ),
+    choice("Output activation", choices.outputs, now.output, (output) => change({ output })),
+    choice("Loss", choices.losses, now.loss, (loss) => change({ loss })),
+    choice("Penalty", { false: "None", true: "L2" }, String(now.penalty), (on) =>
+      change({ penalty: on === "true" }),
+    ),
+    choice("Examples", { false: "One", true: "A batch" }, String(now.batch), (on) =>
+      change({ batch: on === "true" }),
+    ),
+  ];
+}
+
+export const supportsView = () =>
+  html`${segmented("Problem", SOURCES, source.value, (chosen) => {
+    source.value = chosen;
+  })}
+  <div class="supports">
+    ${source.value === "handout" ? problemFields() : nothing}
+    ${choice("Notation", { theta: "Θ, bias inside", wb: "W and b" }, notation.value, (chosen) => {
+      notation.value = chosen;
+    })}
+  </div>`;

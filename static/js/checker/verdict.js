@@ -1,0 +1,92 @@
+/** A diagnosis in plain words. */
+import { html, nothing } from "../../vendor/lit.js";
+import { counted, tick } from "../common/format.js";
+import { comparison, matrixName } from "./comparison.js";
+
+/**
+ * @typedef {{id: string, label: string, does: string, should: string}} Part
+ * @typedef {{ids: string[], parts: Part[], entries: number[][], phase: string, layout: string}} Explanation
+ * @typedef {{last_right_layer: number | null, first_wrong_layer: number, factor: number | null, only_bias: boolean, entries?: number[][]}} Unknown
+ * @typedef {object} Diagnosis The reply of POST /api/diagnose.
+ * @property {"correct" | "mistake" | "unknown"} verdict
+ * @property {Explanation[]} mistakes
+ * @property {{id: string, label: string, reason: string}[]} hidden_reasons
+ * @property {string} layout
+ * @property {Unknown | null} unknown
+ * @property {number[][][]} expected
+ * @property {number[][][]} given
+ * @property {{training: object}} spec
+ */
+
+const SEALS = { correct: "✓", mistake: "!", unknown: "?" };
+const HIDING = {
+  case: "On this problem these would give the right gradient too:",
+  digits: "These would show only if you printed more digits:",
+};
+
+/** @param {Diagnosis} diagnosis */
+function headline({ verdict, mistakes }) {
+  if (verdict === "correct") return "Your gradient is correct";
+  if (verdict === "unknown") return "It is wrong, but not in a way that we know";
+  if (mistakes.length > 1) return `${mistakes.length} explanations fit your numbers`;
+  return mistakes[0].ids.length > 1
+    ? "Two mistakes explain your numbers"
+    : "One mistake explains your numbers";
+}
+
+/** @param {Explanation} explanation @param {Diagnosis} diagnosis @param {string} notation */
+function explanationView({ ids, parts, phase, layout }, { spec, layout: usual }, notation) {
+  const mistaken = { ...spec, training: { ...spec.training, mistakes: ids } };
+  const address = `./#spec=${encodeURIComponent(JSON.stringify(mistaken))}&${new URLSearchParams({ phase, notation })}`;
+  return html`<div class="explanation">
+    ${parts.map(
+      ({ label, does, should }) => html`<h4>${label}</h4>
+        <dl><dt>What happens</dt><dd>${does}</dd><dt>It should be</dt><dd class="formula">${should}</dd></dl>`,
+    )}
+    ${layout === usual ? nothing : html`<p class="aside">${layout}</p>`}
+    <a class="button" href=${address} target="_blank">See it in the lab, with the mistake on</a>
+  </div>`;
+}
+
+/** @param {Unknown} unknown @param {string} notation */
+function cluesView({ last_right_layer, first_wrong_layer, factor, only_bias }, notation) {
+  /** The server counts the input as layer 1. @param {number} layer */
+  const name = (layer) =>
+    html`layer ${layer - Number(notation === "wb")} (${matrixName(layer - 1, notation === "wb" ? "W" : "Θ", notation)})`;
+  return html`<div class="explanation">
+    <p>${
+      last_right_layer
+        ? html`Working back from the output, it is right as far as ${name(last_right_layer)}, and first goes wrong at ${name(first_wrong_layer)}. Look at the step between them.`
+        : html`It is already wrong at the output, ${name(first_wrong_layer)}. Check the forward pass, the cost and the output delta.`
+    }</p>
+    ${factor === null ? nothing : html`<p>There, yours is the right gradient times <b>${tick(Number(factor.toPrecision(3)))}</b>.</p>`}
+    ${only_bias ? html`<p>Only the biases' gradient is wrong.</p>` : nothing}
+  </div>`;
+}
+
+/** @param {Diagnosis["hidden_reasons"]} hidden */
+function hiddenView(hidden) {
+  if (!hidden.length) return nothing;
+  return html`<details><summary>This check cannot reveal ${counted(hidden.length, "mistake")}</summary>
+    ${Object.entries(HIDING).map(([reason, sentence]) => {
+      const found = hidden.filter((mistake) => mistake.reason === reason);
+      if (!found.length) return nothing;
+      return html`<p class="aside">${sentence}</p><ul>${found.map(({ label }) => html`<li>${label}</li>`)}</ul>`;
+    })}
+  </details>`;
+}
+
+/** @param {Diagnosis} diagnosis @param {string} notation "theta" or "wb" */
+export function verdictView(diagnosis, notation) {
+  const { verdict, mistakes, unknown, given, expected } = diagnosis;
+  const entries = mistakes[0]?.entries ?? unknown?.entries ?? [];
+  return html`<div class="diagnosis" data-verdict=${verdict}>
+    <h3><span class="seal" aria-hidden="true">${SEALS[verdict]}</span>${headline(diagnosis)}</h3>
+    ${mistakes.length > 1 ? html`<p>More digits, or a larger problem, may tell them apart.</p>` : nothing}
+    ${mistakes.map((explanation) => explanationView(explanation, diagnosis, notation))}
+    ${unknown ? cluesView(unknown, notation) : nothing}
+    ${comparison(given, expected, entries, notation)}
+    <p class="aside">${diagnosis.layout}</p>
+    ${hiddenView(diagnosis.hidden_reasons)}
+  </div>`;
+}
