@@ -328,7 +328,7 @@ _ALL = (
         "send_back",
         HIDDEN_AND_MEAN,
         "Averaged twice",
-        "The code divides by the number of examples whenever it sends a delta back, and again in Δ.",
+        "The code divides by the number of examples each time a delta goes back, and again in Δ.",
         f"{_HIDDEN_DELTA}; only Δ is divided by m",
     ),
     Mistake(

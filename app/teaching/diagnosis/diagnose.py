@@ -1,0 +1,191 @@
+"""Compares a learner's gradient with the right one, and with those that known mistakes give."""
+
+from collections.abc import Iterator
+from math import log
+from typing import Annotated, Any
+
+import numpy as np
+import orjson
+from pydantic import Discriminator, Field, Tag
+
+from app.data.tables.table import TableFinder, no_tables
+from app.engine.layer import Architecture, Array
+from app.engine.mistakes import MISTAKES
+from app.jobs.answers import parse
+from app.runs.errors import RefusedError
+from app.runs.limits import Limits
+from app.runs.phases import phases
+from app.runs.problem import Problem, resolve
+from app.runs.spec import Matrix, Model, Row, Spec
+from app.teaching.diagnosis import unknown
+from app.teaching.diagnosis.candidates import SAME, Candidates, Ids
+from app.teaching.diagnosis.layouts import Layout, layouts
+from app.teaching.diagnosis.reading import read_pasted
+from app.teaching.diagnosis.rounding import from_numbers
+
+# A case is taken backward about 200 times. This allows 400-25-10 with 1,000 examples.
+CASE = Limits(max_parameters=20_000, max_work=12_000_000, max_batch_values=500_000)
+MOST_BLOCKS = 100
+# A fit earns a name only when it is at least this unlikely to be chance.
+LOG_ODDS = log(1e7)
+
+
+def _depth(value: Any) -> str:
+    if not isinstance(value, list):
+        return "<text>"
+    return "<nested>" if value and isinstance(value[0], list) else "<flat>"
+
+
+Part = Annotated[
+    Annotated[Matrix, Tag("<nested>")] | Annotated[Row, Tag("<flat>")],
+    Discriminator(lambda value: "<nested>" if _depth(value) == "<nested>" else "<flat>"),
+]
+Gradient = Annotated[
+    Annotated[list[Part], Field(max_length=MOST_BLOCKS, fail_fast=True), Tag("<nested>")]
+    | Annotated[Row, Field(max_length=CASE.max_parameters), Tag("<flat>")]
+    | Annotated[str, Tag("<text>")],
+    Discriminator(_depth),
+]
+
+
+class DiagnoseRequest(Model):
+    spec: Spec
+    """It must have `network.theta`. The full batch is used."""
+    gradient: Gradient
+    """Matrices, one flat list, or the text that the learner's code printed."""
+
+
+def _case(spec: Spec, limits: Limits, tables: TableFinder) -> Problem:
+    if spec.network.theta is None:
+        raise RefusedError("network.theta", "give the weights at which the gradient was computed")
+    training = spec.training.model_copy(update={"batch_size": "full", "mistakes": []})
+    return resolve(spec.model_copy(update={"training": training}), limits.within(CASE), tables)
+
+
+def _candidates(problem: Problem) -> Candidates:
+    x, y = (array[: problem.dataset.train].T for array in problem.dataset.arrays("float64"))
+    candidates = Candidates(problem, problem.initial_state()[0].astype(float), x, y)
+    if not np.isfinite(candidates.right).all():
+        raise RefusedError("spec", "its gradient overflows; use smaller weights or inputs")
+    return candidates
+
+
+def _read(gradient: Gradient, architecture: Architecture) -> list[Layout]:
+    if isinstance(gradient, str):
+        return layouts(read_pasted(gradient), architecture)
+    parts: list[Any] = gradient if _depth(gradient) == "<nested>" else [gradient]
+    arrays = [np.array(part, float) for part in parts]
+    CASE.require("max_parameters", sum(array.size for array in arrays), "gradient")
+    return layouts(from_numbers(arrays), architecture)
+
+
+def _fits(layout: Layout, gradients: Array) -> Array:
+    fitting: Array = (np.abs(gradients - layout.given) <= layout.tolerance).all(axis=-1)
+    return fitting
+
+
+def _stands_out(gradient: Array, right: Array, tolerance: Array, slack: int = 0) -> bool:
+    """Whether noise around the right gradient, or around 0, could hardly land on `gradient`.
+
+    Noise that spreads over r tolerances hits each of n entries about once in r times. `slack`
+    is how many tolerances rounding may yet take off each distance.
+    """
+    distances = np.maximum(np.abs([gradient - right, gradient]) / tolerance - slack, 0)
+    spread = np.sqrt(np.square(distances).mean(axis=1)).min()
+    return bool(gradient.size * np.log(spread) >= LOG_ODDS)
+
+
+def _explain(
+    gradients: dict[Ids, Array], readings: list[Layout], right: Array
+) -> dict[Ids, Layout]:
+    """Each explanation that fits, with the first layout in which it does."""
+    names, stack = list(gradients), np.reshape(list(gradients.values()), (-1, right.size))
+    found: dict[Ids, Layout] = {}
+    for layout in readings:
+        if _stands_out(layout.given, right, layout.tolerance):
+            for index in np.flatnonzero(_fits(layout, stack)):
+                found.setdefault(names[index], layout)
+    return found
+
+
+def _differs(gradient: Array, right: Array) -> Array:
+    differing: Array = np.abs(gradient - right) > SAME * np.abs(right).max()
+    return differing
+
+
+def _hidden(candidates: Candidates, layout: Layout) -> Iterator[dict[str, str]]:
+    right = candidates.right
+    for (name,), gradient in candidates.singles.items():
+        if np.isfinite(gradient).all() and not _stands_out(gradient, right, layout.tolerance, 1):
+            reason = "digits" if _differs(gradient, right).any() else "case"
+            yield {"id": name, "label": MISTAKES[name].label, "reason": reason}
+
+
+def _phase(name: str, candidates: Candidates, architecture: Architecture) -> str:
+    """The first phase whose numbers the mistake changes."""
+    phase, last = MISTAKES[name].phase, len(architecture.sizes)
+    if phase != "backward:hidden":
+        return phase.replace("last", str(last))
+    changed = architecture.matrices(_differs(candidates.singles[name,], candidates.right))
+    # Θ number 1, at index 0, takes its gradient from the deltas of layer 2.
+    layers = [index + 2 for index, matrix in enumerate(changed) if matrix.any()]
+    return f"backward:{max(layers, default=last - 1)}"
+
+
+def _explanation(
+    ids: Ids, gradient: Array, layout: Layout, candidates: Candidates, architecture: Architecture
+) -> dict[str, Any]:
+    changed = architecture.matrices(_differs(gradient, candidates.right))
+    own_phases = [_phase(name, candidates, architecture) for name in ids]
+    return {
+        "ids": list(ids),
+        "parts": [
+            {"id": name}
+            | {key: getattr(MISTAKES[name], key) for key in ("label", "does", "should")}
+            for name in ids
+        ],
+        "entries": [[i, *at] for i, own in enumerate(changed) for at in np.argwhere(own).tolist()],
+        "phase": min(own_phases, key=phases(len(architecture.sizes)).index),
+        "layout": layout.sentence,
+    }
+
+
+@np.errstate(all="ignore")
+def diagnose(
+    spec: Spec, gradient: Gradient, limits: Limits, tables: TableFinder = no_tables
+) -> dict[str, Any]:
+    problem = _case(spec, limits, tables)
+    architecture = problem.architecture
+    readings, candidates = _read(gradient, architecture), _candidates(problem)
+    right, gradients = candidates.right, candidates.singles
+
+    found: dict[Ids, Layout] = {}
+    correct = next((layout for layout in readings if _fits(layout, right)), None)
+    if correct is None:
+        found = _explain(gradients, readings, right)
+        if not found:
+            gradients = candidates.pairs()
+            found = _explain(gradients, readings, right)
+    explained = correct or next(iter(found.values()), None)
+    layout = explained or unknown.likeliest(readings, right, architecture)
+    hidden = list(_hidden(candidates, layout))
+    return {
+        "verdict": "correct" if correct else "mistake" if found else "unknown",
+        "mistakes": [
+            _explanation(ids, gradients[ids], own, candidates, architecture)
+            for ids, own in found.items()
+        ],
+        "hidden": [entry["id"] for entry in hidden],
+        "hidden_reasons": hidden,
+        "layout": layout.sentence,
+        "unknown": None if explained else unknown.describe(layout, right, architecture),
+        "expected": [matrix.tolist() for matrix in architecture.matrices(right)],
+        "given": [matrix.tolist() for matrix in architecture.matrices(layout.given)],
+        "spec": problem.spec.model_dump(),
+    }
+
+
+def diagnose_body(body: bytes, limits: Limits, tables: TableFinder) -> bytes:
+    """The same, as bytes in and bytes out, which a worker process can do."""
+    request = parse(DiagnoseRequest, body)
+    return orjson.dumps(diagnose(request.spec, request.gradient, limits, tables))

@@ -1,0 +1,225 @@
+import json
+from itertools import product
+
+import numpy as np
+import pytest
+
+from app.engine.mistakes import MISTAKES
+from app.runs.errors import RefusedError
+from app.runs.limits import Limits
+from app.runs.spec import Spec
+from app.teaching.diagnosis.diagnose import diagnose, diagnose_body
+from app.teaching.diagnosis.handout import HandoutRequest, handout
+from app.web.diagnose import EXAMPLE, Diagnosis
+from tests.support.runs import flat, problem_of
+from tests.support.textbook import G_PRIME, HEADS, random_case, textbook
+
+slow = pytest.mark.slow
+RICH = {"inputs": 3, "hidden": [3, 3], "outputs": 2, "penalty": True, "batch": True}
+
+
+def handed_out(**request):
+    return handout(HandoutRequest(**request)).model_dump()
+
+
+CASE = handed_out(**RICH, activation="tanh")
+
+
+def ask(case, gradient, decimals=None):
+    if not isinstance(gradient, str):
+        gradient = [np.array(part, float) for part in gradient]
+        gradient = [(p if decimals is None else p.round(decimals)).tolist() for p in gradient]
+    return diagnose(Spec.model_validate(case), gradient, Limits())
+
+
+def named(reply):
+    return [mistake["ids"] for mistake in reply["mistakes"]]
+
+
+def applicable(case):
+    problem = problem_of(case)
+    return [n for n, m in MISTAKES.items() if m.applies(problem.architecture, problem.objective)]
+
+
+@pytest.mark.parametrize("cases", [20, pytest.param(300, marks=slow)])
+def test_every_mistake_is_listed_or_said_to_be_hidden(cases):
+    listed = {None: set(), 4: set()}
+    for case in map(random_case, range(cases)):
+        for name, decimals in product(applicable(case), listed):
+            reply = ask(case, textbook(case, name), decimals)
+            if [name] in named(reply):
+                listed[decimals].add(name)
+            else:
+                assert name in reply["hidden"], (name, decimals, case)
+    assert listed[None] == listed[4] == set(MISTAKES)
+
+
+def assert_tells_apart(case):
+    """Returns the mistakes that change nothing, and the groups that give the same gradient."""
+    right, unseen, twins = flat(textbook(case)), set(), set()
+    wrong = {name: textbook(case, name) for name in applicable(case)}
+    for name, gradient in wrong.items():
+        reply = ask(case, gradient, 4)
+        if np.allclose(flat(gradient), right, 0, 1e-12):
+            assert reply["verdict"] == "correct"
+            unseen.add(name)
+            continue
+        same = [
+            n for n, other in wrong.items() if np.allclose(flat(other), flat(gradient), 0, 1e-12)
+        ]
+        assert named(reply) == [[n] for n in same], (name, case)
+        if len(same) > 1:
+            twins.add(tuple(same))
+    assert set(ask(case, textbook(case), 4)["hidden"]) == unseen
+    return unseen, twins
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_on_a_handout_the_true_mistake_is_the_only_one_listed(seed):
+    for activation, loss in [("tanh", "log"), ("sigmoid", "squared")]:
+        case = handed_out(**RICH, activation=activation, loss=loss, seed=seed)
+        assert assert_tells_apart(case) == (set(), set())
+    unseen, twins = assert_tells_apart(handed_out(seed=seed))
+    assert not twins
+    averaging = {"missing_average", "averaged_twice", "last_example_only"}
+    assert unseen == averaging | {n for n, m in MISTAKES.items() if m.piece == "add_penalty"}
+
+
+@slow
+@pytest.mark.parametrize("activation", G_PRIME)
+def test_every_kind_of_handout_tells_apart_whatever_differs(activation):
+    kinds = product([[2], [3, 2], [2, 2, 2], [6, 6, 6]], HEADS, [False, True])
+    for seed, (hidden, (output, loss), batch) in enumerate(kinds):
+        outputs = 1 + (output == "softmax" or seed % 5 == 0)
+        request = {"hidden": hidden, "output": output, "loss": loss, "outputs": outputs}
+        request |= {"activation": activation, "batch": batch, "penalty": seed % 3 == 0}
+        _, twins = assert_tells_apart(handed_out(**request, seed=seed))
+        assert not twins
+
+
+def test_a_handout_is_tidy_and_follows_its_seed():
+    assert handed_out(seed=1) == handed_out(seed=1) != handed_out(seed=2)
+    numbers = flat([*CASE["network"]["theta"], CASE["data"]["x"]])
+    assert np.array_equal(numbers, numbers.round(2))
+
+
+@pytest.mark.parametrize("trials", [60, pytest.param(1000, marks=slow)])
+def test_right_is_never_a_mistake_and_noise_is_never_named(trials):
+    for seed in range(trials):
+        case, random = random_case(seed), np.random.default_rng(seed)
+        right, single = textbook(case), textbook(case, dtype=np.float32)
+        for gradient, decimals in product((right, single), (None, 8, 4, 2)):
+            assert ask(case, gradient, decimals)["verdict"] == "correct", (seed, decimals)
+        for digits in (3, 6):
+            text = " ".join(f"{value:.{digits}g}" for value in flat(right))
+            assert ask(case, text)["verdict"] == "correct", (seed, text)
+        for centre, decimals in product((0, 1), (None, 4, 1)):
+            spread = 10 ** random.uniform(-4, 0)
+            noise = [centre * part + random.normal(0, spread, part.shape) for part in right]
+            assert not named(ask(case, noise, decimals)), (seed, centre, decimals)
+
+
+def test_two_mistakes_together():
+    reply = ask(CASE, textbook(CASE, "missing_hidden_slope", "regularised_bias"), 4)
+    assert named(reply) == [["missing_hidden_slope", "regularised_bias"]]
+    assert reply["mistakes"][0]["phase"] == "backward:3"
+
+
+def test_it_says_which_entries_and_which_phase():
+    (bias,) = ask(CASE, textbook(CASE, "zero_bias_gradient"))["mistakes"]
+    assert bias["entries"] == [[k, row, 0] for k, n in enumerate((3, 3, 2)) for row in range(n)]
+    for name, phase in [("untransposed_weights", "backward:2"), ("flipped_sign", "backward:4")]:
+        assert ask(CASE, textbook(CASE, name))["mistakes"][0]["phase"] == phase
+
+
+def printed(blocks):
+    return "\n".join(f"{name} = {np.round(values, 4)!r}" for name, values in blocks)
+
+
+LAYOUTS = [
+    ("by rows", flat),
+    ("by columns", lambda g: flat([m.T for m in g])),
+    ("transposed", lambda g: [m.T for m in g]),
+    ("from the last layer", lambda g: g[::-1]),
+    ("each after", lambda g: [p for m in g for p in (m[:, 1:], m[:, 0])]),
+    ("each after", lambda g: flat([p for m in g for p in (m[:, 1:].T, m[:, 0])])),
+    ("before all", lambda g: [m[:, :1] for m in g] + [m[:, 1:] for m in g]),
+    (
+        "by name",
+        lambda g: printed([("J", 0.7), *((f"Theta{k + 1}_grad", g[k]) for k in (1, 0, 2))]),
+    ),
+    (
+        "by name",
+        lambda g: printed(
+            [(f"db{k + 1}", g[k][:, 0]) for k in (2, 0, 1)]
+            + [(f"dW{k + 1}", g[k][:, 1:].T) for k in (1, 0, 2)]
+        ),
+    ),
+    (
+        "by name",
+        lambda g: printed(
+            [(f"{2 * k}.weight", g[k][:, 1:]) for k in (1, 0, 2)]
+            + [(f"{2 * k}.bias", g[k][:, 0]) for k in (0, 1, 2)]
+        ),
+    ),
+]
+
+
+@pytest.mark.parametrize(("words", "arrange"), LAYOUTS)
+def test_a_layout_is_recognised_and_is_no_mistake(words, arrange):
+    for bugs in [], ["dropped_wrong_column"], ["zero_bias_gradient"]:
+        gradient = textbook(CASE, *bugs)
+        reply = ask(CASE, arrange(gradient))
+        assert reply["verdict"] == ("mistake" if bugs else "correct")
+        assert named(reply) == ([bugs] if bugs else [])
+        assert words in reply["layout"]
+        np.testing.assert_allclose(flat(reply["given"]), flat(gradient), atol=5e-5)
+
+
+def test_an_unknown_mistake_is_located():
+    gradient = textbook(CASE)
+    gradient[0] *= 3
+    gradient[1] *= 3
+    assert ask(CASE, flat([m.T for m in gradient]), 4)["unknown"] == {
+        "last_right_layer": 3,
+        "first_wrong_layer": 2,
+        "factor": pytest.approx(3, abs=1e-3),
+        "only_bias": False,
+    }
+    gradient = textbook(CASE)
+    gradient[2][:, 0] += [0.1, 0.37]
+    found = {"last_right_layer": None, "first_wrong_layer": 3, "factor": None, "only_bias": True}
+    assert ask(CASE, gradient, 4)["unknown"] == found
+
+
+def test_few_digits_hide_mistakes_and_zeros_are_not_called_correct():
+    case = handed_out()
+    reasons = {e["id"]: e["reason"] for e in ask(case, textbook(case), 1)["hidden_reasons"]}
+    assert (reasons["slope_of_activation"], reasons["missing_penalty"]) == ("digits", "case")
+    assert not named(ask(case, textbook(case, "slope_of_activation"), 1))
+    assert ask(case, [0] * 9)["verdict"] == ask(case, "0 " * 9)["verdict"] == "unknown"
+
+
+@pytest.mark.parametrize("gradient", [EXAMPLE["gradient"], [1e308, -1e308, 5e-324], [[[0, 1, 2]]]])
+def test_the_reply_matches_its_model(gradient):
+    body = json.dumps(EXAMPLE | {"gradient": gradient}).encode()
+    reply = Diagnosis.model_validate_json(diagnose_body(body, Limits(), None))
+    assert [m.ids for m in reply.mistakes] == ([["flipped_sign"]] if "dW1" in gradient else [])
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"spec": {}}, "network.theta: give the weights"),
+        ({"gradient": [1, 2]}, "3 parameters .* 2 numbers"),
+        ({"gradient": []}, "gradient"),
+        ({"gradient": None}, "gradient"),
+        ({"gradient": [[[1, 2], [3]]]}, "row 2 has 1 values"),
+        ({"gradient": "0.1 nan 0.3"}, "(?i)nan"),
+        ({"gradient": "loss = 0.3"}, "0 numbers"),
+        ({"spec": {"network": {"hidden": [200, 200], "theta": [[[0]]]}}}, "limit of 20,000"),
+    ],
+)
+def test_refusals(change, cause):
+    with pytest.raises(RefusedError, match=cause):
+        diagnose_body(json.dumps(EXAMPLE | change).encode(), Limits(), None)
