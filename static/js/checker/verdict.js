@@ -6,7 +6,7 @@ import { comparison, matrixName } from "./comparison.js";
 /**
  * @typedef {{id: string, label: string, does: string, should: string}} Part
  * @typedef {{ids: string[], parts: Part[], entries: number[][], phase: string, layout: string}} Explanation
- * @typedef {{last_right_layer: number | null, first_wrong_layer: number, factor: number | null, only_bias: boolean, entries?: number[][]}} Unknown
+ * @typedef {{last_right_layer: number | null, first_wrong_layer: number | null, factor: number | null, only_bias: boolean, entries?: number[][]}} Unknown
  * @typedef {object} Diagnosis The reply of POST /api/diagnose.
  * @property {"correct" | "mistake" | "unknown"} verdict
  * @property {Explanation[]} mistakes
@@ -50,14 +50,14 @@ function explanationView({ ids, parts, phase, layout }, { spec, layout: usual },
 
 /** @param {Unknown} unknown @param {string} notation */
 function cluesView({ last_right_layer, first_wrong_layer, factor, only_bias }, notation) {
-  /** The server counts the input as layer 1. @param {number} layer */
-  const name = (layer) =>
-    html`layer ${layer - Number(notation === "wb")} (${matrixName(layer - 1, notation === "wb" ? "W" : "Θ", notation)})`;
+  if (first_wrong_layer === null) return nothing;
+  /** These layers are numbered as their matrices are. @param {number} layer */
+  const name = (layer) => matrixName(layer, notation === "wb" ? "W" : "Θ", notation);
   return html`<div class="explanation">
     <p>${
       last_right_layer
-        ? html`Working back from the output, it is right as far as ${name(last_right_layer)}, and first goes wrong at ${name(first_wrong_layer)}. Look at the step between them.`
-        : html`It is already wrong at the output, ${name(first_wrong_layer)}. Check the forward pass, the cost and the output delta.`
+        ? html`Working back from the output, it is right as far as the layer of ${name(last_right_layer)}, and first goes wrong at that of ${name(first_wrong_layer)}. Look at the step between them.`
+        : html`It is already wrong in the output layer, that of ${name(first_wrong_layer)}. Check the forward pass, the cost and the output delta.`
     }</p>
     ${factor === null ? nothing : html`<p>There, yours is the right gradient times <b>${tick(Number(factor.toPrecision(3)))}</b>.</p>`}
     ${only_bias ? html`<p>Only the biases' gradient is wrong.</p>` : nothing}

@@ -1,0 +1,44 @@
+"""The "Check my gradient" page, and the problems that it hands out."""
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel
+
+from app.engine.activations import HIDDEN, OUTPUT
+from app.engine.losses import LOG_LOSSES, LOSS_LABELS
+from app.runs.spec import Spec
+from app.teaching.diagnosis.handout import HandoutRequest, handout
+from app.teaching.diagnosis.snippets import Notation, snippets
+from app.web import pages
+from app.web.openapi import ERRORS
+
+router = APIRouter()
+
+CHOICES = {
+    "activations": {name: activation.label for name, activation in HIDDEN.items()},
+    "outputs": {name: activation.label for name, activation in OUTPUT.items()},
+    "losses": LOSS_LABELS,
+    "probabilities": list(LOG_LOSSES),
+}
+
+
+class CodeRequest(HandoutRequest):
+    notation: Notation = "theta"
+    """Θ with the bias in column 0, or W and b."""
+
+
+class Handout(BaseModel):
+    spec: Spec
+    code: dict[str, str]
+
+
+@router.get("/check", include_in_schema=False)
+async def check_page() -> HTMLResponse:
+    return pages.render("check", choices=CHOICES)
+
+
+@router.post("/api/handout", tags=["Teaching"], responses=ERRORS)
+def hand_out(request: CodeRequest) -> Handout:
+    """A small problem that exposes every mistake that can apply, as a spec and as code."""
+    spec = handout(HandoutRequest(**request.model_dump(exclude={"notation"})))
+    return Handout(spec=spec, code=snippets(spec, request.notation))

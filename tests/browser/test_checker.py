@@ -1,0 +1,75 @@
+import json
+from urllib.parse import parse_qs
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+
+def open_checker(visit, **options):
+    checker = visit(path="/check", ready=False, **options)
+    expect(checker.page.locator("pre")).to_contain_text("Theta2")
+    return checker
+
+
+def textbook_gradient(code):
+    given = {}
+    exec(code, given)
+    a1 = np.r_[1, given["x"]]
+    a2 = np.r_[1, 1 / (1 + np.exp(-given["Theta1"] @ a1))]
+    d3 = 1 / (1 + np.exp(-given["Theta2"] @ a2)) - given["y"]
+    return [np.outer((given["Theta2"].T @ d3 * a2 * (1 - a2))[1:], a1), np.outer(d3, a2)]
+
+
+def check(checker, printed):
+    checker.field("What your code printed").fill(str(printed))
+    checker.field("What your code printed").press("Control+Enter")
+    return checker.page.locator("#verdict")
+
+
+def test_the_three_verdicts(visit):
+    checker = open_checker(visit, permissions=["clipboard-read"])
+    checker.press("Copy")
+    first, second = textbook_gradient(checker.page.evaluate("navigator.clipboard.readText()"))
+    verdict = check(checker, [first, second])
+    expect(verdict).to_contain_text("Your gradient is correct")
+    expect(verdict).to_be_focused()
+    expect(check(checker, [first * 7, second])).to_contain_text("wrong at that of Θ(1)")
+    expect(verdict).to_contain_text("times 7")
+    expect(check(checker, [first * [0, 1, 1], second * [0, 1, 1]])).to_contain_text("One mistake")
+    expect(verdict.locator(".yours .bias mark")).to_have_count(3)
+    expect(verdict.locator(".yours mark")).to_have_count(3)
+    link = parse_qs(verdict.get_by_role("link").get_attribute("href").partition("#")[2])
+    assert json.loads(link["spec"][0])["training"]["mistakes"] == ["zero_bias_gradient"]
+
+
+def test_choices_change_the_problem(visit):
+    checker = open_checker(visit)
+    checker.type("Hidden layers", "3, 2")
+    checker.field("Output activation").select_option("softmax")
+    checker.field("Notation").select_option("wb")
+    checker.press("JavaScript")
+    expect(checker.page.locator("pre")).to_contain_text("const W3")
+    expect(checker.page.locator("pre")).to_contain_text("-3-2-3 network")
+
+
+def test_an_own_spec_and_bad_input(visit):
+    checker = open_checker(visit)
+    check(checker, "[nan]")
+    expect(checker.page.get_by_role("alert")).to_contain_text("NaN")
+    expect(checker.field("What your code printed")).to_have_value("[nan]")
+    checker.press("I have my own", "Check my gradient")
+    expect(checker.page.get_by_role("alert")).to_contain_text("not JSON")
+    spec = {"data": {"x": [[2]], "y": [[1]]}, "network": {"theta": [[[0, 0]]]}}
+    checker.field("Your spec as JSON").fill(json.dumps(spec))
+    expect(check(checker, "-0.5000 -1.0000")).to_contain_text("Your gradient is correct")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_it_is_accessible_on_a_phone(visit, scheme):
+    checker = open_checker(visit, width=390, color_scheme=scheme)
+    gradient = textbook_gradient(checker.page.locator("pre").inner_text())
+    expect(check(checker, [-matrix for matrix in gradient])).to_contain_text("One mistake")
+    assert checker.page.evaluate("document.documentElement.scrollWidth") == 390
+    assert checker.accessibility_faults() == []
