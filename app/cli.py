@@ -49,6 +49,7 @@ def parser() -> argparse.ArgumentParser:
         action="store_true",
         help="let anyone who can reach the server store uploads, links, runs and sweeps",
     )
+    command.add_argument("--lessons-dir", metavar="DIR", help="a folder of your own lessons")
     command.set_defaults(action=_serve)
     commands = command.add_subparsers(title="commands", metavar="[COMMAND]")
 
@@ -63,6 +64,10 @@ def parser() -> argparse.ArgumentParser:
     prune.set_defaults(action=_prune)
     prune.add_argument("--older-than", type=days, metavar="DAYS", required=True)
     prune.add_argument("--dry-run", action="store_true", help="only say what would be deleted")
+
+    check = commands.add_parser("check-lessons", help="try a folder of lessons with every seed")
+    check.set_defaults(action=_check_lessons)
+    check.add_argument("folder", type=Path, metavar="DIR")
     return command
 
 
@@ -95,6 +100,16 @@ def _prune(settings: "Settings", options: dict[str, Any]) -> None:
     counts = [f"{n:,} {kind}{'s' if n > 1 else ''}" for kind, n in sorted(kinds.items())]
     verb = "Would delete" if dry_run else "Deleted"
     print(f"{verb} {', '.join(counts) or 'nothing'} ({size:,} bytes).")
+
+
+def _check_lessons(settings: "Settings", options: dict[str, Any]) -> None:
+    from app.jobs.pool import use_one_blas_thread
+    from app.teaching.lessons.library import check_folder, load_library
+
+    use_one_blas_thread()
+    count = check_folder(options["folder"], settings.limits)
+    load_library(options["folder"])
+    print(f"Checked {count} lesson{'s' if count > 1 else ''}, and found nothing wrong.")
 
 
 def main() -> None:

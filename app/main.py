@@ -8,6 +8,7 @@ import uvicorn
 
 from app.jobs.pool import use_one_blas_thread
 from app.settings import Settings
+from app.teaching.lessons.library import check_folder, load_library
 from app.web.application import create_app
 
 
@@ -27,6 +28,9 @@ def address(listener: socket.socket) -> str:
 
 def serve(settings: Settings) -> None:
     use_one_blas_thread()
+    if settings.lessons_dir:
+        check_folder(settings.lessons_dir, settings.limits, every_seed=False)
+    load_library(settings.lessons_dir)
     listener = listen(settings.host, settings.port)
     settings.store.prepare()
     # Accepted sockets inherit this. Without it, a small frame can wait 40 ms for the one before.

@@ -13,6 +13,7 @@ from app.live.scheduler import Scheduler
 from app.runs.limits import Limits
 from app.settings import Settings
 from app.store.store import Store
+from app.teaching.lessons.library import Library, load_library
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,10 @@ class Services:
     queue: Queue
     store: Store
     tables: TableFinder
+
+    @property
+    def lessons(self) -> Library:
+        return load_library(self.settings.lessons_dir)
 
 
 async def _services(connection: HTTPConnection) -> Services:

@@ -1,0 +1,65 @@
+"""Reads lessons from their files: the built-in ones, then a teacher's own."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from app.runs.errors import RefusedError, describe_errors
+from app.runs.limits import Limits
+from app.teaching.lessons.lesson import Lesson
+from app.teaching.lessons.vetting import faults
+
+BUILT_IN = Path(__file__).with_name("builtin")
+
+Library = dict[str, Lesson]
+"""By id, in the order in which they are offered."""
+
+
+def lesson_files(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise RefusedError(str(folder), "there is no such folder of lessons")
+    if not (paths := sorted(folder.glob("*.toml"))):
+        raise RefusedError(str(folder), "there is no lesson (a .toml file) in this folder")
+    return paths
+
+
+def read_lesson(path: Path) -> Lesson:
+    """Its id is the file's name, without the number that puts it in order."""
+    try:
+        fields = tomllib.loads(path.read_text("utf-8-sig"))
+        return Lesson.model_validate({"id": re.sub(r"^\d+-", "", path.stem)} | fields)
+    except ValidationError as error:
+        cause = describe_errors(error.errors())
+        cause = re.sub(
+            r"\bsteps\.(\d+)(\.?)", lambda m: f"step {int(m[1]) + 1}{m[2] and ', '}", cause
+        )
+        raise RefusedError(str(path), cause) from None
+    except (OSError, ValueError) as error:
+        raise RefusedError(str(path), str(error)) from None
+
+
+@cache
+def load_library(folder: Path | None = None) -> Library:
+    library: Library = {}
+    for path in [*lesson_files(BUILT_IN), *(lesson_files(folder) if folder else [])]:
+        lesson = read_lesson(path)
+        if library.setdefault(lesson.id, lesson) is not lesson:
+            raise RefusedError(str(path), f"there is already a lesson “{lesson.id}”; rename it")
+    return library
+
+
+def check_folder(folder: Path, limits: Limits, every_seed: bool = True) -> int:
+    """Refuses with all that is wrong in its lessons, a line each; else says how many there are."""
+    paths, lines = lesson_files(folder), []
+    for path in paths:
+        try:
+            found = faults(read_lesson(path), limits, None if every_seed else [0])
+            lines += [f"{path}: {fault}" for fault in found]
+        except RefusedError as error:
+            lines.append(str(error))
+    if lines:
+        raise RefusedError("", "\n".join(lines))
+    return len(paths)

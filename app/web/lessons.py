@@ -1,0 +1,65 @@
+"""The lessons: their list, each step, and the marking of an answer. Progress is the page's."""
+
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Query
+from pydantic import BaseModel, Field
+
+from app.runs.spec import Model, Seed
+from app.teaching.lessons.lesson import Lesson
+from app.teaching.lessons.marking import mark, present
+from app.web.openapi import ERRORS
+from app.web.services import Services, Shared
+
+router = APIRouter(prefix="/api/lessons", tags=["Lessons"], responses=ERRORS)
+
+
+class Listed(BaseModel):
+    id: str
+    title: str
+    summary: str
+    steps: int
+
+
+class Attempt(Model):
+    seed: Seed = 0
+    answer: Annotated[str, Field(max_length=100_000)] | None
+    """A typed number, a choice's index or a pasted gradient; null gives up."""
+
+
+def _find(shared: Services, lesson_id: str, index: int) -> Lesson:
+    lesson = shared.lessons.get(lesson_id)
+    if lesson is None:
+        raise HTTPException(404, "there is no such lesson")
+    if not 0 <= index < len(lesson.steps):
+        raise HTTPException(404, f"this lesson's steps are 0 to {len(lesson.steps) - 1}")
+    return lesson
+
+
+@router.get("")
+async def list_lessons(shared: Shared) -> list[Listed]:
+    """Every lesson, in order."""
+    return [
+        Listed(id=lesson.id, title=lesson.title, summary=lesson.summary, steps=len(lesson.steps))
+        for lesson in shared.lessons.values()
+    ]
+
+
+@router.get("/{lesson_id}/{index}")
+async def lesson_step(
+    lesson_id: str, index: int, shared: Shared, seed: Annotated[int, Query(ge=0, lt=2**32)] = 0
+) -> dict[str, Any]:
+    """One step, counted from 0: its text, what the lab shows, and its question."""
+    lesson = _find(shared, lesson_id, index)
+    return await shared.pool.run(partial(present, lesson, index, seed, shared.limits))
+
+
+@router.post("/{lesson_id}/{index}")
+async def answer_step(
+    lesson_id: str, index: int, attempt: Attempt, shared: Shared
+) -> dict[str, Any]:
+    """Marks an answer. The right one is given only once it is found, or the learner gives up."""
+    lesson = _find(shared, lesson_id, index)
+    work = partial(mark, lesson, index, attempt.seed, attempt.answer, shared.limits)
+    return await shared.pool.run(work)
