@@ -109,7 +109,10 @@ def test_right_is_never_a_mistake_and_noise_is_never_named(trials):
         case, random = random_case(seed), np.random.default_rng(seed)
         right, single = textbook(case), textbook(case, dtype=np.float32)
         for gradient, decimals in product((right, single), (None, 8, 4, 2)):
-            assert ask(case, gradient, decimals)["verdict"] == "correct", (seed, decimals)
+            # Nothing but zeros is read as having four decimals.
+            vanished = decimals == 2 and not flat(gradient).round(2).any()
+            allowed = {"correct", "unknown"} if vanished else {"correct"}
+            assert ask(case, gradient, decimals)["verdict"] in allowed, (seed, decimals)
         for digits in (3, 6):
             text = " ".join(f"{value:.{digits}g}" for value in flat(right))
             assert ask(case, text)["verdict"] == "correct", (seed, text)

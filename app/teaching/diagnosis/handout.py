@@ -41,7 +41,8 @@ class HandoutRequest(Model):
 def _tidy(random: RandomState, shape: tuple[int, ...], largest: float) -> Array:
     """Two decimals, and never near 0, which would hide whatever it multiplies."""
     hundredths: Array = random.randint(15, round(100 * largest), shape)
-    return hundredths * random.choice([-1, 1], shape) / 100
+    hundredths *= random.choice([-1, 1], shape)
+    return hundredths / 100
 
 
 def _targets(random: RandomState, request: HandoutRequest, examples: int) -> Array:
@@ -70,7 +71,8 @@ def _problem(request: HandoutRequest, x: Array, y: Array, theta: list[Array] | N
 
 def _narrowest_gaps(candidates: Candidates) -> Array:
     """For each draw, the least distance between two gradients that any draw tells apart."""
-    gradients = [candidates.right, *candidates.singles.values()]
+    # A gradient near 0 prints as no digits at all, so 0 is kept at a distance too.
+    gradients = [0 * candidates.right, candidates.right, *candidates.singles.values()]
     gaps = np.array([np.linalg.norm(a - b, axis=-1) for a, b in combinations(gradients, 2)])
     narrowest: Array = gaps[gaps.max(axis=1) > SAME * np.abs(gradients).max()].min(axis=0)
     return narrowest
