@@ -10,6 +10,8 @@ from typing import Any
 from markdown_it import MarkdownIt
 from simpleeval import InvalidExpression, SimpleEval
 
+from app.engine.layer import Architecture
+from app.explain.check_study import multiplications
 from app.runs.errors import RefusedError
 from app.teaching.lessons.readings import READINGS, Readings, trained
 from app.teaching.lessons.scene import Scene
@@ -19,7 +21,15 @@ Call = tuple[str, tuple[Any, ...], tuple[str, int, int | None]]
 Reader = Callable[[Call, Any], Any]
 """Gives a reading's value as a learner might have read it."""
 
-MATHEMATICS = {
+
+def _count(parts: tuple[str, ...], *sizes: int) -> int:
+    return sum(layer[part] for layer in multiplications(Architecture(sizes, ())) for part in parts)
+
+
+MATHEMATICS: dict[str, Callable[..., Any]] = {
+    "parameters": lambda *sizes: Architecture(sizes, ()).parameters,
+    "forward_products": partial(_count, ("forward",)),
+    "backward_products": partial(_count, ("backward", "accumulate")),
     "sigmoid": lambda z: (1 + math.tanh(z / 2)) / 2,
     **{f.__name__: f for f in (math.tanh, math.exp, math.log, math.sqrt, abs, min, max, round)},
 }

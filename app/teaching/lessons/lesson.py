@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from app.runs.spec import Model, Seed
+from app.teaching.diagnosis.handout import HandoutRequest
 
 MAIN = "main"
 """The run that a step shows unless it names another, and that the others are changes to."""
@@ -74,8 +75,8 @@ class Choose(Question):
 
 
 class Code(Question):
-    problem: dict[str, Any] = {}
-    """What the learner's code supports, as a request for a hand-out."""
+    problem: HandoutRequest = HandoutRequest()
+    """What the learner's code must support. The seed is the learner's."""
 
 
 class Step(Model):

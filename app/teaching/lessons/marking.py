@@ -1,16 +1,21 @@
 """Presents one step of a lesson, and marks an answer to it. Neither keeps any state."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
 from app.runs.errors import RefusedError
 from app.runs.limits import Limits
+from app.runs.run import Run
+from app.teaching.diagnosis.diagnose import diagnose
+from app.teaching.diagnosis.snippets import snippets
 from app.teaching.lessons.expressions import Calculator
-from app.teaching.lessons.lesson import Choose, Lesson, Number
+from app.teaching.lessons.lesson import Choose, Code, Lesson, Number
 from app.teaching.lessons.scene import Scene
 from app.teaching.lessons.tolerance import reach, typed_number
 
 WRONG_SIGN = "The size is right, but the sign is not. Follow each minus sign through again."
+UNKNOWN_BUG = "That is not the gradient yet, and it matches none of the usual mistakes."
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,8 @@ def _question(scene: Scene, calculator: Calculator) -> dict[str, Any] | None:
     if isinstance(question, Choose):
         choices = [calculator.inline_html(choice.text) for choice in question.choices]
         return asked | {"kind": "choice", "choices": choices}
+    if isinstance(question, Code):
+        return asked | {"kind": "code", "code": snippets(scene.problem.spec, "theta")}
     return asked | {"kind": "number"}
 
 
@@ -82,6 +89,19 @@ def _mark_choice(question: Choose, answer: str | None) -> Verdict:
     return Verdict(False, solution, choices[answer].response or "", choices[answer].name)
 
 
+def _mark_code(scene: Scene, answer: str | None) -> Verdict:
+    layers = Run(scene.problem).look().trace.network.layers
+    solution = json.dumps([(layer.gradient.round(8) + 0).tolist() for layer in layers])
+    if answer is None:
+        return Verdict(False, solution)
+    found = diagnose(scene.problem.spec, answer, scene.limits)
+    if found["verdict"] == "correct":
+        return Verdict(True, solution, diagnosis=found)
+    names = " or ".join(" and ".join(p["label"] for p in m["parts"]) for m in found["mistakes"])
+    response = f"Your numbers match a known mistake: **{names}**." if names else UNKNOWN_BUG
+    return Verdict(False, solution, response, names or None, found)
+
+
 def mark(
     lesson: Lesson, index: int, seed: int, answer: str | None, limits: Limits
 ) -> dict[str, Any]:
@@ -92,6 +112,8 @@ def mark(
         verdict = _mark_number(question, answer, calculator)
     elif isinstance(question, Choose):
         verdict = _mark_choice(question, answer)
+    elif isinstance(question, Code):
+        verdict = _mark_code(scene, answer)
     else:
         raise RefusedError("index", "this step has no question")
     over, reveal = verdict.correct or answer is None, None

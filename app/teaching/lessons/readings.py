@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 import numpy as np
 
 from app.engine.layer import Array, Layer
-from app.explain.check_study import multiplications
 from app.explain.health import WORDING, Examination, Examiner
 from app.explain.statistics import rms
 from app.runs.example import Follower
@@ -166,11 +165,3 @@ class Readings:
     def check_passes(self, matrix: int) -> bool:
         layers = checker_for(self._run).check().layers
         return bool(_counted(layers, matrix, 1, "matrix").verdict == "passed")
-
-    @reading()
-    def parameters(self) -> int:
-        return self._architecture.parameters
-
-    @reading()
-    def multiplications(self, *parts: str) -> int:
-        return sum(layer[part] for layer in multiplications(self._architecture) for part in parts)

@@ -11,6 +11,7 @@ from app.runs.phases import WHOLE, phases
 from app.runs.problem import Problem, resolve
 from app.runs.spec import Spec
 from app.runs.timeline import Timeline
+from app.teaching.diagnosis.handout import handout
 from app.teaching.lessons.lesson import MAIN, Lesson, Step
 
 
@@ -33,7 +34,10 @@ class Scene:
     limits: Limits
 
     def problem_of(self, run: str) -> Problem:
-        runs = {MAIN: {}} | self.lesson.runs
+        if self.step.code and run == self.step.run:
+            request = self.step.code.problem.model_copy(update={"seed": self.seed})
+            return resolve(handout(request), self.limits)
+        runs: dict[str, dict[str, Any]] = {MAIN: {}} | self.lesson.runs
         if run not in runs:
             raise RefusedError("run", f"there is no run “{run}”; use {', '.join(runs)}")
         fields = {"seed": self.seed} | _merged(runs[MAIN], runs[run])
