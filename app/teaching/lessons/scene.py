@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from pydantic import ValidationError
+
 from app.explain.subject import Subject
-from app.runs.errors import RefusedError
+from app.runs.errors import RefusedError, describe_errors
 from app.runs.limits import Limits
 from app.runs.phases import WHOLE, phases
 from app.runs.problem import Problem, resolve
@@ -41,7 +43,10 @@ class Scene:
         if run not in runs:
             raise RefusedError("run", f"there is no run “{run}”; use {', '.join(runs)}")
         fields = {"seed": self.seed} | _merged(runs[MAIN], runs[run])
-        problem = resolve(Spec.model_validate(fields), self.limits)
+        try:
+            problem = resolve(Spec.model_validate(fields), self.limits)
+        except ValidationError as error:
+            raise RefusedError(f"runs.{run}", describe_errors(error.errors())) from None
         if not self.lesson.tidy or problem.spec.network.theta:
             return problem
         # Adding 0 turns −0 into 0.

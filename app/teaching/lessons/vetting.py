@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from pydantic import ValidationError
-
-from app.runs.errors import RefusedError, describe_errors
+from app.runs.errors import RefusedError
 from app.runs.limits import Limits
 from app.teaching.lessons.expressions import Calculator
 from app.teaching.lessons.lesson import Lesson
@@ -42,8 +40,6 @@ def faults(lesson: Lesson, limits: Limits, learners: Iterable[int] | None = None
         for index in range(len(lesson.steps)):
             try:
                 causes = list(_step_faults(lesson, index, seed, limits))
-            except ValidationError as error:
-                causes = [describe_errors(error.errors())]
             except (RefusedError, ValueError) as error:
                 causes = [str(error)]
             for cause in causes:
