@@ -1,6 +1,7 @@
 """One step of training: forward, backward, update."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -51,6 +52,11 @@ class Trainer:
         self._rate = np.array(learning_rate, state.dtype)
         self._scratch = np.empty_like(self.theta)
         self._networks: dict[int, Backprop] = {}
+
+    @cached_property
+    def spare(self) -> Backprop:
+        """Buffers for one example from outside the batch."""
+        return Backprop(self.architecture, self.objective, self.theta, 1, self.pieces)
 
     def _backpropagate(self, x: Array, y: Array) -> Backprop:
         width = x.shape[-1]

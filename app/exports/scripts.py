@@ -16,6 +16,7 @@ from app.engine.randomness import Purpose
 from app.explain.code.formulas import translate
 from app.explain.code.listing import listing, variables
 from app.exports.literals import UNPACK, array_literal, is_packed
+from app.runs.errors import RefusedError
 from app.runs.run import Run
 
 if TYPE_CHECKING:
@@ -67,6 +68,8 @@ def _templates() -> "Environment":
 
 
 def _render(template: str, run: Run, epochs: int, **parts: Any) -> str:
+    if run.problem.spec.training.mistakes:
+        raise RefusedError("training.mistakes", "a script is correct code; switch the mistake off")
     problem, dataset, tuning = run.problem, run.problem.dataset, run.stretch.tuning
     architecture = problem.architecture
     names = variables(architecture, run.trainer.objective, problem.spec.training.optimizer, "theta")

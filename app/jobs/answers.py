@@ -24,7 +24,7 @@ T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
 R = TypeVar("R", bound=StepRequest)
 
-SMALL_BODY = 50_000
+SMALL_BODY = 6_000
 # About a millisecond of work.
 QUICK = Limits(max_parameters=150, max_examples=2_000, max_work=200_000, max_batch_values=2_000)
 

@@ -80,7 +80,7 @@ class Camera:
         self._curve_sent = 0
 
     @quietly
-    def shoot(self, moment: Moment, phase: str, view: View, fast: bool, **status: Any) -> bytes:
+    def shoot(self, moment: Moment, phase: str, view: View, fast: bool, **status: Any) -> Frame:
         """`fast` means that the next frame is moments away, so this one can be coarse."""
         run = self._run
         frame = Frame(step=run.step, epoch=run.epoch, phase=phase, **status)
@@ -98,7 +98,7 @@ class Camera:
         add_example(frame, step)
         add_matrices(frame, moment, shown, every=not fast)
         self._panels.add(frame, step, view, fast)
-        return frame.encode()
+        return frame
 
     def _follow(self, moment: Moment, view: View, fast: bool) -> Example:
         side = self._run.problem.dataset.image_side

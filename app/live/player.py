@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from math import inf
 from time import monotonic
 
+import numpy as np
+
 from app.data.tables.table import TableFinder
 from app.live.camera import Camera, check_view
 from app.live.messages import EditRun, Look, Open, Pause, Play, Seek, Step, Unit
 from app.live.pace import Pace
+from app.live.twin import Twin
 from app.runs.errors import RefusedError
 from app.runs.limits import Limits
 from app.runs.phases import WHOLE, phases
@@ -45,6 +48,7 @@ class Player:
         self._pace = Pace(None)
         self._phases = phases(len(problem.architecture.sizes))
         self._camera = Camera(self.run)
+        self._twin = Twin(self.run) if problem.spec.training.mistakes else None
         self._seconds_a_step = inf
         # An activation costs about as much as a hundred multiplications.
         work = problem.architecture.parameters + 100 * sum(problem.architecture.sizes[1:])
@@ -58,7 +62,7 @@ class Player:
     @property
     def next_work(self) -> float:
         """When `work` next has something to do."""
-        if self.goal:
+        if self.goal or (self._twin and self._twin.is_behind):
             return 0
         return self._pace.next_tick if self._play and self.view.visible else inf
 
@@ -75,6 +79,8 @@ class Player:
                 self._head_for(self._sought(command))
             case EditRun():
                 self.run.edit(command.change)
+                if self._twin:
+                    self._twin.restart()
                 self._pace.rate = self._rate(self._play) if self._play else None
             case Look():
                 changes = {
@@ -96,13 +102,18 @@ class Player:
             self.phase = self.goal.phase if arrived else WHOLE
             if arrived or run.diverged:
                 self.goal = None
-        elif self._play:
+        elif self._play and not (self._twin and self._twin.is_behind):
             self._play_on(self._play, seconds)
+        if self._twin:
+            self._twin.catch_up(seconds)
 
     def frame(self, done: int | None) -> bytes:
         moment = self.run.look(rescore=not (self.heavy and self.is_fast))
         status = {"done": done, "playing": self._play is not None, "busy": self.goal is not None}
-        return self._camera.shoot(moment, self.phase, self.view, self.is_fast, **status)
+        frame = self._camera.shoot(moment, self.phase, self.view, self.is_fast, **status)
+        if self._twin and not self._twin.is_behind:
+            frame.add("twin", np.frombuffer(self._twin.frame(self.view, self.is_fast), "u1"))
+        return frame.encode()
 
     def _rate(self, play: Play) -> float | None:
         if play.phases_per_second or play.epochs_per_second is None:

@@ -30,8 +30,10 @@ class Example:
 class Follower:
     def __init__(self, run: Run) -> None:
         self._run = run
-        problem = run.problem
-        self._alone = Backprop(problem.architecture, problem.objective, run.theta, 1)
+
+    @property
+    def _alone(self) -> Backprop:
+        return self._run.trainer.spare
 
     def follow(self, moment: Moment, row: int | None) -> Example:
         """The example in that row of the data, or else the batch's first."""

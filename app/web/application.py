@@ -13,7 +13,19 @@ from app.jobs.queue import Queue
 from app.jobs.turns import Budget
 from app.live.scheduler import Scheduler
 from app.settings import Settings
-from app.web import datasets, exports, lab_socket, links, pages, runs, steps, sweeps
+from app.web import (
+    checker,
+    datasets,
+    diagnose,
+    exports,
+    lab_socket,
+    lessons,
+    links,
+    pages,
+    runs,
+    steps,
+    sweeps,
+)
 from app.web.assets import STATIC_PATH, static_files
 from app.web.errors import HANDLERS
 from app.web.guard import Guard
@@ -45,7 +57,19 @@ def create_app(settings: Settings) -> FastAPI:
         redoc_url=None,
     )
     app.state.stopping = False
-    for module in (pages, steps, datasets, runs, sweeps, exports, links, lab_socket):
+    for module in (
+        pages,
+        steps,
+        diagnose,
+        checker,
+        lessons,
+        datasets,
+        runs,
+        sweeps,
+        exports,
+        links,
+        lab_socket,
+    ):
         app.include_router(module.router)
     add_body_schemas(app)
     app.mount(f"/{STATIC_PATH}", static_files())

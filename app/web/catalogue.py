@@ -10,6 +10,7 @@ from app.data.builtin import BUILTINS, BuiltIn
 from app.engine.activations import HIDDEN, OUTPUT
 from app.engine.initialisers import INITIALISERS
 from app.engine.losses import LOSS_LABELS
+from app.engine.mistakes import MISTAKES
 from app.engine.optimisers import OPTIMISERS
 from app.live.plane import Plane, default_axes
 from app.runs.presets import PRESETS
@@ -54,6 +55,7 @@ def catalogue() -> dict[str, Any]:
     choices = {key: {name: x.label for name, x in table.items()} for key, table in tables.items()}
     return {
         "choices": choices | {"loss": LOSS_LABELS},
+        "mistakes": {name: {"label": m.label, "does": m.does} for name, m in MISTAKES.items()},
         "data": {name: _describe_set(name, entry) for name, entry in BUILTINS.items()},
         "presets": {name: asdict(preset) for name, preset in PRESETS.items()},
     }

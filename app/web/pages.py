@@ -47,6 +47,11 @@ async def lab(shared: Shared) -> HTMLResponse:
     return render("lab", catalogue=catalogue() | {"limits": shared.limits.model_dump()})
 
 
+@router.get("/lessons")
+async def lessons() -> HTMLResponse:
+    return render("lessons")
+
+
 @router.get("/docs")
 async def api_docs() -> HTMLResponse:
     return render("api")

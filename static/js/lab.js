@@ -12,6 +12,7 @@ import { startGallery } from "./views/gallery.js";
 import { startGradients } from "./views/gradients.js";
 import { startHomework } from "./views/homework.js";
 import { startInspector } from "./views/inspector/inspector.js";
+import { startLesson } from "./views/lesson.js";
 import { startLoss } from "./views/loss.js";
 import { startMenus } from "./views/menus.js";
 import { startFiles } from "./views/own/files.js";
@@ -22,6 +23,7 @@ import { startStatus } from "./views/status.js";
 import { startSweep } from "./views/sweep.js";
 import { startToolbar } from "./views/toolbar.js";
 
+startLesson();
 startSession();
 startTransport();
 startTooltips();

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from app.data.builtin import BUILTINS
+from app.runs.edits import Change
+from tests.support.client import decode
 from tests.support.runs import run_of
 
 
@@ -74,3 +76,25 @@ def test_every_set_gives_frames_for_every_focus(client, name, hidden):
 def test_frames_of_a_large_network_stay_small(client):
     client.do("open", spec={"network": {"hidden": [1024, 900]}})
     assert client.do("step", unit="batch")["bytes"] < 30_000
+
+
+def test_a_mistake_comes_with_the_correct_run_at_the_same_step(client):
+    client.do("open", spec={"training": {"mistakes": ["missing_average"]}})
+    client.do("seek", step=700)
+    client.do("edit", change={"learning_rate": 0.01})
+    client.send("seek", step=730)
+    frame = client.until(lambda frame: frame["step"] == 730 and "twin" in frame["arrays"])
+    correct = run_of({}, 28)
+    correct.edit(Change(learning_rate=0.01))
+    correct.advance(730)
+    assert (
+        decode(frame["arrays"]["twin"].tobytes())["train_loss"] == correct.look().figures.train_loss
+    )
+
+
+def test_an_example_outside_the_batch_suffers_the_mistake_too(client):
+    deltas = []
+    for mistakes in ([], ["flipped_sign"]):
+        client.do("open", spec={"training": {"mistakes": mistakes}}, view={"example": 400})
+        deltas.append(client.do("seek", phase="all")["arrays"]["delta.2"])
+    assert np.array_equal(deltas[0], -deltas[1])

@@ -16,6 +16,7 @@ import { byId } from "../common/dom.js";
  * @type {{
  *   choices: Record<string, Record<string, string>>,
  *   data: Record<string, DataSet>,
+ *   mistakes: Record<string, {label: string, does: string}>,
  *   presets: Record<string, Preset>,
  *   limits: Record<string, number>,
  * }}

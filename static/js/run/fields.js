@@ -25,7 +25,7 @@ const AS = {
   flag: { read: (text) => text === "1", write: (on) => (on ? "1" : "0") },
   json: { read: JSON.parse, write: JSON.stringify },
   names: {
-    read: (text) => (text.startsWith("[") ? JSON.parse(text) : text.split(",")),
+    read: (text) => (text.startsWith("[") ? JSON.parse(text) : text.split(",").filter(Boolean)),
     write: (names) => (/[,[]/.test(names.join("")) ? JSON.stringify(names) : String(names)),
   },
   layers: {
@@ -156,6 +156,12 @@ export const FIELDS = {
     "L1 penalty λ₁",
     AS.number,
     "Adds λ₁/m times the sum of the weights' sizes to the cost.",
+  ),
+  mistakes: typed(
+    "training.mistakes",
+    "Mistake",
+    AS.names,
+    "Puts a common bug into the backward pass, and trains it beside the correct run.",
   ),
   reduction: chosen(
     "training.reduction",

@@ -140,12 +140,32 @@ export async function edit(change) {
 
 export const reset = () => restart(latestSpec());
 
+/** @param {Spec} start @param {{step?: number, phase?: string}} place @param {Parameters<typeof open>[1]} seen */
+export async function openAt(start, place, seen = {}) {
+  await open({ spec: start }, seen);
+  await request({ type: "seek", ...place });
+}
+
+/** While this is set, the address holds it and not the settings. */
+export const fixedAddress = signal("");
+
+/** Addresses that begin with one of these names are not a list of settings. @type {Record<string, (value: string, given: URLSearchParams) => Promise<unknown>>} */
+export const openers = {
+  link: async (id) => enter(await get(`api/links/${encodeURIComponent(id)}`)),
+  run: async (id) => enter({ snapshot: await get(`api/runs/${encodeURIComponent(id)}/snapshot`) }),
+  spec: (json, given) => {
+    setOptions(Object.fromEntries(given));
+    return openAt(JSON.parse(json), { phase: given.get("phase") ?? "input" });
+  },
+};
+
 async function openAddress() {
   try {
     sharedView.value = "";
-    const [, kind, id] = /^#(link|run)=([\w-]+)$/.exec(location.hash) ?? [];
-    if (kind === "link") await enter(await get(`api/links/${id}`));
-    else if (kind) await enter({ snapshot: await get(`api/runs/${id}/snapshot`) });
+    const given = new URLSearchParams(location.hash.slice(1));
+    const [kind = "", value = ""] = [...given][0] ?? [];
+    fixedAddress.value = "";
+    if (Object.hasOwn(openers, kind)) await openers[kind](value, given);
     else await open({ spec: readAddress() }, { axes: view.peek().axes });
   } catch (error) {
     if (error instanceof Disconnected) return;
@@ -183,7 +203,8 @@ export function startSession() {
   keepSaving();
   addEventListener("hashchange", openAddress);
   effect(() => {
-    const address = spec.value && addressOf(spec.value);
+    const fixed = fixedAddress.value && new URL(fixedAddress.value, location.href).href;
+    const address = fixed || (spec.value && addressOf(spec.value));
     if (address && sharedView.value && address !== location.href) {
       history.replaceState(null, "", address);
     }

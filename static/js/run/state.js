@@ -1,6 +1,6 @@
 /** The run as the server last described it. A frame carries only what has changed. */
 import { batch, computed, signal } from "../../vendor/signals.js";
-import { rowsOf } from "./wire.js";
+import { decode, rowsOf } from "./wire.js";
 
 /**
  * @import {Edit, FieldInfo, Frame, ResolvedSpec, Setup, Tensor, Tuning} from "./types.js"
@@ -26,6 +26,10 @@ export const latest = Object.fromEntries(
     part,
     signal(/** @type {Frame | null} */ (null)),
   ]),
+);
+/** The correct run, while a mistake is switched on. */
+export const twin = signal(
+  /** @type {{now: Frame, curve: number[][], field: Field | null} | null} */ (null),
 );
 /** The starting weights, once any of them has been typed over. */
 const typedStart = signal(/** @type {number[][][] | null} */ (null));
@@ -58,6 +62,14 @@ export function parsePhase(name) {
   return { kind, layer: Number(layer ?? 0) };
 }
 
+/** @param {Frame} next @param {number[][]} old */
+const curveAfter = ({ arrays, curve_from }, old) =>
+  arrays.curve ? [...old.slice(0, curve_from), ...rowsOf(arrays.curve)] : old;
+
+/** @param {Frame} next @param {Field | null} old */
+const fieldAfter = ({ arrays, field: about }, old) =>
+  about && arrays.field ? { ...about, levels: arrays.field } : old;
+
 /** @param {Frame} next */
 function absorb(next) {
   const arrays = /** @type {Record<string, Tensor>} */ (next.arrays);
@@ -65,19 +77,26 @@ function absorb(next) {
     setup.value = next.setup;
     plane.value = field.value = null;
     images.value = NO_IMAGES;
-    typedStart.value = null;
+    typedStart.value = twin.value = null;
     for (const part of Object.values(latest)) part.value = null;
   }
   if (next.tuning) tuning.value = next.tuning;
   if (next.edits) edits.value = next.edits;
-  if (next.curve_from !== undefined) {
-    curve.value = [...curve.value.slice(0, next.curve_from), ...rowsOf(arrays.curve)];
+  curve.value = curveAfter(next, curve.value);
+  if (arrays.twin) {
+    const now = decode(/** @type {Uint8Array<ArrayBuffer>} */ (arrays.twin.data).slice().buffer);
+    const old = twin.value;
+    twin.value = {
+      now,
+      curve: curveAfter(now, old?.curve ?? []),
+      field: fieldAfter(now, old?.field ?? null),
+    };
   }
   if (next.plane) {
     const { point_rows: rows, point_places: places, point_targets: targets } = arrays;
     plane.value = { ...next.plane, rows, places, targets };
   }
-  if (next.field) field.value = { ...next.field, levels: arrays.field };
+  field.value = fieldAfter(next, field.value);
   const fresh = Object.entries(arrays).filter(([name]) => /^(thumbnails|picture)\./.test(name));
   if (fresh.length) {
     const all = { ...images.value.arrays, ...Object.fromEntries(fresh) };

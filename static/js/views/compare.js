@@ -1,35 +1,36 @@
 /** Pins a run, so that the next one can be seen beside it. */
 import { html, nothing } from "../../vendor/lit.js";
-import { signal } from "../../vendor/signals.js";
+import { computed, signal } from "../../vendor/signals.js";
 import { show } from "../common/dom.js";
 import { percent, significant } from "../common/format.js";
 import { FIELDS, valueIn } from "../run/fields.js";
 import { offered } from "../run/options.js";
-import { curve, field, frame, plane, setup, spec } from "../run/state.js";
+import { curve, field, frame, plane, setup, spec, twin } from "../run/state.js";
 import { paintRegions } from "./boundary/regions.js";
 
-/**
- * @import {Spec} from "../run/types.js"
- * @typedef {NonNullable<ReturnType<typeof capture>>} Pinned
- */
+/** @import {Frame, Spec} from "../run/types.js"; @import {Field} from "../run/state.js" */
 
-export const pinned = signal(/** @type {Pinned | null} */ (null));
+const held = signal(/** @type {ReturnType<typeof capture> | null} */ (null));
 
-function capture() {
-  const [now, run, shown] = [frame.value, setup.value, field.value];
-  if (!now || !run || !spec.value) return null;
-  const picture = plane.value?.axes.length === 2 ? document.createElement("canvas") : null;
+/** @param {{now: Frame, curve: number[][], field: Field | null}} run @param {HTMLCanvasElement} canvas */
+function capture({ now, curve: rows, field: shown }, canvas) {
+  const picture = plane.value?.axes.length === 2 ? canvas : null;
   const here = [now.progress, now.train_loss, now.test_loss ?? 0, now.penalty];
   return {
     now,
-    spec: spec.value,
-    curve: [...curve.value.filter(([epoch]) => epoch < now.progress), here],
+    spec: spec.value ?? {},
+    curve: [...rows.filter(([epoch]) => epoch < now.progress), here],
     plane: plane.value,
     field: shown,
     picture,
-    regions: picture && shown && paintRegions(picture, shown, run.task !== "regression"),
+    regions: picture && shown && paintRegions(picture, shown, setup.value?.task !== "regression"),
   };
 }
+
+const twinPicture = document.createElement("canvas");
+
+/** The run that is shown beside this one: the correct one if this has a mistake, else any pinned. */
+export const pinned = computed(() => (twin.value ? capture(twin.value, twinPicture) : held.value));
 
 /** Each setting that differs, in words. @param {Spec} before @param {Spec} after */
 function differences(before, after) {
@@ -50,19 +51,22 @@ function summary() {
   if (!other || !spec.value) return nothing;
   const { epoch, test_accuracy: accuracy, train_loss: loss } = other.now;
   const score = accuracy === null ? `loss ${significant(loss)}` : `test ${percent(accuracy)}`;
-  const changed =
-    differences(other.spec, spec.value).join("; ") || "Now change one thing, and play.";
+  const title = twin.value ? "The correct run:" : `Pinned at epoch ${epoch},`;
+  const changed = twin.value
+    ? "The same start, without the mistake."
+    : differences(other.spec, spec.value).join("; ") || "Now change one thing, and play.";
   return html`<div class="pinned">
     ${other.picture ?? nothing}
-    <p><b><i class="key"></i>Pinned at epoch ${epoch}, ${score}</b>
+    <p><b><i class="key"></i>${title} ${score}</b>
       <span data-testid="difference" data-tip=${changed}>${changed}</span></p>
   </div>`;
 }
 
 function toggle() {
-  if (!offered("pin")) return nothing;
+  if (!offered("pin") || twin.value) return nothing;
   const flip = () => {
-    pinned.value = pinned.value ? null : capture();
+    const run = frame.value && { now: frame.value, curve: curve.value, field: field.value };
+    held.value = held.value || !run ? null : capture(run, document.createElement("canvas"));
   };
   return html`<button class="link" data-tip="Keep this run's curve and boundary, to compare with the next" @click=${flip}>${pinned.value ? "Unpin" : "Pin to compare"}</button>`;
 }

@@ -35,11 +35,13 @@ const plotted = computed(() => {
 
 function readout() {
   if (!plotted.value) return nothing;
-  const { here, series } = plotted.value;
-  return series.map(
+  const { now, here, series } = plotted.value;
+  const hints = now.furthest > 0 && !now.playing && offered("back") && series.length < 3;
+  const figures = series.map(
     ({ name, column, tip }) => html`<span data-tip=${tip}><i class="key ${name}"></i>${name}
       <b data-testid="${name}-loss">${significant(here[column])}</b></span>`,
   );
+  return [figures, hints ? html`<small class="hint">drag to rewind</small>` : nothing];
 }
 
 const axes = computed(() => {
@@ -64,7 +66,7 @@ function describeEdit(edit) {
 function chart() {
   if (!plotted.value || !axes.value) return nothing;
   const { now, rows, series } = plotted.value;
-  const { x, y, rem } = axes.value;
+  const { x, y } = axes.value;
   /** @param {number[][]} from @param {string} style */
   const lines = (from, style) =>
     series.map(({ name, column }) => ({
@@ -78,9 +80,7 @@ function chart() {
         svg`<path class="edit" data-tip=${describeEdit(edit)} d="M${x.at(edit.progress)} ${y.from}V${y.to + 7}l-5-8h10l-5 8" />`,
     );
   const here = x.at(now.progress);
-  const hint = now.furthest > 0 && !now.playing && offered("back");
   const overlay = svg`${marks}
-    ${hint ? svg`<text class="hint" x=${x.to - 0.6 * rem} y=${y.to + 0.7 * rem}>drag to rewind</text>` : nothing}
     <line class="now" x1=${here} x2=${here} y1=${y.from} y2=${y.to} />
     <circle class="now" cx=${here} cy=${Math.min(y.at(now.train_loss), y.from)} r="3" />`;
   const all = [

@@ -7,36 +7,13 @@ import { complain } from "../common/toast.js";
 import { checkbox, copyBox, item, menu } from "../common/widgets.js";
 import { addressOf } from "../run/address.js";
 import { catalogue } from "../run/catalogue.js";
-import { FIELDS } from "../run/fields.js";
+import { HIDEABLE } from "../run/controls.js";
 import { offered, options, subject } from "../run/options.js";
 import { restart, thisMoment } from "../run/session.js";
 import { edits, frame, spec } from "../run/state.js";
 import { exportMenu } from "./export/menu.js";
 import { openHomework } from "./homework.js";
 import { chooseFile } from "./own/files.js";
-
-const HIDEABLE = {
-  play: "Play",
-  step: "Step",
-  back: "Back",
-  reset: "Reset",
-  unit: "Size of a step",
-  pace: "Pace",
-  last_epoch: "Last epoch",
-  examples: "Examples menu",
-  edges: "Edges switch",
-  weights: "Typing weights",
-  pin: "Pin",
-  export: "Export menu",
-  sweeps: "Many runs",
-  matrices: "Matrices tab",
-  code: "Code tab",
-  check: "Check tab",
-  health: "Health tab",
-  ...Object.fromEntries(
-    Object.entries(FIELDS).flatMap(([name, { label, tip }]) => (tip ? [[name, label]] : [])),
-  ),
-};
 
 /** The controls that the shared link hides; null until it differs from this page. */
 const toHide = signal(/** @type {string[] | null} */ (null));

@@ -2,6 +2,8 @@
 import { html, nothing } from "../../vendor/lit.js";
 import { show } from "../common/dom.js";
 import { whole } from "../common/format.js";
+import { catalogue } from "../run/catalogue.js";
+import { change } from "../run/changes.js";
 import { withValues } from "../run/fields.js";
 import { offered } from "../run/options.js";
 import { latestSpec, restart } from "../run/session.js";
@@ -34,4 +36,19 @@ function status() {
   return last.diverged ? diverged(last) : nothing;
 }
 
-export const startStatus = () => show("status", status);
+/** Wrong numbers must never pass for right ones. */
+function mistake() {
+  /** @type {string[]} */
+  const ids = setup.value?.spec.training.mistakes ?? [];
+  if (!ids.length) return nothing;
+  const said = ids.map((id) => catalogue.mistakes[id].does).join(" ");
+  return html`<div class="banner error" role="status">
+    <span><b>This backward pass is wrong on purpose.</b> ${said}</span>
+    ${offered("mistakes") ? html`<button class="link" @click=${() => change({ mistakes: [] })}>Put it right</button>` : nothing}
+  </div>`;
+}
+
+export function startStatus() {
+  show("status", status);
+  show("mistake", mistake);
+}

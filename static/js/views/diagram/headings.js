@@ -26,7 +26,7 @@ function stepper({ layer, units }, name, activation, roomy) {
     ? select(`Activation of ${name}`, catalogue.choices.activation, activation, choose)
     : activationLabel(activation);
   const content = html`<span>${units}</span>${roomy ? kind : nothing}`;
-  if (!offered("hidden")) return content;
+  if (!offered("hidden")) return html`<span class="plain">${content}</span>`;
   const fewer =
     units > 1 ? `Remove a neuron from ${name}` : `Remove the last neuron, and so ${name}`;
   return html`${tool(fewer, "−", (layers) => --layers[index].units || layers.splice(index, 1))}

@@ -136,13 +136,14 @@ function edgeLabels(now, plan) {
   const { direction } = MATRICES[matrix];
   const few = (/** @type {import("./scene.js").Edge} */ { from, to }) =>
     from.units * to.units <= ALWAYS_LABELLED && to.left - from.right > 7 * plan.rem;
-  const labelled = edges.value.filter(lit ?? few);
-  const fansOut = labelled.every(({ source }) => source === labelled[0].source);
+  const labelled = edges.value.filter((edge) => few(edge) || lit?.(edge));
+  const chosen = labelled.filter((edge) => !few(edge));
+  const fansOut = chosen.every(({ source }) => source === chosen[0].source);
   return labelled.map((edge) => {
     const { from, source, to, target } = edge;
     // Labels go towards the end at which their edges are furthest apart.
-    const t = (lit ? fansOut : to.units > from.units) ? 0.68 : 0.32;
-    const { x, y } = edgePoint(from, source, to, target, labelled.length > 1 ? t : 0.5);
+    const t = (few(edge) ? to.units > from.units : fansOut) ? 0.68 : 0.32;
+    const { x, y } = edgePoint(from, source, to, target, few(edge) || chosen.length > 1 ? t : 0.5);
     const value = edgeValue(now, matrix, edge);
     return html`<span class="edge-label ${direction} ${sign(value)}" data-edge="${from.layer}.${target}.${source + 1}" .style=${at(x, y)}>${brief(value, direction === "forward" ? 2 : 3)}</span>`;
   });

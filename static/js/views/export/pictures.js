@@ -17,7 +17,7 @@ const PAINT = [
   "stroke-dasharray",
   "stroke-linejoin",
   "opacity",
-  
+
   "font-size",
   "text-anchor",
   "dominant-baseline",
@@ -72,7 +72,10 @@ function standalone(element) {
   if (style.vectorEffect === "non-scaling-stroke" && element instanceof SVGGraphicsElement) {
     const zoom = element.getScreenCTM()?.a ?? 1;
     for (const name of ["stroke-width", "stroke-dasharray"]) {
-      copy.setAttribute(name, style.getPropertyValue(name).replace(/[\d.]+/g, (size) => String(Number(size) / zoom)));
+      copy.setAttribute(
+        name,
+        style.getPropertyValue(name).replace(/[\d.]+/g, (size) => String(Number(size) / zoom)),
+      );
     }
   }
   const children = [...element.children].filter((child) => !child.matches(CONTROLS));

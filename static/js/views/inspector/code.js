@@ -2,7 +2,7 @@
 import { html, nothing, ref } from "../../../vendor/lit.js";
 import { segmented } from "../../common/widgets.js";
 import { options, setOption } from "../../run/options.js";
-import { latest, phase } from "../../run/state.js";
+import { latest, phase, setup } from "../../run/state.js";
 
 const LANGUAGES = { numpy: "NumPy", octave: "Octave", javascript: "JavaScript" };
 
@@ -20,5 +20,6 @@ export function codeView() {
     return html`<mark ${ref(index === first ? bringIntoView : undefined)}>${content}</mark>`;
   });
   return html`<div class="corner">${segmented("Language", LANGUAGES, options.language.value, setOption("language"))}</div>
+    ${setup.value?.spec.training.mistakes ? html`<p class="fault">This is the correct code, without the mistake.</p>` : nothing}
     <code class="listing">${listing}</code>`;
 }

@@ -115,5 +115,8 @@ export const equationView = (row, ending = result(row)) =>
 /** @param {Row[]} rows @param {Subject} thing */
 export function workingView(rows, thing) {
   const first = rows.find((row) => row.phase === phase.value) ?? rows[0];
-  return rows.map((row) => rowView(row, thing, row === first));
+  const warning = setup.value?.spec.training.mistakes
+    ? html`<p class="fault">The formulas are the right ones. The results are the faulty code's, so some will not add up.</p>`
+    : nothing;
+  return [rows.map((row) => rowView(row, thing, row === first)), warning];
 }

@@ -7,12 +7,15 @@ import { refusals } from "../../run/session.js";
 import { setup, spec } from "../../run/state.js";
 import { sweepMenu } from "../sweep.js";
 import { inputChooser, regenerate, setChooser, targetChooser, watchTable } from "./data.js";
-import { setting } from "./rows.js";
+import { mistakeChooser, setting } from "./rows.js";
 
-/** @param {string} title @param {unknown} aside @param {unknown[]} rows @param {unknown[]} rarer */
+/** @param {string} title @param {unknown} aside @param {unknown[]} rows @param {unknown[]} rarer @returns {unknown} */
 function card(title, aside, rows, rarer) {
   const [shown, more] = [rows, rarer].map((list) => list.some((item) => item !== nothing));
-  if (!shown && !more) return nothing;
+  if (!shown && !more)
+    return title === "Training" && aside !== nothing ? card(title, nothing, [aside], []) : nothing;
+  // A card with nothing else on show, as in a lesson, has no need to fold these away.
+  if (!shown) return card(title, aside, rarer, []);
   const name = `More ${title.toLowerCase()} settings`;
   const extra = html`<div class="rows">${rarer}</div>`;
   return html`<section class="card" aria-label=${title}>
@@ -53,12 +56,10 @@ function cards() {
       rows("hidden", "activation", "output", "init", "seed"),
       rows("init_scale", "biases"),
     ),
-    card(
-      "Training",
-      sweepMenu(),
-      rows("loss", "optimizer", "rate", "batch", "l2"),
-      rows("l1", "reduction", "precision"),
-    ),
+    card("Training", sweepMenu(), rows("loss", "optimizer", "rate", "batch", "l2"), [
+      ...rows("l1", "reduction", "precision"),
+      mistakeChooser(now),
+    ]),
   ];
 }
 

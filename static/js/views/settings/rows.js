@@ -1,6 +1,7 @@
 /** One labelled row of a settings card. */
 import { html, nothing } from "../../../vendor/lit.js";
 import { checkbox, select, textBox } from "../../common/widgets.js";
+import { catalogue } from "../../run/catalogue.js";
 import { change, changeText } from "../../run/changes.js";
 import { FIELDS, valueIn } from "../../run/fields.js";
 import { offered } from "../../run/options.js";
@@ -31,5 +32,20 @@ export function setting(spec, name) {
   return row(
     name,
     textBox(label, codec.write(value), (text) => changeText(name, text)),
+  );
+}
+
+/** @param {import("../../run/types.js").Spec} spec */
+export function mistakeChooser(spec) {
+  const chosen = String(valueIn(spec, "mistakes") ?? "");
+  const labels = Object.entries(catalogue.mistakes).map(([id, { label }]) => [id, label]);
+  const choices = [
+    ["", "None"],
+    ...(chosen.includes(",") ? [[chosen, "Two together"]] : []),
+    ...labels,
+  ];
+  return row(
+    "mistakes",
+    select("Mistake", choices, chosen, (text) => changeText("mistakes", text)),
   );
 }

@@ -1,0 +1,41 @@
+"""The correct run, kept in step beside one that has a mistake switched on."""
+
+from dataclasses import replace
+from time import monotonic
+
+from app.live.camera import Camera
+from app.live.messages import View
+from app.runs.phases import WHOLE
+from app.runs.run import Run
+
+STEPS_AT_ONCE = 8
+
+
+class Twin:
+    def __init__(self, leader: Run) -> None:
+        self._leader = leader
+        spec = leader.problem.spec
+        training = spec.training.model_copy(update={"mistakes": []})
+        self._problem = replace(leader.problem, spec=spec.model_copy(update={"training": training}))
+        self.restart()
+
+    def restart(self) -> None:
+        """Takes up the leader's edits, from the beginning."""
+        self._run = Run(self._problem, list(self._leader.timeline.edits.values()))
+        self._camera = Camera(self._run)
+
+    @property
+    def is_behind(self) -> bool:
+        return self._run.step != min(self._leader.step, self._run.last_step)
+
+    def catch_up(self, seconds: float) -> None:
+        run, deadline = self._run, monotonic() + seconds
+        target = int(min(self._leader.step, run.last_step))
+        if self.is_behind:
+            run.jump_towards(target)
+        while self.is_behind and monotonic() < deadline:
+            run.advance(min(target, run.step + STEPS_AT_ONCE))
+
+    def frame(self, view: View, fast: bool) -> bytes:
+        moment = self._run.look(rescore=not fast)
+        return self._camera.shoot(moment, WHOLE, View(axes=view.axes), fast).encode()

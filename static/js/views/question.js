@@ -1,0 +1,50 @@
+/** The form for answering a question: a number, a choice, or the output of one's own code. */
+import { html, nothing } from "../../vendor/lit.js";
+import { problemView } from "../checker/problem.js";
+import { verdictView } from "../checker/verdict.js";
+import { control } from "../common/dom.js";
+import { typeset } from "../common/prose.js";
+import { dialogActions, faultLine } from "../common/widgets.js";
+
+/**
+ * @typedef {{kind: string, html: string, choices?: string[], code?: Parameters<typeof problemView>[0]}} Question
+ * @typedef {{correct: boolean, html: string, answer?: string | null, diagnosis?: Parameters<typeof verdictView>[0] | null}} Marking
+ */
+
+/** @param {(answer: string) => void} submit */
+const sendAnswer = (submit) => (/** @type {SubmitEvent} */ event) => {
+  event.preventDefault();
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  submit(String(new FormData(form, event.submitter).get("answer")));
+};
+
+/** @param {Question} question @param {Marking | null} marking @param {string} fault @param {(answer: string) => void} submit */
+function codeDialog({ code }, marking, fault, submit) {
+  const openIt = (/** @type {Event} */ event) =>
+    /** @type {HTMLDialogElement} */ (control(event).nextElementSibling).showModal();
+  return html`<button class="button" @click=${openIt}>Check my code…</button>
+    <dialog aria-label="Check your own code"><div class="stack">
+      <h2>Run your backward pass on this problem</h2>
+      ${code && problemView(code)}
+      <form class="stack" @submit=${sendAnswer(submit)}>
+        <label>What your code printed<textarea name="answer" required rows="5" spellcheck="false"></textarea></label>
+        ${faultLine(fault)}
+        ${marking?.diagnosis ? verdictView(marking.diagnosis, "theta") : nothing}
+        ${dialogActions(nothing, html`<button class="button primary">Check</button>`, "Close")}
+      </form>
+    </div></dialog>`;
+}
+
+/** @param {Question} question @param {Marking | null} marking @param {string} fault @param {(answer: string) => void} submit */
+export function answerForm(question, marking, fault, submit) {
+  const settled = Boolean(marking?.answer);
+  const prompt = html`<div class="prose prompt" .innerHTML=${typeset(question.html)}></div>`;
+  if (question.kind === "code") return [prompt, codeDialog(question, marking, fault, submit)];
+  const choices = question.choices?.map(
+    (choice, index) =>
+      html`<button class="button choice ${String(index) === marking?.answer ? "right" : ""}" name="answer" value=${index} ?disabled=${settled} .innerHTML=${typeset(choice)}></button>`,
+  );
+  const box = html`<div class="copy"><input name="answer" aria-label="Your answer" required autocomplete="off" ?readonly=${settled} />
+    ${settled ? nothing : html`<button class="button primary">Check</button>`}</div>`;
+  return html`${prompt}<form class="stack answer" @submit=${sendAnswer(submit)}>${question.kind === "choice" ? choices : box}</form>`;
+}
