@@ -22,6 +22,7 @@ class Settings(BaseSettings, Limits):
     database_url: str | None = Field(None, repr=False)
     allowed_host: Annotated[list[str], NoDecode] = []
     public: bool = False
+    teacher_key: str | None = Field(None, min_length=12, repr=False)
     lessons_dir: Path | None = None
     max_body_bytes: int = 64 * 2**20
     max_stored_bytes: int = Field(2 * 2**30, ge=0)

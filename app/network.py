@@ -1,0 +1,31 @@
+"""The address by which other machines reach this one."""
+
+import socket
+from ipaddress import ip_address
+
+import psutil
+
+EVERYWHERE = {"0.0.0.0": socket.AF_INET, "::": socket.AF_INET6}
+# Containers, virtual machines and tunnels have addresses that the room cannot reach.
+VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale", "wg")
+
+
+def local_addresses(family: socket.AddressFamily) -> list[str]:
+    """Read from the interfaces, so it needs no gateway and sends nothing. The likeliest first."""
+    running = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = [
+        (name.lower().startswith(VIRTUAL), ip_address(address.address))
+        for name, addresses in psutil.net_if_addrs().items()
+        for address in addresses
+        if name in running and address.family == family
+    ]
+    found.sort(key=lambda pair: (pair[0], pair[1].is_link_local))
+    return [str(ip) for _, ip in found if not ip.is_loopback and "%" not in str(ip)]
+
+
+def student_host(listening_host: str) -> str:
+    """The host part of a URL: an IPv6 address is in brackets."""
+    host = listening_host
+    if host in EVERYWHERE:
+        host = next(iter(local_addresses(EVERYWHERE[host])), "localhost")
+    return f"[{host}]" if ":" in host else host
