@@ -1,1 +1,1 @@
-"""What outlives a process: uploads, links and jobs, in SQLite or PostgreSQL."""
+"""What outlives a process: uploads, links, jobs and classes, in SQLite or PostgreSQL."""

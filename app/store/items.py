@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import Connection, delete, exists, insert, select
+from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select
 
 from app.runs.errors import RefusedError
 from app.store.database import Database
 from app.store.errors import ConflictError
 from app.store.keys import Created, digest, named, new_keys, owned_row
 from app.store.quota import Quota, size_of
-from app.store.schema import items, job_uses
+from app.store.schema import classes, items, job_uses
 
 Kind = Literal["dataset", "link"]
 
@@ -22,6 +22,16 @@ def _has(connection: Connection, kind: Kind, id: str) -> bool:
 def require_dataset(connection: Connection, id: str) -> None:
     if not _has(connection, "dataset", id):
         raise RefusedError("data.upload", "there is no such upload; it may have been deleted")
+
+
+def in_use() -> ColumnElement[bool]:
+    """Whether a link, a job or a class needs the item."""
+    link = items.alias()
+    return (
+        exists().where(link.c.uses == items.c.id)
+        | exists().where(job_uses.c.dataset == items.c.id)
+        | exists().where(classes.c.uses == items.c.id)
+    )
 
 
 @dataclass(frozen=True)
@@ -37,7 +47,7 @@ class Items:
         with self.database.writing() as connection:
             if uses is not None:
                 require_dataset(connection, uses)
-            self.quota.charge(connection, size)
+            self.quota.charge(connection, size, owner)
             connection.execute(
                 insert(items).values(
                     id=created.id,
@@ -65,8 +75,9 @@ class Items:
     def delete(self, kind: Kind, id: str, token: str) -> None:
         with self.database.writing() as connection:
             row = owned_row(connection, items, kind, id, token)
-            used = exists().where(items.c.uses == id) | exists().where(job_uses.c.dataset == id)
-            if connection.scalar(select(used)):
-                raise ConflictError("id: a link, run or sweep uses this dataset; delete that first")
+            if connection.scalar(select(items.c.id).where(items.c.id == id, in_use())):
+                raise ConflictError(
+                    "id: a link, run, sweep or class uses this dataset; delete that first"
+                )
             connection.execute(delete(items).where(items.c.id == id))
             self.quota.charge(connection, -row.size)

@@ -10,11 +10,13 @@ from app.store.database import Database
 from app.store.errors import ConflictError, NotFoundError, QueueFullError
 from app.store.items import require_dataset
 from app.store.keys import Created, digest, named, new_keys, owned_row
+from app.store.owners import is_student
 from app.store.quota import Quota, size_of
 from app.store.schema import job_contents, job_uses, jobs
 
 Status = Literal["queued", "running", "done", "diverged", "cancelled", "failed"]
 UNFINISHED = ("queued", "running")
+MOST_UNFINISHED_EACH = 3
 
 
 class Standing(NamedTuple):
@@ -62,8 +64,8 @@ class Jobs:
         created, size = new_keys(), size_of(*contents)
         row = {"id": created.id, "kind": kind, "token_hash": digest(created.token), "owner": owner}
         with self.database.writing() as connection:
-            self._require_room(connection, standing)
-            self.quota.charge(connection, size)
+            self._require_room(connection, standing, owner)
+            self.quota.charge(connection, size, owner)
             connection.execute(
                 insert(jobs).values(size=size, version=0, updated=self.database.now),
                 row | standing._asdict() | _FRESH,
@@ -103,7 +105,7 @@ class Jobs:
             row = owned_row(connection, jobs, kind, id, token)
             if row.status in UNFINISHED or row.version != version:
                 raise ConflictError(f"id: this {kind} has not finished; wait for it or cancel it")
-            self._require_room(connection, standing)
+            self._require_room(connection, standing, row.owner)
             self.replace_contents(connection, row, contents)
             self.change(connection, id, **standing._asdict(), **_FRESH)
 
@@ -119,7 +121,7 @@ class Jobs:
 
     def replace_contents(self, connection: Connection, row: Row[Any], contents: Contents) -> None:
         size = size_of(*contents)
-        self.quota.charge(connection, size - row.size)
+        self.quota.charge(connection, size - row.size, row.owner)
         statement = update(job_contents).where(job_contents.c.job == row.id)
         connection.execute(statement, contents._asdict())
         self.change(connection, row.id, size=size, version=row.version + 1)
@@ -131,10 +133,18 @@ class Jobs:
                 return tuple(row)
         raise NotFoundError.of(kind)
 
-    def _require_room(self, connection: Connection, standing: Standing) -> None:
+    def _require_room(self, connection: Connection, standing: Standing, owner: str | None) -> None:
+        if standing.finished:
+            return
         count = select(func.count()).where(jobs.c.status.in_(UNFINISHED))
-        if not standing.finished and connection.execute(count).scalar_one() >= self.most_unfinished:
+        if connection.execute(count).scalar_one() >= self.most_unfinished:
             raise QueueFullError(
                 f"this server already has {self.most_unfinished:,} unfinished runs and sweeps; "
                 "try again in a moment"
+            )
+        own = count.where(jobs.c.owner == owner)
+        if is_student(owner) and connection.execute(own).scalar_one() >= MOST_UNFINISHED_EACH:
+            raise QueueFullError(
+                f"you already have {MOST_UNFINISHED_EACH} unfinished runs and sweeps; "
+                "wait for one or cancel it"
             )

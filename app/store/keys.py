@@ -10,6 +10,8 @@ from sqlalchemy import ColumnElement, Connection, Row, Table, and_, false, selec
 from app.store.errors import ForbiddenError, NotFoundError
 
 ID_PATTERN = r"^[A-Za-z0-9_-]{16}$"
+# No vowels, so that a code spells no word, and nothing that looks like something else.
+CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
 
 
 class Created(NamedTuple):
@@ -21,8 +23,21 @@ def new_id() -> str:
     return secrets.token_urlsafe(12)
 
 
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
 def new_keys() -> Created:
-    return Created(new_id(), secrets.token_urlsafe(24))
+    return Created(new_id(), new_token())
+
+
+def new_code(length: int) -> str:
+    """Short enough to read out and type."""
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(length))
+
+
+def tidy_code(typed: str) -> str:
+    return re.sub("[^A-Z0-9]", "", typed.upper())
 
 
 def digest(token: str) -> str:
@@ -30,9 +45,13 @@ def digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-def named(table: Table, kind: str, id: str) -> ColumnElement[bool]:
+def has_id(table: Table, id: str) -> ColumnElement[bool]:
     """Text that is no id stays out of the query: PostgreSQL raises an error at a NUL."""
-    return and_(table.c.id == id, table.c.kind == kind) if re.fullmatch(ID_PATTERN, id) else false()
+    return table.c.id == id if re.fullmatch(ID_PATTERN, id) else false()
+
+
+def named(table: Table, kind: str, id: str) -> ColumnElement[bool]:
+    return and_(has_id(table, id), table.c.kind == kind)
 
 
 def owned_row(connection: Connection, table: Table, kind: str, id: str, token: str) -> Row[Any]:

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, update
+from sqlalchemy import Connection, func, select, update
 
 from app.store.errors import QuotaError
-from app.store.schema import usage
+from app.store.owners import is_student, require_owner
+from app.store.schema import items, jobs, usage
 
 # A row and its indexes, so that many tiny items count for something.
 ROW_BYTES = 512
+# A student may fill one of this many equal shares of the quota.
+SHARES = 32
 
 
 def size_of(*blobs: bytes | None) -> int:
@@ -19,7 +22,7 @@ def size_of(*blobs: bytes | None) -> int:
 class Quota:
     most_bytes: int
 
-    def charge(self, connection: Connection, size: int) -> None:
+    def charge(self, connection: Connection, size: int, owner: str | None = None) -> None:
         """A negative size gives bytes back, and is never refused."""
         change = update(usage).values(bytes=usage.c.bytes + size).returning(usage.c.bytes)
         if connection.execute(change).scalar_one() > self.most_bytes and size > 0:
@@ -27,4 +30,17 @@ class Quota:
                 f"storage: {size:,} more bytes would pass this server's quota of "
                 f"{self.most_bytes:,}; delete something, or ask its operator to run "
                 "`backprop-lab prune` or raise BACKPROP_LAB_MAX_STORED_BYTES"
+            )
+        if size > 0 and owner:
+            require_owner(connection, owner)
+            if is_student(owner):
+                self._require_share(connection, size, owner)
+
+    def _require_share(self, connection: Connection, size: int, owner: str) -> None:
+        totals = (select(func.sum(t.c.size)).where(t.c.owner == owner) for t in (items, jobs))
+        used, share = sum(connection.scalar(t) or 0 for t in totals), self.most_bytes // SHARES
+        if used + size > share:
+            raise QuotaError(
+                f"storage: {size:,} more bytes would pass a student's quota of {share:,}; "
+                "delete something first"
             )

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Double,
     ForeignKey,
@@ -18,7 +19,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData(
     naming_convention={
@@ -91,4 +92,99 @@ job_uses = Table(
     metadata,
     _job(),
     Column("dataset", String(16), ForeignKey("items.id"), primary_key=True, index=True),
+)
+
+
+def _class() -> Column[Any]:
+    key = ForeignKey("classes.id", ondelete="CASCADE")
+    return Column("class_id", String(16), key, nullable=False, index=True)
+
+
+def _student() -> Column[Any]:
+    key = ForeignKey("students.id", ondelete="CASCADE")
+    return Column("student", String(16), key, primary_key=True)
+
+
+# At most one row.
+teacher = Table("teacher", metadata, Column("key_hash", String(64), primary_key=True))
+
+classes = Table(
+    "classes",
+    metadata,
+    Column("id", String(16), primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("key_hash", String(64), nullable=False, index=True),
+    Column("code", String(16), nullable=False, index=True, unique=True),
+    Column("locked", Boolean, nullable=False),
+    # Goes up at every change that students' screens must hear of.
+    Column("version", Integer, nullable=False),
+    # The upload that its set-up needs.
+    Column("uses", String(16), ForeignKey("items.id"), index=True),
+    Column("control", Text, nullable=False),
+)
+
+students = Table(
+    "students",
+    metadata,
+    Column("id", String(16), primary_key=True),
+    _class(),
+    Column("name", Text, nullable=False),
+    Column("token_hash", String(64), nullable=False, index=True, unique=True),
+    Column("seed", BigInteger, nullable=False),
+    Column("help", Boolean, nullable=False),
+    Column("removed", Boolean, nullable=False),
+    Column("wrong_running", Integer, nullable=False),
+    Column("claim_hash", String(64), index=True),
+    Column("claim_ends", Double),
+    # The last question to the room that they answered, and their answer.
+    Column("question", String(16)),
+    Column("prediction", Double),
+)
+
+# The id is a student's, or the class's for its teacher's own lab.
+screens = Table(
+    "screens",
+    metadata,
+    Column("id", String(16), primary_key=True),
+    _class(),
+    Column("seen", Double, nullable=False),
+    Column("watched_until", Double),
+    Column("summary", Text),
+    # Goes up whenever `moment` changes.
+    Column("version", Integer, nullable=False),
+    Column("moment", LargeBinary),
+)
+
+assignments = Table(
+    "assignments",
+    metadata,
+    Column("id", String(16), primary_key=True),
+    _class(),
+    Column("title", Text, nullable=False),
+    # What its answers are filed under: a lesson's are kept whether or not it is assigned.
+    Column("topic", Text, nullable=False),
+    Column("total", Integer, nullable=False),
+    Column("created", Double, nullable=False),
+    Column("task", Text, nullable=False),
+)
+
+# A row for each question and not for each attempt, so that answering cannot fill the disk.
+answers = Table(
+    "answers",
+    metadata,
+    _student(),
+    Column("topic", Text, primary_key=True),
+    Column("part", Integer, primary_key=True, autoincrement=False),
+    Column("attempts", Integer, nullable=False),
+    Column("correct", Boolean, nullable=False),
+    Column("gave_up", Boolean, nullable=False),
+    Column("answer", Text),
+)
+
+mistakes = Table(
+    "mistakes",
+    metadata,
+    _student(),
+    Column("name", Text, primary_key=True),
+    Column("times", Integer, nullable=False),
 )

@@ -4,6 +4,7 @@ import sqlite3
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from app.store.classes import Classes
 from app.store.database import Database
 from app.store.errors import StoreError
 from app.store.items import Items
@@ -11,6 +12,8 @@ from app.store.jobs import Jobs
 from app.store.leases import Leases
 from app.store.migrate import migrate
 from app.store.quota import Quota
+from app.store.students import Students
+from app.store.teacher_key import TeacherKey
 from app.store.uploads import Uploads
 
 
@@ -23,6 +26,9 @@ class Store:
         self.tables = Uploads(self.items)
         self.jobs = Jobs(database, self.quota, most_unfinished)
         self.leases = Leases(self.jobs)
+        self.teacher_key = TeacherKey(database)
+        self.classes = Classes(database, self.quota)
+        self.students = Students(database)
 
     def prepare(self) -> None:
         """Creates or upgrades the database. The error's text is for the operator."""

@@ -1,0 +1,1 @@
+"""Classes: what the teacher controls and sees, assignments, and each student's screen."""

@@ -1,0 +1,102 @@
+"""Classes: their keys, codes and control rows."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from app.store.database import Database
+from app.store.errors import NotFoundError
+from app.store.items import in_use, require_dataset
+from app.store.keys import digest, has_id, new_code, new_keys
+from app.store.owners import owned_in
+from app.store.quota import Quota
+from app.store.schema import classes, items, jobs
+
+CODE_LENGTH = 6
+
+
+class Class(NamedTuple):
+    id: str
+    name: str
+    code: str
+    locked: bool
+    version: int
+
+
+_CLASS = select(*(classes.c[name] for name in Class._fields))
+
+
+def announce(connection: Connection, class_id: str, **values: Any) -> None:
+    """Raises the class's version, which every server is watching."""
+    statement = update(classes).where(classes.c.id == class_id)
+    connection.execute(statement.values(version=classes.c.version + 1, **values))
+
+
+def read_control(connection: Connection, class_id: str) -> str:
+    control: str | None = connection.scalar(
+        select(classes.c.control).where(has_id(classes, class_id))
+    )
+    if control is None:
+        raise NotFoundError.of("class")
+    return control
+
+
+def _free_code(connection: Connection) -> str:
+    while True:
+        code = new_code(CODE_LENGTH)
+        if not connection.scalar(select(classes.c.id).where(classes.c.code == code)):
+            return code
+
+
+@dataclass(frozen=True)
+class Classes:
+    database: Database
+    quota: Quota
+
+    def add(self, name: str, control: str) -> tuple[Class, str]:
+        """The class and its key."""
+        id, key = new_keys()
+        with self.database.writing() as connection:
+            made = Class(id, name, _free_code(connection), locked=False, version=0)
+            row = made._asdict() | {"key_hash": digest(key), "control": control}
+            connection.execute(insert(classes), row)
+        return made, key
+
+    def get(self, id: str) -> Class:
+        with self.database.reading() as connection:
+            if row := connection.execute(_CLASS.where(has_id(classes, id))).first():
+                return Class(*row)
+        raise NotFoundError.of("class")
+
+    def opened_by(self, keys: Collection[str]) -> list[Class]:
+        query = _CLASS.where(classes.c.key_hash.in_([digest(key) for key in keys]))
+        with self.database.reading() as connection:
+            return [Class(*row) for row in connection.execute(query.order_by(classes.c.name))]
+
+    def control(self, id: str) -> str:
+        with self.database.reading() as connection:
+            return read_control(connection, id)
+
+    def change(self, id: str, revise: Callable[[str], str], **values: Any) -> None:
+        """`revise` turns the control row into its successor, while no one else can."""
+        with self.database.writing() as connection:
+            if upload := values.get("uses"):
+                require_dataset(connection, upload)
+            announce(connection, id, control=revise(read_control(connection, id)), **values)
+
+    def change_code(self, id: str) -> str:
+        with self.database.writing() as connection:
+            announce(connection, id, code=(code := _free_code(connection)))
+        return code
+
+    def delete(self, id: str) -> None:
+        """With all that its people stored, except a table that someone outside it still uses."""
+        with self.database.writing() as connection:
+            connection.execute(delete(classes).where(classes.c.id == id))
+            links = items.c.kind == "link"
+            for table, *only in (jobs,), (items, links), (items, ~in_use()):
+                gone = delete(table).where(owned_in(table, id), *only).returning(table.c.size)
+                self.quota.charge(connection, -sum(connection.scalars(gone)))
+            connection.execute(update(items).where(owned_in(items, id)).values(owner=None))

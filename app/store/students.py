@@ -1,0 +1,118 @@
+"""The students of each class, and how a browser comes to be one of them."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+
+from app.store.classes import announce
+from app.store.database import Database
+from app.store.errors import ConflictError, ForbiddenError, NotFoundError
+from app.store.keys import digest, has_id, new_code, new_keys, new_token, tidy_code
+from app.store.schema import classes, screens, students
+
+MOST_STUDENTS = 500
+CLAIM_LENGTH = 8
+CLAIM_SECONDS = 900
+
+
+class Student(NamedTuple):
+    id: str
+    class_id: str
+    name: str
+    seed: int
+    help: bool
+
+
+_COLUMNS = [students.c[name] for name in Student._fields]
+
+
+def enrolled(class_id: str) -> ColumnElement[bool]:
+    return (students.c.class_id == class_id) & ~students.c.removed
+
+
+def change_student(connection: Connection, class_id: str, id: str, **values: Any) -> None:
+    statement = update(students).where(enrolled(class_id), has_id(students, id)).values(**values)
+    if not connection.execute(statement).rowcount:
+        raise NotFoundError.of("student")
+
+
+def _require_free_name(connection: Connection, class_id: str, id: str, name: str) -> None:
+    others = select(students.c.name).where(enrolled(class_id), ~has_id(students, id))
+    if name.casefold() in map(str.casefold, connection.scalars(others)):
+        raise ConflictError(
+            "name: someone in this class has that name; add an initial, or if it is you, "
+            "ask the teacher to reconnect you"
+        )
+
+
+@dataclass(frozen=True)
+class Students:
+    database: Database
+
+    def join(self, code: str, name: str) -> tuple[Student, str]:
+        """The new student and their token."""
+        id, token = new_keys()
+        query = select(classes.c.id, classes.c.locked).where(classes.c.code == tidy_code(code))
+        with self.database.writing() as connection:
+            if not (found := connection.execute(query).first()):
+                raise NotFoundError("code: no class has that code; check it with your teacher")
+            if found.locked:
+                raise ForbiddenError("code: this class is locked; ask your teacher to unlock it")
+            size = connection.execute(select(func.count()).where(enrolled(found.id))).scalar_one()
+            if size >= MOST_STUDENTS:
+                raise ConflictError(f"code: this class is full, with {MOST_STUDENTS} students")
+            _require_free_name(connection, found.id, id, name)
+            student = Student(id, found.id, name, secrets.randbits(31), help=False)
+            statement = insert(students).values(removed=False, wrong_running=0)
+            connection.execute(statement, student._asdict() | {"token_hash": digest(token)})
+            announce(connection, found.id)
+        return student, token
+
+    def holding(self, token: str) -> Student | None:
+        query = select(*_COLUMNS).where(students.c.token_hash == digest(token), ~students.c.removed)
+        with self.database.reading() as connection:
+            row = connection.execute(query).first()
+        return Student(*row) if row else None
+
+    def of_class(self, class_id: str) -> list[Student]:
+        with self.database.reading() as connection:
+            rows = connection.execute(select(*_COLUMNS).where(enrolled(class_id)))
+            return [Student(*row) for row in rows]
+
+    def change(self, class_id: str, id: str, **values: Any) -> None:
+        with self.database.writing() as connection:
+            if "name" in values:
+                _require_free_name(connection, class_id, id, values["name"])
+            # `removed` is already false, and keeps the statement valid when nothing is given.
+            change_student(connection, class_id, id, **values, removed=False)
+            announce(connection, class_id)
+
+    def remove(self, class_id: str, id: str) -> None:
+        with self.database.writing() as connection:
+            change_student(connection, class_id, id, removed=True, claim_hash=None)
+            connection.execute(delete(screens).where(screens.c.id == id))
+            announce(connection, class_id)
+
+    def offer_claim(self, class_id: str, id: str) -> str:
+        code, ends = new_code(CLAIM_LENGTH), self.database.now + CLAIM_SECONDS
+        with self.database.writing() as connection:
+            change_student(connection, class_id, id, claim_hash=digest(code), claim_ends=ends)
+        return code
+
+    def claim(self, code: str) -> tuple[Student, str]:
+        """The student and a new token, which takes the place of the old device's."""
+        token = new_token()
+        statement = (
+            update(students)
+            .where(students.c.claim_hash == digest(tidy_code(code)))
+            .where(students.c.claim_ends > self.database.now)
+            .values(token_hash=digest(token), claim_hash=None)
+            .returning(*_COLUMNS)
+        )
+        with self.database.writing() as connection:
+            if not (row := connection.execute(statement).first()):
+                raise NotFoundError("code: it is wrong, used or too old; ask for another")
+            announce(connection, row.class_id)
+        return Student(*row), token
