@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from app.settings import Settings
+    from app.store.store import Store
 
 
 def days(text: str) -> float:
@@ -38,6 +39,16 @@ def parser() -> argparse.ArgumentParser:
     )
     command.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
     command.add_argument("--port", help="0 picks a free one (default: 8000)")
+    command.add_argument("--workers", metavar="N", help="web processes, on Linux (default: 1)")
+    command.add_argument(
+        "--root-path", metavar="PATH", help="the sub-path that a proxy strips, such as /lab"
+    )
+    command.add_argument(
+        "--trusted-proxy",
+        action="append",
+        metavar="ADDRESS",
+        help="an address or network whose X-Forwarded headers are believed (default: loopback)",
+    )
     command.add_argument(
         "--allowed-host",
         action="append",
@@ -65,6 +76,13 @@ def parser() -> argparse.ArgumentParser:
     prune.add_argument("--older-than", type=days, metavar="DAYS", required=True)
     prune.add_argument("--dry-run", action="store_true", help="only say what would be deleted")
 
+    key = commands.add_parser("teacher-key", help="replace the teacher key", parents=[storage])
+    key.set_defaults(action=_teacher_key)
+
+    backup = commands.add_parser("backup", help="copy all that is stored", parents=[storage])
+    backup.set_defaults(action=_backup)
+    backup.add_argument("file", type=Path, metavar="FILE")
+
     check = commands.add_parser("check-lessons", help="try a folder of lessons with every seed")
     check.set_defaults(action=_check_lessons)
     check.add_argument("folder", type=Path, metavar="DIR")
@@ -89,12 +107,34 @@ def _run(settings: "Settings", options: dict[str, Any]) -> None:
     run_command(*arguments, settings.limits, tables)
 
 
+def _existing_store(settings: "Settings") -> "Store":
+    store = settings.store
+    if store.database.is_missing:
+        sys.exit(f"backprop-lab: there is no database at {store.database.url.database}")
+    return store
+
+
+def _teacher_key(settings: "Settings", options: dict[str, Any]) -> None:
+    if settings.teacher_key:
+        sys.exit("backprop-lab: the key is set by BACKPROP_LAB_TEACHER_KEY; change it there")
+    store = _existing_store(settings)
+    store.prepare()
+    key = store.teacher_key.replace()
+    print(f"The old key no longer works. Open this on your server: /teach#key={key}")
+
+
+def _backup(settings: "Settings", options: dict[str, Any]) -> None:
+    from app.backup import back_up
+
+    file = options["file"]
+    back_up(_existing_store(settings).database, file)
+    print(f"Wrote {file} ({file.stat().st_size:,} bytes).")
+
+
 def _prune(settings: "Settings", options: dict[str, Any]) -> None:
     from app.store.prune import prune
 
-    store, dry_run = settings.store, options["dry_run"]
-    if store.database.is_missing:
-        sys.exit(f"backprop-lab: there is no database at {store.database.url.database}")
+    store, dry_run = _existing_store(settings), options["dry_run"]
     store.prepare()
     kinds, size = prune(store, options["older_than"], dry_run)
     counts = [f"{n:,} {kind}{'s' if n > 1 else ''}" for kind, n in sorted(kinds.items())]

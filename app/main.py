@@ -1,40 +1,41 @@
 """Starts the server."""
 
 import socket
-import sys
 from contextlib import suppress
+from ipaddress import ip_address
 
 import uvicorn
 
 from app.jobs.pool import use_one_blas_thread
+from app.listeners import allow_open_files, listen
+from app.network import student_host
 from app.settings import Settings
+from app.supervisor import supervise
 from app.teaching.lessons.library import check_folder, load_library
 from app.web.application import create_app
 
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=1024)
-    except OSError as error:
-        sys.exit(f"backprop-lab: cannot listen on {host}, port {port}: {error}. Try --port 0.")
+# A browser holds up to six connections beside its websocket.
+FILES_PER_SOCKET = 8
 
 
-def address(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "localhost", "::": "localhost"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+def greeting(settings: Settings, host: str, port: int, new_key: str | None) -> str:
+    own = "localhost" if ip_address(host).is_unspecified else student_host(host)
+    shared = f"http://{student_host(host)}:{port}"
+    lines = [f"Backprop Lab is at http://{own}:{port}"]
+    if ip_address(host).is_loopback:
+        lines.append("Only this machine can reach it. For a class, add --host 0.0.0.0")
+    else:
+        lines.append(f"Students join at {shared}/class")
+    if new_key:
+        lines.append(f"The teacher's private link, shown only once: {shared}/teach#key={new_key}")
+    elif settings.teacher_key:
+        lines.append(f"Teach at {shared}/teach with the key in BACKPROP_LAB_TEACHER_KEY")
+    else:
+        lines.append(f"Teach at {shared}/teach (`backprop-lab teacher-key` replaces a lost key)")
+    return "\n".join(lines)
 
 
-def serve(settings: Settings) -> None:
-    use_one_blas_thread()
-    if settings.lessons_dir:
-        check_folder(settings.lessons_dir, settings.limits, every_seed=False)
-    load_library(settings.lessons_dir)
-    listener = listen(settings.host, settings.port)
-    settings.store.prepare()
-    # Accepted sockets inherit this. Without it, a small frame can wait 40 ms for the one before.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+def run_server(settings: Settings, listener: socket.socket) -> None:
     app = create_app(settings)
 
     class Server(uvicorn.Server):
@@ -47,11 +48,31 @@ def serve(settings: Settings) -> None:
         app,
         log_level="warning",
         server_header=False,
+        root_path=settings.root_path,
+        forwarded_allow_ips=[str(network) for network in settings.trusted_proxy],
         # Deflate would run on the event loop, and saves little on floats.
         ws_per_message_deflate=False,
         ws_max_size=settings.max_body_bytes,
         timeout_graceful_shutdown=2,
     )
-    print(f"Backprop Lab is at {address(listener)}", flush=True)
     with suppress(KeyboardInterrupt):
         Server(config).run([listener])
+
+
+def serve(settings: Settings) -> None:
+    use_one_blas_thread()
+    if settings.lessons_dir:
+        check_folder(settings.lessons_dir, settings.limits, every_seed=False)
+    load_library(settings.lessons_dir)
+    allow_open_files(FILES_PER_SOCKET * settings.max_sockets + 256)
+    listeners = listen(settings.host, settings.port, settings.workers)
+    store = settings.store
+    store.prepare()
+    new_key = None if settings.teacher_key else store.teacher_key.ensure()
+    store.database.close()
+    host, port = listeners[0].getsockname()[:2]
+    print(greeting(settings, host, port, new_key), flush=True)
+    if settings.workers == 1:
+        run_server(settings, listeners[0])
+    else:
+        supervise(listeners, lambda index: run_server(settings.of_worker(index), listeners[index]))

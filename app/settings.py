@@ -1,11 +1,13 @@
 """The server's settings. Each is also an environment variable, such as BACKPROP_LAB_PORT."""
 
 import os
+import re
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any
 
 from platformdirs import user_data_path
-from pydantic import Field, field_validator
+from pydantic import Field, IPvAnyNetwork, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.runs.limits import Limits
@@ -18,23 +20,37 @@ class Settings(BaseSettings, Limits):
 
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
+    workers: int = Field(1, ge=1, le=64)
     data_dir: Path = Field(default_factory=lambda: user_data_path("backprop-lab", appauthor=False))
     database_url: str | None = Field(None, repr=False)
     allowed_host: Annotated[list[str], NoDecode] = []
+    root_path: str = ""
+    trusted_proxy: Annotated[list[IPvAnyNetwork], NoDecode] = [
+        ip_network("127.0.0.1"),
+        ip_network("::1"),
+    ]
     public: bool = False
     teacher_key: str | None = Field(None, min_length=12, repr=False)
     lessons_dir: Path | None = None
     max_body_bytes: int = 64 * 2**20
+    max_sockets: int = Field(1000, ge=1)
     max_stored_bytes: int = Field(2 * 2**30, ge=0)
     max_unfinished_jobs: int = Field(200, ge=1)
     max_job_seconds: float = Field(3600, gt=0)
     max_job_bytes: int = Field(2 * 2**30, gt=0)
     job_workers: int = Field(min(4, os.cpu_count() or 1), ge=0)
 
-    @field_validator("allowed_host", mode="before")
+    @field_validator("allowed_host", "trusted_proxy", mode="before")
     @classmethod
     def _split_names(cls, value: Any) -> Any:
         return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @field_validator("root_path")
+    @classmethod
+    def _check_path(cls, path: str) -> str:
+        if not re.fullmatch(r"(/[\w~-][\w.~-]*)*/?", path, re.ASCII):
+            raise ValueError("write it as /lab or /maths/lab")
+        return path.rstrip("/")
 
     @field_validator("database_url")
     @classmethod
@@ -42,6 +58,11 @@ class Settings(BaseSettings, Limits):
         if url is not None:
             Database.at(url)
         return url
+
+    def of_worker(self, index: int) -> "Settings":
+        """The web workers divide the job workers among them."""
+        share = len(range(index, self.job_workers, self.workers))
+        return self.model_copy(update={"job_workers": share})
 
     @property
     def store(self) -> Store:

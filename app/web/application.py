@@ -7,12 +7,14 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from app.classroom.hub import Hub
 from app.jobs.desk import Desk
 from app.jobs.pool import Pool
 from app.jobs.queue import Queue
 from app.jobs.turns import Budget
 from app.live.scheduler import Scheduler
 from app.settings import Settings
+from app.store.screens import Screens
 from app.web import (
     checker,
     datasets,
@@ -28,7 +30,7 @@ from app.web import (
 )
 from app.web.assets import STATIC_PATH, static_files
 from app.web.errors import HANDLERS
-from app.web.guard import Guard
+from app.web.guard import Guard, SocketLimit
 from app.web.openapi import add_body_schemas
 from app.web.services import Services
 
@@ -43,8 +45,9 @@ def create_app(settings: Settings) -> FastAPI:
             closing(Scheduler()) as scheduler,
             closing(Pool()) as pool,
             closing(Queue(Desk(store, limits), pool, budget, settings.job_workers)) as queue,
+            closing(Hub(Screens(store.database), limits, store.tables)) as hub,
         ):
-            services = Services(settings, limits, scheduler, pool, queue, store, store.tables)
+            services = Services(settings, limits, scheduler, pool, queue, store, store.tables, hub)
             yield {"services": services}
 
     app = FastAPI(
@@ -75,5 +78,6 @@ def create_app(settings: Settings) -> FastAPI:
     app.mount(f"/{STATIC_PATH}", static_files())
     # The guard refuses a declared length, in JSON; this also stops a body that declares none.
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=settings.max_body_bytes)
+    app.add_middleware(SocketLimit, settings.max_sockets)
     app.add_middleware(Guard, settings.allowed_host, settings.max_body_bytes)
     return app

@@ -5,12 +5,24 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 COMMAND = str(Path(sys.executable).with_name("backprop-lab"))
 
 
+def eventually(look, seconds=20):
+    """The first true value that `look` returns."""
+    deadline = time.monotonic() + seconds
+    while not (found := look()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return found
+
+
 class Server:
+    tls = None
+
     def __init__(self, *options, command=(COMMAND,), env=None, cwd=None):
         self._folder = tempfile.TemporaryDirectory()
         self.data_dir = Path(self._folder.name) / "data"

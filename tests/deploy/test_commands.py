@@ -1,0 +1,130 @@
+"""What start-up prints, the teacher key, backups and the bound on sockets."""
+
+import os
+import re
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from types import SimpleNamespace
+
+import httpx
+import psutil
+import pytest
+from pydantic import ValidationError
+from websockets.exceptions import InvalidStatus
+
+from app.main import greeting
+from app.network import student_host
+from app.settings import Settings
+from tests.support.client import lab_client
+from tests.support.postgres import new_database
+from tests.support.server import COMMAND, Server, eventually
+
+
+def command(*arguments, **env):
+    how = {"capture_output": True, "text": True, "timeout": 60, "env": os.environ | env}
+    return subprocess.run([COMMAND, *map(str, arguments)], **how)
+
+
+def printed(server):
+    return server.process.stdout.readline() + server.process.stdout.readline()
+
+
+def signs_in(server, key):
+    return httpx.post(f"{server.url}/api/teacher/sign-in", json={"key": key}).is_success
+
+
+def test_the_key_is_shown_once_and_can_be_replaced():
+    with Server() as server:
+        key = re.search(r"/teach#key=(\S+)", printed(server))[1]
+        server.stop()
+        server.start()
+        again = printed(server)
+        assert key not in again
+        assert "teacher-key" in again
+        assert signs_in(server, key)
+        new = command("teacher-key", "--data-dir", server.data_dir).stdout.split("#key=")[1].strip()
+        assert signs_in(server, new)
+        assert not signs_in(server, key)
+
+
+def test_a_chosen_key_is_never_printed():
+    settings = Settings(teacher_key="a long enough key")
+    assert "long enough" not in greeting(settings, "0.0.0.0", 80, None) + repr(settings)
+    refusal = command("--port", 0, BACKPROP_LAB_TEACHER_KEY="hunter2").stderr
+    assert "at least 12 characters" in refusal
+    assert "hunter2" not in refusal
+
+
+def test_students_get_the_address_on_the_real_network(monkeypatch):
+    cards = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "10.0.0.9", "wlan0": "10.1.2.3"}
+    addresses = {k: [SimpleNamespace(family=socket.AF_INET, address=v)] for k, v in cards.items()}
+    states = {name: SimpleNamespace(isup=name != "eth0") for name in cards}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
+    first, second, _ = greeting(Settings(), "0.0.0.0", 80, None).splitlines()
+    assert first == "Backprop Lab is at http://localhost:80"
+    assert second == "Students join at http://10.1.2.3:80/class"
+    assert student_host("fd00::5") == "[fd00::5]"
+
+
+@pytest.mark.parametrize(
+    "bad", [{"root_path": "lab"}, {"root_path": "/a;b"}, {"trusted_proxy": "*"}, {"workers": 0}]
+)
+def test_bad_settings_are_refused(bad):
+    with pytest.raises(ValidationError, match=next(iter(bad))):
+        Settings(**bad)
+
+
+def test_a_full_server_says_so_and_recovers():
+    def opens():
+        with suppress(InvalidStatus), lab_client(server) as client:
+            return client.do("open", spec={})
+
+    with Server(env={"BACKPROP_LAB_MAX_SOCKETS": "2"}) as server:
+        with lab_client(server), lab_client(server):
+            with pytest.raises(InvalidStatus) as refusal, lab_client(server):
+                pass
+            assert httpx.get(f"{server.url}/healthz").is_success
+        assert refusal.value.response.status_code == 503
+        assert b"full" in refusal.value.response.body
+        eventually(opens)
+
+
+@pytest.mark.slow
+def test_the_limit_on_open_files_is_raised():
+    with Server(command=("sh", "-c", 'ulimit -Sn 256; exec "$0" "$@"', COMMAND)) as server:
+        soft, _ = psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_NOFILE)
+    assert soft > Settings().max_sockets
+
+
+@pytest.mark.slow
+def test_a_backup_made_during_writes_can_be_restored(database_url, tmp_path, request):
+    file = tmp_path / "backup"
+    with Server("--database-url", database_url) as server, httpx.Client() as http:
+
+        def store():
+            return http.post(f"{server.url}/api/runs", json={"spec": {}, "epochs": 0}).json()["id"]
+
+        before = [store() for _ in range(3)]
+        with ThreadPoolExecutor() as threads:
+            backup = threads.submit(command, "backup", file, "--database-url", database_url)
+            eventually(lambda: store() and backup.done())
+    assert backup.result().returncode == 0, backup.result().stderr
+    assert file.stat().st_mode & 0o077 == 0
+    assert "exists already" in command("backup", file, "--database-url", database_url).stderr
+
+    restored = f"sqlite:///{file}"
+    if database_url.startswith("postgresql"):
+        restored = new_database(request.getfixturevalue("postgres"))
+        subprocess.run(["pg_restore", "--no-owner", "--dbname", restored, file], check=True)
+    with Server("--database-url", restored) as server:
+        assert "#key=" not in printed(server)
+        assert all(httpx.get(f"{server.url}/api/runs/{id}").is_success for id in before)
+
+
+def test_a_failed_backup_leaves_no_file(tmp_path):
+    (tmp_path / "backprop-lab.sqlite3").write_text("not a database" * 100)
+    assert "cannot back up" in command("backup", tmp_path / "copy", "--data-dir", tmp_path).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["backprop-lab.sqlite3"]
