@@ -1,7 +1,7 @@
 FROM python:3.13-slim
 
 COPY . /src
-RUN pip install --no-cache-dir --constraint /src/requirements-dev.txt /src \
+RUN pip install --no-cache-dir --constraint /src/requirements-dev.txt "/src[postgres]" \
     && useradd --system --uid 10001 lab \
     && install --directory --owner lab /data
 
