@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 T = TypeVar("T")
 
-MOST_WAITING = 64
+MOST_WAITING = 512
 
 
 class BusyError(Exception):

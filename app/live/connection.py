@@ -11,12 +11,15 @@ from typing import Any, Protocol, TypeVar
 import orjson
 
 from app.data.tables.table import TableFinder
-from app.live.messages import Ack, AskSnapshot, Command, Open, Pause, Seek, Unreadable, parse
+from app.live.feed import Feed
+from app.live.messages import Ack, Ask, Command, Open, Pause, Seek, Unreadable, parse
 from app.live.player import Player
+from app.live.policy import Policy
 from app.live.scheduler import HEAVY_SLICE, Scheduler
 from app.runs.errors import RefusedError
 from app.runs.limits import Limits
 from app.runs.snapshot import take_snapshot
+from app.store.errors import UnavailableError
 
 T = TypeVar("T")
 
@@ -25,42 +28,59 @@ MOST_QUEUED = 64
 FRAME_INTERVAL = 1 / 40
 # A goal that takes longer than this shows its progress.
 PATIENCE = 0.1
+LONG_MESSAGE = 10_000
 # Commands go ahead of the queue for turns until they use more than this share of the time.
 COMMAND_SHARE, COMMAND_BURST = 0.1, 0.05
 
 
 class Socket(Protocol):
+    longest: int
+
     async def receive(self) -> str | bytes: ...
     async def send(self, data: str | bytes) -> None: ...
 
 
 class Connection:
     def __init__(
-        self, socket: Socket, scheduler: Scheduler, limits: Limits, tables: TableFinder
+        self,
+        socket: Socket,
+        scheduler: Scheduler,
+        limits: Limits,
+        tables: TableFinder,
+        policy: Policy | None = None,
     ) -> None:
         self._socket, self._scheduler = socket, scheduler
         self._open = partial(Player, limits=limits, tables=tables)
         self._inbox: deque[Command | Unreadable] = deque()
         self._room = asyncio.Semaphore(MOST_QUEUED)
         self._wake = asyncio.Event()
+        self._policy = policy or Policy()
+        self._policy.wake = self._wake.set
         self._player: Player | None = None
-        self._has_turn = self._changed = False
+        self._borrowed: tuple[Feed | None, int] = None, 0
+        self._has_turn = self._changed = self._unreported = False
         self._unacknowledged = 0
         self._done: int | None = None
         self._under_way: int | None = None
         self._next_frame = self._commands_paid_until = 0.0
 
     async def serve(self) -> None:
-        """Runs until the socket raises."""
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._read())
-            while True:
-                self._wake.clear()
-                await self._act()
+        """Runs until the socket raises, or the policy ends it."""
+        tasks = [asyncio.create_task(self._read()), asyncio.create_task(self._keep_acting())]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for task in tasks:
+                task.cancel()
+        for error in filter(None, [task.exception() for task in done]):
+            raise error
 
     async def _read(self) -> None:
         while True:
-            message = parse(await self._socket.receive())
+            text = await self._socket.receive()
+            began = monotonic()
+            message = parse(text, self._socket.longest)
+            spent = monotonic() - began
             if isinstance(message, Ack):
                 self._unacknowledged = max(0, self._unacknowledged - 1)
             else:
@@ -68,14 +88,32 @@ class Connection:
                 self._inbox.append(message)
             self._wake.set()
             # A backlog of messages is returned without a pause, which would starve other clients.
-            await asyncio.sleep(0)
+            await asyncio.sleep(spent / COMMAND_SHARE if len(text) > LONG_MESSAGE else 0)
+
+    async def _keep_acting(self) -> None:
+        policy = self._policy
+        while True:
+            self._wake.clear()
+            while policy.messages:
+                await self._say(**policy.messages.popleft())
+            if policy.is_over:
+                return
+            if policy.wants_report and (player := self._player):
+                changed, policy.wants_report, self._unreported = self._unreported, False, False
+                await self._compute(player, partial(policy.report, player, changed))
+            await self._act()
+
+    @property
+    def _next_work(self) -> float:
+        player = self._player
+        return player.next_work if player and self._policy.allows_training(player) else inf
 
     async def _act(self) -> None:
         """Does the most urgent thing that there is to do, or waits for one."""
         player, now = self._player, monotonic()
         has_turn, self._has_turn = self._has_turn, False
         may_go_ahead = has_turn or self._commands_paid_until < now + COMMAND_BURST / COMMAND_SHARE
-        has_command, has_work = self._can_take_command(), player and player.next_work <= now
+        has_command, has_work = self._can_take_command(), self._next_work <= now
         if has_command and may_go_ahead:
             self._room.release()
             await self._carry_out(self._inbox.popleft())
@@ -90,7 +128,7 @@ class Connection:
             self._scheduler.ask_for_turn(self._grant_turn)
             await self._wake.wait()
         elif not await self._send_frame():
-            await self._sleep_until(player.next_work if player else inf)
+            await self._sleep_until(self._next_work)
 
     def _grant_turn(self) -> None:
         self._has_turn = True
@@ -117,7 +155,7 @@ class Connection:
     async def _train(self, player: Player) -> None:
         seconds = HEAVY_SLICE if player.heavy else self._scheduler.slice_seconds
         await self._compute(player, partial(player.work, seconds))
-        self._changed = True
+        self._changed = self._unreported = True
         if not player.goal:
             self._done = self._under_way
 
@@ -127,37 +165,58 @@ class Connection:
             return
         player = self._player
         try:
+            self._policy.permit(command, player)
             if isinstance(command, Open):
                 player = await self._scheduler.aside(partial(self._open, command))
+                self._policy.permit_run(player)
+            elif command.type == "own":
+                await self._say(type="own", id=command.id, moment=self._policy.own_work())
+                return
             elif player is None:
                 raise RefusedError("type", "open a run first")
-            elif isinstance(command, AskSnapshot):
+            elif isinstance(command, Ask):
                 snapshot = await self._compute(
                     player, partial(take_snapshot, player.run, player.phase)
                 )
                 await self._say(type="snapshot", id=command.id, snapshot=snapshot.model_dump())
             else:
                 await self._compute(player, partial(player.carry_out, command))
-        except RefusedError as error:
+        except (RefusedError, UnavailableError) as error:
             await self._say(type="error", id=command.id, detail=str(error))
             return
         self._player = player
-        self._changed |= not isinstance(command, AskSnapshot)
+        if not isinstance(command, Ask):
+            self._changed = self._unreported = True
         self._next_frame = monotonic() + PATIENCE if player.goal else 0
         if command.id is not None:
             self._under_way = command.id
-        if player.goal:
-            await self._train(player)
-        else:
+        if not player.goal:
             self._done = self._under_way
+        elif self._policy.allows_training(player):
+            await self._train(player)
+
+    async def _send_borrowed(self, feed: Feed) -> bool:
+        seen = self._borrowed[1] if self._borrowed[0] is feed else 0
+        hidden = self._player and not self._player.view.visible
+        if seen == feed.version or hidden or self._unacknowledged >= MOST_UNACKNOWLEDGED:
+            return False
+        self._borrowed = feed, feed.version
+        self._unacknowledged += 1
+        await self._socket.send(feed.frame_after(seen))
+        return True
 
     async def _send_frame(self) -> bool:
         player, began = self._player, monotonic()
+        if self._policy.feed:
+            return await self._send_borrowed(self._policy.feed)
+        if player and self._borrowed[0]:
+            self._borrowed, self._changed, self._next_frame = (None, 0), True, 0
+            await self._compute(player, player.forget_what_was_sent)
         if not (player and self._changed and player.view.visible):
             return False
         if self._unacknowledged >= MOST_UNACKNOWLEDGED:
             return False
-        if player.is_fast and began < self._next_frame:
+        if player.is_fast and began < self._next_frame and self._next_work < inf:
             return False
         frame = await self._compute(player, partial(player.frame, self._done))
         # However costly a frame is, two thirds of the time is left for training.

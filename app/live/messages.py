@@ -14,6 +14,7 @@ from app.runs.snapshot import Snapshot
 from app.runs.spec import Count, Model, Spec
 
 Id = Annotated[StrictInt, Field(ge=-(2**53), le=2**53)]
+Short = Annotated[str, Field(max_length=600)]
 Unit = Literal["phase", "batch", "epoch"]
 Rate = Annotated[float, Field(ge=1e-3, le=1e9)]
 
@@ -60,6 +61,8 @@ class View(Model):
     """How many outer products the matrices' running total of Δ has."""
     language: Language = "numpy"
     notation: Notation = "theta"
+    page: Annotated[dict[Short, Short], Field(max_length=24)] = {}
+    """The page's own options, passed on to whoever watches or resumes it."""
     visible: bool = True
 
 
@@ -109,15 +112,17 @@ class Look(Message):
     """Only the fields that are given change."""
 
 
-class AskSnapshot(Message):
-    type: Literal["snapshot"]
+class Ask(Message):
+    """For the run as it stands, or for the work that a student should come back to."""
+
+    type: Literal["snapshot", "own"]
 
 
 class Ack(Message):
     type: Literal["ack"]
 
 
-Command = Open | Play | Pause | Step | Seek | EditRun | Look | AskSnapshot
+Command = Open | Play | Pause | Step | Seek | EditRun | Look | Ask
 _MESSAGES: TypeAdapter[Command | Ack] = TypeAdapter(
     Annotated[Command | Ack, Field(discriminator="type")]
 )
@@ -133,9 +138,11 @@ class _JustId(BaseModel):
     id: Id | None = None
 
 
-def parse(text: str | bytes) -> Command | Ack | Unreadable:
+def parse(text: str | bytes, longest: int) -> Command | Ack | Unreadable:
     if isinstance(text, bytes):
         return Unreadable(None, "send JSON as a text message, not a binary one")
+    if len(text) > longest:
+        return Unreadable(None, f"a message may have at most {longest:,} characters")
     try:
         return _MESSAGES.validate_json(text)
     except ValidationError as error:

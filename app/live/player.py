@@ -11,6 +11,7 @@ from app.live.camera import Camera, check_view
 from app.live.messages import EditRun, Look, Open, Pause, Play, Seek, Step, Unit
 from app.live.pace import Pace
 from app.live.twin import Twin
+from app.live.wire import Frame
 from app.runs.errors import RefusedError
 from app.runs.limits import Limits
 from app.runs.phases import WHOLE, phases
@@ -53,6 +54,10 @@ class Player:
         # An activation costs about as much as a hundred multiplications.
         work = problem.architecture.parameters + 100 * sum(problem.architecture.sizes[1:])
         self.heavy = work * max(problem.dataset.size, 1500) > HEAVY_WORK
+
+    @property
+    def is_playing(self) -> bool:
+        return self._play is not None
 
     @property
     def is_fast(self) -> bool:
@@ -109,11 +114,22 @@ class Player:
 
     def frame(self, done: int | None) -> bytes:
         moment = self.run.look(rescore=not (self.heavy and self.is_fast))
-        status = {"done": done, "playing": self._play is not None, "busy": self.goal is not None}
+        status = {"done": done, "playing": self.is_playing, "busy": self.goal is not None}
         frame = self._camera.shoot(moment, self.phase, self.view, self.is_fast, **status)
         if self._twin and not self._twin.is_behind:
             frame.add("twin", np.frombuffer(self._twin.frame(self.view, self.is_fast), "u1"))
         return frame.encode()
+
+    def still(self, playing: bool) -> Frame:
+        """A frame for those who are shown this run from elsewhere."""
+        fast = playing and self.phase == WHOLE
+        status = {"done": None, "playing": playing, "busy": False}
+        return self._camera.shoot(self.run.look(), self.phase, self.view, fast, **status)
+
+    def forget_what_was_sent(self) -> None:
+        self._camera = Camera(self.run)
+        if self._twin:
+            self._twin.restart()
 
     def _rate(self, play: Play) -> float | None:
         if play.phases_per_second or play.epochs_per_second is None:
@@ -151,6 +167,8 @@ class Player:
     def _head_for(self, goal: Goal) -> None:
         self.run.jump_towards(goal.step)
         self._play, self.goal = None, goal
+        if goal.step == self.run.step:
+            self.phase, self.goal = goal.phase, None
 
     def _after(self, unit: Unit) -> Goal:
         run = self.run

@@ -1,6 +1,7 @@
 """A frame as bytes: a little-endian uint32, a JSON header of that length, then aligned arrays."""
 
 import struct
+from collections.abc import Collection
 from typing import Any
 
 import orjson
@@ -13,17 +14,21 @@ ALIGNMENT = 8
 class Frame:
     def __init__(self, **header: Any) -> None:
         self.header = header
-        self._arrays: dict[str, list[str | int]] = {}
-        self._body = bytearray()
+        self._arrays: dict[str, Array] = {}
 
     def add(self, name: str, array: Array) -> None:
-        """Described as [type, offset from the header's end, *shape], with a type such as "f8"."""
-        self._body += bytes(-len(self._body) % ALIGNMENT)
-        self._arrays[name] = [array.dtype.str[1:], len(self._body), *array.shape]
-        self._body += array.tobytes()
+        """The array must stay as it is until the frame has been encoded."""
+        self._arrays[name] = array
 
-    def encode(self) -> bytes:
-        self.header["arrays"] = self._arrays
-        header = orjson.dumps(self.header, option=orjson.OPT_SERIALIZE_NUMPY)
+    def encode(self, without: Collection[str] = ()) -> bytes:
+        """An array is described as [type, offset from the header's end, *shape]."""
+        body, described = bytearray(), {}
+        for name, array in self._arrays.items():
+            if name not in without:
+                body += bytes(-len(body) % ALIGNMENT)
+                described[name] = [array.dtype.str[1:], len(body), *array.shape]
+                body += array.tobytes()
+        fields = {name: value for name, value in self.header.items() if name not in without}
+        header = orjson.dumps(fields | {"arrays": described}, option=orjson.OPT_SERIALIZE_NUMPY)
         header += b" " * (-(4 + len(header)) % ALIGNMENT)
-        return struct.pack("<I", len(header)) + header + self._body
+        return struct.pack("<I", len(header)) + header + body

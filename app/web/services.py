@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Depends
 from fastapi.requests import HTTPConnection
 
+from app.classroom.hub import Hub
 from app.data.tables.table import TableFinder
 from app.jobs.pool import Pool
 from app.jobs.queue import Queue
@@ -25,6 +26,7 @@ class Services:
     queue: Queue
     store: Store
     tables: TableFinder
+    hub: Hub
 
     @property
     def lessons(self) -> Library:

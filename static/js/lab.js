@@ -5,6 +5,7 @@ import { startTooltips } from "./common/tooltip.js";
 import { startSession } from "./run/session.js";
 import { startTransport } from "./run/transport.js";
 import { startBoundary } from "./views/boundary/boundary.js";
+import { startClassroom } from "./views/classroom/bar.js";
 import { startCompare } from "./views/compare.js";
 import { startDiagram } from "./views/diagram/diagram.js";
 import { startSolution } from "./views/export/solution.js";
@@ -24,6 +25,7 @@ import { startSweep } from "./views/sweep.js";
 import { startToolbar } from "./views/toolbar.js";
 
 startLesson();
+startClassroom();
 startSession();
 startTransport();
 startTooltips();

@@ -13,7 +13,7 @@ import { comparison, matrixName } from "./comparison.js";
  * @property {{id: string, label: string, reason: string}[]} hidden_reasons
  * @property {string} layout
  * @property {Unknown | null} unknown
- * @property {number[][][]} expected
+ * @property {number[][][]} [expected] withheld while the problem is still to be marked
  * @property {number[][][]} given
  * @property {{training: object}} spec
  */
@@ -85,7 +85,7 @@ export function verdictView(diagnosis, notation) {
     ${mistakes.length > 1 ? html`<p>More digits, or a larger problem, may tell them apart.</p>` : nothing}
     ${mistakes.map((explanation) => explanationView(explanation, diagnosis, notation))}
     ${unknown ? cluesView(unknown, notation) : nothing}
-    ${comparison(given, expected, entries, notation)}
+    ${expected ? comparison(given, expected, entries, notation) : nothing}
     <p class="aside">${diagnosis.layout}</p>
     ${hiddenView(diagnosis.hidden_reasons)}
   </div>`;

@@ -19,9 +19,30 @@ export const DEFAULT_OPTIONS = {
 
 /** @typedef {keyof typeof DEFAULT_OPTIONS} OptionName */
 
-/** @type {Record<string, {value: string, peek(): string}>} */
+/** While someone else's lab is on show: its options, which stand in for this page's. */
+export const borrowed = signal(/** @type {Record<string, string> | null} */ (null));
+/** The controls that a teacher has taken away. */
+export const withheld = signal(/** @type {string[]} */ ([]));
+/** More for whoever watches this page to know, such as its lesson. */
+export const activity = signal(/** @type {Record<string, string>} */ ({}));
+
+/** @param {string} name @param {string} initial */
+function option(name, initial) {
+  const own = signal(initial);
+  return {
+    own,
+    get value() {
+      return borrowed.value ? (borrowed.value[name] ?? initial) : own.value;
+    },
+    set value(text) {
+      own.value = text;
+    },
+    peek: () => own.peek(),
+  };
+}
+
 export const options = Object.fromEntries(
-  Object.entries(DEFAULT_OPTIONS).map(([name, text]) => [name, signal(text)]),
+  Object.entries(DEFAULT_OPTIONS).map(([name, text]) => [name, option(name, text)]),
 );
 
 /** A function that sets an option; true is "1" and false is empty. @param {OptionName} name */
@@ -29,8 +50,11 @@ export const setOption = (name) => (/** @type {string | boolean} */ value) => {
   options[name].value = typeof value === "string" ? value : value ? "1" : "";
 };
 
-/** Whether the link leaves that control on the page. @param {string} name */
-export const offered = (name) => !options.hide.value.split(",").includes(name);
+/** Whether the link, the lesson and the teacher leave that control on the page. @param {string} name */
+export const offered = (name) =>
+  !borrowed.value &&
+  !withheld.value.includes(name) &&
+  !options.hide.value.split(",").includes(name);
 
 /** The example that the diagram follows; null is the first of each batch. */
 export const followed = signal(/** @type {number | null} */ (null));

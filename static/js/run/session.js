@@ -4,9 +4,9 @@ import { get } from "../common/http.js";
 import { complain, dismiss, say, toast } from "../common/toast.js";
 import { addressOf, readAddress, setOptions } from "./address.js";
 import { inPageWords } from "./fields.js";
-import { drawing, followed, hovered, options, pointed, subject } from "./options.js";
-import { connect, Disconnected, request } from "./socket.js";
-import { frame, playing, setup, spec } from "./state.js";
+import { borrowed, drawing, followed, hovered, options, pointed, subject } from "./options.js";
+import { connect, Disconnected, request, socketQuery } from "./socket.js";
+import { frame, own, playing, setup, spec } from "./state.js";
 import { play, report, seek, sharedView, view } from "./transport.js";
 
 /** @typedef {import("./types.js").Spec} Spec */
@@ -117,7 +117,7 @@ export async function thisMoment(hide = options.hide.peek()) {
 }
 
 /** @param {Moment} moment */
-async function enter({ snapshot, view: seen = {} }) {
+export async function enter({ snapshot, view: seen = {} }) {
   await open({ snapshot }, seen);
   if (seen.options) setOptions(seen.options);
 }
@@ -149,6 +149,9 @@ export async function openAt(start, place, seen = {}) {
 /** While this is set, the address holds it and not the settings. */
 export const fixedAddress = signal("");
 
+/** The address to show otherwise, for a page that comes back to its work by other means. */
+export const homeAddress = signal("");
+
 /** Addresses that begin with one of these names are not a list of settings. @type {Record<string, (value: string, given: URLSearchParams) => Promise<unknown>>} */
 export const openers = {
   link: async (id) => enter(await get(`api/links/${encodeURIComponent(id)}`)),
@@ -159,7 +162,7 @@ export const openers = {
   },
 };
 
-async function openAddress() {
+export async function openAddress() {
   try {
     sharedView.value = "";
     const given = new URLSearchParams(location.hash.slice(1));
@@ -177,17 +180,18 @@ async function openAddress() {
 
 /** A run is a value, so the last snapshot and a replay of the rest give the very same bits. */
 async function resume() {
-  const [last, start] = [frame.peek(), setup.peek()?.spec];
+  if (socketQuery.has("watch")) return undefined;
+  const [last, start] = [own.frame, own.setup?.spec];
   if (!last || !start) return openAddress();
   const opened = open(saved ? { snapshot: saved } : { spec: start }, view.peek()).catch(report);
   const arrived = seek({ step: last.step, phase: last.phase });
-  await Promise.all([opened, arrived, last.playing && play()]);
+  return Promise.all([opened, arrived, last.playing && play()]);
 }
 
 function keepSaving() {
   const stopped = computed(() => (playing.value ? -1 : (frame.value?.step ?? 0)));
   effect(() => {
-    if (!stopped.value) return undefined;
+    if (!stopped.value || borrowed.value) return undefined;
     const pause = playing.value ? SAVE_WHILE_PLAYING : SAVE_WHEN_PAUSED;
     const timer = setInterval(() => {
       if (performance.now() < nextSave || document.hidden) return;
@@ -204,7 +208,8 @@ export function startSession() {
   addEventListener("hashchange", openAddress);
   effect(() => {
     const fixed = fixedAddress.value && new URL(fixedAddress.value, location.href).href;
-    const address = fixed || (spec.value && addressOf(spec.value));
+    if (borrowed.value) return;
+    const address = fixed || homeAddress.value || (spec.value && addressOf(spec.value));
     if (address && sharedView.value && address !== location.href) {
       history.replaceState(null, "", address);
     }

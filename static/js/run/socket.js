@@ -4,8 +4,22 @@ import { receive } from "./state.js";
 import { decode } from "./wire.js";
 
 const LONGEST_RETRY = 2000;
+const REFUSED = 1008;
 
-export const link = signal(/** @type {"connecting" | "open" | "lost"} */ ("connecting"));
+export const link = signal(
+  /** @type {"connecting" | "open" | "lost" | "refused"} */ ("connecting"),
+);
+/** Why the server turned this page away, or dropped a message. */
+export const refusal = signal("");
+/**
+ * The class that this page is in, as the server last described it.
+ * @typedef {{role: string, id: string, name: string, paused: boolean, following: boolean, setup_waiting?: boolean, student?: string,
+ *   setup: {number: number, hide: string[], locked: string[]} | null,
+ *   question: {id: string, prompt: string, revealed: boolean, answer?: number | null} | null}} Classroom
+ */
+export const classroom = signal(/** @type {Classroom | null} */ (null));
+/** Set before connecting: the class that this page teaches, or the student that it watches. */
+export const socketQuery = new URLSearchParams();
 export class Disconnected extends Error {}
 
 /** @type {WebSocket} */
@@ -48,6 +62,8 @@ function onMessage({ data }) {
     return;
   }
   const message = JSON.parse(data);
+  if (message.type === "class") classroom.value = message.class;
+  if (message.type === "error" && message.id === null) refusal.value = message.detail;
   const asker = waiting.get(message.id);
   waiting.delete(message.id);
   if (message.type === "error") asker?.reject(new Error(message.detail));
@@ -56,7 +72,9 @@ function onMessage({ data }) {
 
 /** Stays connected for as long as the page is open. @param {() => void} onOpen */
 export function connect(onOpen) {
-  socket = new WebSocket(new URL("ws/lab", location.href).href.replace(/^http/, "ws"));
+  socket = new WebSocket(
+    new URL(`ws/lab?${socketQuery}`, location.href).href.replace(/^http/, "ws"),
+  );
   socket.binaryType = "arraybuffer";
   socket.onmessage = onMessage;
   socket.onopen = () => {
@@ -64,13 +82,13 @@ export function connect(onOpen) {
     link.value = "open";
     onOpen();
   };
-  socket.onclose = () => {
-    link.value = "lost";
+  socket.onclose = ({ code }) => {
+    link.value = code === REFUSED ? "refused" : "lost";
     draw();
     for (const { reject } of waiting.values()) reject(new Disconnected("The connection was lost."));
     waiting.clear();
     // The randomness keeps a whole class from returning in the same instant.
     const delay = Math.min(LONGEST_RETRY, 200 * 2 ** failures++) * (0.5 + Math.random() / 2);
-    setTimeout(connect, delay, onOpen);
+    if (code !== REFUSED) setTimeout(connect, delay, onOpen);
   };
 }

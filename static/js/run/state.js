@@ -1,5 +1,6 @@
 /** The run as the server last described it. A frame carries only what has changed. */
 import { batch, computed, signal } from "../../vendor/signals.js";
+import { borrowed } from "./options.js";
 import { decode, rowsOf } from "./wire.js";
 
 /**
@@ -33,6 +34,9 @@ export const twin = signal(
 );
 /** The starting weights, once any of them has been typed over. */
 const typedStart = signal(/** @type {number[][][] | null} */ (null));
+
+/** The last of this page's own run, even while another is on show. @type {{frame: Frame | null, setup: Setup | null}} */
+export const own = { frame: null, setup: null };
 
 export const playing = computed(() => frame.value?.playing ?? false);
 export const phase = computed(() => frame.value?.phase ?? "input");
@@ -109,6 +113,9 @@ function absorb(next) {
     typedStart.value = exactTheta(next);
   }
   frame.value = next;
+  if (JSON.stringify(next.borrowed ?? null) !== JSON.stringify(borrowed.value))
+    borrowed.value = next.borrowed ?? null;
+  if (!next.borrowed) Object.assign(own, { frame: next, setup: setup.value });
 }
 
 /** Takes in frames in order, and draws once. @param {Frame[]} frames */

@@ -3,7 +3,9 @@ import { computed, effect, signal, untracked } from "../../vendor/signals.js";
 import { complain } from "../common/toast.js";
 import { inPageWords } from "./fields.js";
 import {
+  activity,
   added,
+  borrowed,
   drawing,
   followed,
   hovered,
@@ -51,6 +53,9 @@ export const back = () => send({ type: "back", unit: options.unit.value });
 /** @param {{step?: number, epoch?: number, phase?: string}} place */
 export const seek = (place) => send({ type: "seek", ...place });
 
+const ownOptions = () =>
+  Object.fromEntries(Object.entries(options).map(([name, { own }]) => [name, own.value]));
+
 const visible = signal(!document.hidden);
 
 export const view = computed(() => ({
@@ -65,6 +70,7 @@ export const view = computed(() => ({
   added: added.value,
   language: optionAmong("language", ["octave", "javascript"]),
   notation: optionAmong("notation", ["wb"]),
+  page: { ...ownOptions(), ...activity.value },
   visible: visible.value,
 }));
 
@@ -82,7 +88,7 @@ export function startTransport() {
     send({ type: "view", view: view.value });
   });
   effect(() => {
-    void [options.pace.value, options.last_epoch.value];
-    untracked(() => playing.value && play());
+    void [options.pace.own.value, options.last_epoch.own.value];
+    untracked(() => playing.value && !borrowed.value && play());
   });
 }

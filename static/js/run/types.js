@@ -68,6 +68,7 @@
  * @property {{axes: number[], ranges: number[][]}} [plane]
  * @property {FieldInfo} [field]
  * @property {{of: string, first_unit: number}} [pictures]
+ * @property {Record<string, string>} [borrowed] the options of the lab that this frame is from, if not this one
  * @property {Inspected} [inspected]
  * @property {{text: string, phase: string | null}[]} [code]
  * @property {Notice[]} [notices]

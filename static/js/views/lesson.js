@@ -9,7 +9,7 @@ import { complain } from "../common/toast.js";
 import { faultLine } from "../common/widgets.js";
 import { setOptions } from "../run/address.js";
 import { HIDEABLE } from "../run/controls.js";
-import { options } from "../run/options.js";
+import { activity, borrowed, options } from "../run/options.js";
 import { fixedAddress, openAt, openers } from "../run/session.js";
 import { seek } from "../run/transport.js";
 import { answerForm } from "./question.js";
@@ -33,6 +33,8 @@ const REVEALING = ["play", "step", "back", "check", "health", "export"];
 export const page = signal(/** @type {Page | null} */ (null));
 const marking = signal(/** @type {Marking | null} */ (null));
 const fault = signal("");
+/** Counts the answers that the server has marked. */
+export const answered = signal(0);
 const tries = signal(0);
 const isSettled = () => !page.value?.question || Boolean(marking.value?.answer);
 
@@ -70,6 +72,7 @@ async function submit(step, answer) {
     [marking.value, fault.value] = [marked, ""];
     tries.value++;
     if (marked.answer) options.hide.value = hiddenControls(step, true);
+    answered.value++;
     if (marked.reveal) await seek(marked.reveal);
   } catch (error) {
     fault.value = messageOf(error);
@@ -95,7 +98,7 @@ function footer(step) {
 
 function panel() {
   const step = page.value;
-  if (!step) return nothing;
+  if (!step || borrowed.value) return nothing;
   const { title, index, steps, heading, question } = step;
   const marked = marking.value;
   const content = html`<h3 tabindex="-1">${heading}</h3>
@@ -112,9 +115,17 @@ function panel() {
 
 export function startLesson() {
   // A lesson may have been shortened since this browser last saw it.
-  openers.lesson = (id) => turnTo(id, progressOf(id).index).catch(() => turnTo(id, 0));
+  openers.lesson = (id, given) =>
+    turnTo(id, Number(given.get("index") ?? progressOf(id).index)).catch(() => turnTo(id, 0));
   effect(() => {
     if (!fixedAddress.value) page.value = null;
+  });
+  effect(() => {
+    const { id, title, index, steps } = page.value ?? {};
+    const about = { lesson: id, lesson_title: title, lesson_index: index, lesson_steps: steps };
+    activity.value = id
+      ? Object.fromEntries(Object.entries(about).map(([k, v]) => [k, String(v)]))
+      : {};
   });
   show("lesson", panel);
 }

@@ -8,7 +8,7 @@ import { checkbox, copyBox, item, menu } from "../common/widgets.js";
 import { addressOf } from "../run/address.js";
 import { catalogue } from "../run/catalogue.js";
 import { HIDEABLE } from "../run/controls.js";
-import { offered, options, subject } from "../run/options.js";
+import { borrowed, offered, options, subject } from "../run/options.js";
 import { restart, thisMoment } from "../run/session.js";
 import { edits, frame, spec } from "../run/state.js";
 import { exportMenu } from "./export/menu.js";
@@ -51,7 +51,7 @@ async function shareMoment(hide) {
 }
 
 function share() {
-  if (!spec.value) return nothing;
+  if (!spec.value || borrowed.value) return nothing;
   const hidden = toHide.value ?? options.hide.value.split(",").filter(Boolean);
   const hide = hidden.join(",");
   const boxes = Object.entries(HIDEABLE).map(([name, label]) =>

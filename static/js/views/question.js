@@ -12,7 +12,7 @@ import { dialogActions, faultLine } from "../common/widgets.js";
  */
 
 /** @param {(answer: string) => void} submit */
-const sendAnswer = (submit) => (/** @type {SubmitEvent} */ event) => {
+export const sendAnswer = (submit) => (/** @type {SubmitEvent} */ event) => {
   event.preventDefault();
   const form = /** @type {HTMLFormElement} */ (event.target);
   submit(String(new FormData(form, event.submitter).get("answer")));
@@ -23,7 +23,12 @@ function codeDialog({ code }, marking, fault, submit) {
   const openIt = (/** @type {Event} */ event) =>
     /** @type {HTMLDialogElement} */ (control(event).nextElementSibling).showModal();
   return html`<button class="button" @click=${openIt}>Check my code…</button>
-    <dialog aria-label="Check your own code"><div class="stack">
+    <dialog aria-label="Check your own code">${codeForm(code, marking, fault, submit)}</dialog>`;
+}
+
+/** @param {Question["code"]} code @param {Marking | null} marking @param {string} fault @param {(answer: string) => void} submit */
+export function codeForm(code, marking, fault, submit) {
+  return html`<div class="stack">
       <h2>Run your backward pass on this problem</h2>
       ${code && problemView(code)}
       <form class="stack" @submit=${sendAnswer(submit)}>
@@ -32,7 +37,7 @@ function codeDialog({ code }, marking, fault, submit) {
         ${marking?.diagnosis ? verdictView(marking.diagnosis, "theta") : nothing}
         ${dialogActions(nothing, html`<button class="button primary">Check</button>`, "Close")}
       </form>
-    </div></dialog>`;
+    </div>`;
 }
 
 /** @param {Question} question @param {Marking | null} marking @param {string} fault @param {(answer: string) => void} submit */

@@ -7,7 +7,7 @@ import { change } from "../run/changes.js";
 import { withValues } from "../run/fields.js";
 import { offered } from "../run/options.js";
 import { latestSpec, restart } from "../run/session.js";
-import { link } from "../run/socket.js";
+import { link, refusal, socketQuery } from "../run/socket.js";
 import { frame, setup, tuning } from "../run/state.js";
 
 /** @param {import("../run/types.js").Frame} last */
@@ -26,12 +26,16 @@ function diverged(last) {
 const waiting = (text) => html`<div class="banner waiting" role="status">${text}</div>`;
 
 function status() {
+  if (link.value === "refused") return waiting(refusal.value);
   if (link.value === "lost") {
     const kept = setup.value ? " Your run will go on from here." : "";
     return waiting(`The server cannot be reached. Trying again…${kept}`);
   }
   const last = frame.value;
-  if (!last) return waiting("Connecting…");
+  if (!last)
+    return waiting(
+      socketQuery.has("watch") ? "Waiting for this student to open the lab…" : "Connecting…",
+    );
   if (last.busy) return waiting("Working towards that step…");
   return last.diverged ? diverged(last) : nothing;
 }

@@ -1,7 +1,7 @@
 /** What the parts of the diagram share: the layout, and what the edges show. */
 import { computed, signal } from "../../../vendor/signals.js";
 import { byId, range, sizeOf } from "../../common/dom.js";
-import { hovered, options, pointed, subject } from "../../run/options.js";
+import { borrowed, hovered, options, pointed, subject } from "../../run/options.js";
 import { frame, latest, parsePhase, phase, setup } from "../../run/state.js";
 import { edgePath, layOut } from "./layout.js";
 
@@ -61,7 +61,7 @@ export const flow = computed(() => {
 /** What the inspector is explaining, whether picked or following the phase. */
 export const explained = computed(() => {
   const shown = options.tab.value === "working" ? latest.inspected.value?.inspected?.subject : null;
-  const chosen = subject.value ?? shown;
+  const chosen = borrowed.value ? shown : (subject.value ?? shown);
   return chosen && chosen.kind !== "cost" ? chosen : null;
 });
 
@@ -70,7 +70,8 @@ export const spotlight = computed(() => {
   const edge = hoveredEdge.value;
   if (edge) return (/** @type {Edge} */ other) => other === edge;
   const term = pointed.value?.kind === "weight" ? pointed.value : null;
-  const thing = hovered.value ?? term ?? (flow.value ? explained.value : subject.value);
+  const thing =
+    hovered.value ?? term ?? (flow.value || borrowed.value ? explained.value : subject.value);
   if (!thing || ("kind" in thing && thing.kind === "cost")) return null;
   const { layer, unit } = thing;
   const column =

@@ -4,7 +4,15 @@ import { computed, effect, signal } from "../../../vendor/signals.js";
 import { byId, range, show } from "../../common/dom.js";
 import { menu, segmented, select, textBox } from "../../common/widgets.js";
 import { layerTitle } from "../../run/notation.js";
-import { inspect, offered, optionAmong, options, setOption, subject } from "../../run/options.js";
+import {
+  borrowed,
+  inspect,
+  offered,
+  optionAmong,
+  options,
+  setOption,
+  subject,
+} from "../../run/options.js";
 import { refuse } from "../../run/session.js";
 import { frame, latest, phase, setup } from "../../run/state.js";
 import { phaseName, phaseStory } from "../narration.js";
@@ -101,7 +109,9 @@ function display(sizes) {
 
 function title() {
   const thing =
-    tab.value === "working" ? (subject.value ?? latest.inspected.value?.inspected?.subject) : null;
+    tab.value === "working"
+      ? ((borrowed.value ? null : subject.value) ?? latest.inspected.value?.inspected?.subject)
+      : null;
   const own = { check: "Gradient check", health: "Health" }[tab.value];
   const name = thing ? subjectName(thing) : "";
   const text = thing

@@ -1,0 +1,143 @@
+"""Keeps one process's seats in step with the database, which is all that processes share."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from itertools import count
+from time import monotonic
+
+from app.classroom.control import Control
+from app.classroom.seat import Room, Screen, Seat, StudentSeat
+from app.data.tables.table import TableFinder
+from app.live.feed import Feed
+from app.runs.errors import RefusedError
+from app.runs.limits import Limits
+from app.store.errors import StoreError
+from app.store.screens import Changes, Report, Screens
+
+TICK = 0.1
+# Summaries are written this often. Seats take turns to make them, a share in each tick.
+TICKS_A_REPORT, TICKS_A_WRITE = 8, 4
+MOST_TABS = 4
+
+log = logging.getLogger(__name__)
+
+
+class Hub:
+    def __init__(self, screens: Screens, limits: Limits, tables: TableFinder) -> None:
+        self._screens, self._limits, self._tables = screens, limits, tables
+        self._rooms: dict[str, Room] = {}
+        self._drawn: dict[Feed, int] = {}
+        self._drawing: dict[Feed, asyncio.Task[None]] = {}
+        self._left: dict[str, Report] = {}
+        self._loop: asyncio.Task[None] | None = None
+        self._polling = asyncio.Lock()
+
+    async def saved_screen(self, id: str) -> Screen | None:
+        left = self._left.get(id)
+        data = (left and left.moment) or await asyncio.to_thread(self._screens.moment, id)
+        return Screen.model_validate_json(data) if data else None
+
+    @asynccontextmanager
+    async def seated(self, class_id: str, make: Callable[[Room], Seat]) -> AsyncIterator[Seat]:
+        room = self._rooms.setdefault(class_id, Room(class_id))
+        seat = make(room)
+        tabs = sum(other.screen == seat.screen for other in room.seats)
+        try:
+            if isinstance(seat, StudentSeat) and tabs >= MOST_TABS:
+                raise RefusedError("", f"You have {MOST_TABS} labs open already; close one.")
+            # It may have joined, or moved to this device, since the last poll.
+            await self._poll()
+            room = seat.room = self._rooms.setdefault(class_id, room)
+            room.seats.add(seat)
+            seat.refresh()
+            if not self._loop or self._loop.done():
+                self._loop = asyncio.create_task(self._keep_up())
+            yield seat
+        finally:
+            room.seats.discard(seat)
+            seat.look_at(None)
+            if seat.screen and seat.pending and not seat.is_over:
+                self._left[seat.screen] = seat.pending
+
+    def close(self) -> None:
+        if self._loop:
+            self._loop.cancel()
+
+    async def _keep_up(self) -> None:
+        writing: asyncio.Task[None] | None = None
+        for tick in count():
+            began = monotonic()
+            if not self._rooms and not self._left:
+                return
+            try:
+                await self._poll()
+            except StoreError as error:
+                log.warning("The classes cannot be read: %s", error)
+            seats = [seat for room in self._rooms.values() for seat in room.seats if seat.reports]
+            urgent = any(seat.watched and seat.pending for seat in seats)
+            # A slow disk must not hold up the teacher's commands, so writes go on beside polls.
+            if (urgent or not tick % TICKS_A_WRITE) and (not writing or writing.done()):
+                writing = asyncio.create_task(self._write(seats))
+            for place, seat in enumerate(seats):
+                if seat.watched or not (tick + place) % TICKS_A_REPORT:
+                    seat.wants_report = True
+                    seat.wake()
+            await asyncio.sleep(TICK - (monotonic() - began))
+            self._rooms = {id: room for id, room in self._rooms.items() if room.seats}
+
+    async def _write(self, seats: list[Seat]) -> None:
+        reports, self._left = self._left, {}
+        for seat in seats:
+            if seat.screen and (seat.pending or seat.screen not in reports):
+                reports[seat.screen], seat.pending = seat.pending or Report(seat.room.id), None
+        watching = [id for room in self._rooms.values() for id in room.feeds if id != room.id]
+        try:
+            if reports or watching:
+                await asyncio.to_thread(self._screens.write, reports, watching)
+        except StoreError as error:
+            log.warning("The students' screens cannot be saved: %s", error)
+            self._left = {id: r for id, r in reports.items() if r.moment} | self._left
+
+    async def _poll(self) -> None:
+        async with self._polling:
+            rooms = dict(self._rooms)
+            for room in rooms.values():
+                room.feeds = {id: feed for id, feed in room.feeds.items() if feed.viewers}
+            feeds = {id: feed for room in rooms.values() for id, feed in room.feeds.items()}
+            self._drawn = {feed: self._drawn.get(feed, 0) for feed in feeds.values()}
+            free = {
+                id: self._drawn[feed] for id, feed in feeds.items() if feed not in self._drawing
+            }
+            versions = {id: room.version for id, room in rooms.items()}
+            changes = await asyncio.to_thread(self._screens.poll, versions, free)
+            for room in rooms.values():
+                self._update(room, changes)
+            for id, (version, moment) in changes.moments.items():
+                self._drawn[feeds[id]] = version
+                self._drawing[feeds[id]] = asyncio.create_task(self._draw(feeds[id], moment))
+
+    def _update(self, room: Room, changes: Changes) -> None:
+        if room.id in changes.classes:
+            found = changes.classes[room.id]
+            room.roster = {student.id: student for student in found[1]} if found else {}
+            if found:
+                room.version, room.name = found[0].version, found[0].name
+                room.control = Control.model_validate_json(found[0].control)
+            for seat in room.seats:
+                seat.refresh() if found else seat.end()
+        for seat in room.seats:
+            seat.watched = seat.screen == room.id or seat.screen in changes.watched
+
+    async def _draw(self, feed: Feed, moment: bytes) -> None:
+        def draw() -> tuple[object, bytes, bytes]:
+            screen = Screen.model_validate_json(moment)
+            return Feed.draw(screen.open, screen.playing, self._limits, self._tables)
+
+        try:
+            feed.show(*await asyncio.to_thread(draw))
+        except (RefusedError, StoreError) as error:
+            log.warning("A lab cannot be shown to those watching it: %s", error)
+        finally:
+            del self._drawing[feed]

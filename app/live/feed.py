@@ -1,0 +1,44 @@
+"""One run shown to many clients, drawn once for them all."""
+
+from collections.abc import Callable
+
+from app.data.tables.table import TableFinder
+from app.live.messages import Open
+from app.live.player import Player
+from app.runs.limits import Limits
+
+UNCHANGING = ("setup", "plane", "point_rows", "point_places", "point_targets")
+
+
+class Feed:
+    def __init__(self) -> None:
+        self.viewers: set[Callable[[], None]] = set()
+        self.version = 0
+        self._scenery: object = None
+        self._scenery_since = 0
+        self._whole = self._brief = b""
+
+    @staticmethod
+    def draw(
+        screen: Open, playing: bool, limits: Limits, tables: TableFinder
+    ) -> tuple[object, bytes, bytes]:
+        """The slow half of an update, which may run on any thread."""
+        # A viewer's page would check its own gradient, so it is shown the working instead.
+        panel = "working" if screen.view.panel == "check" else screen.view.panel
+        view = screen.view.model_copy(update={"panel": panel})
+        player = Player(screen.model_copy(update={"view": view}), limits, tables)
+        frame = player.still(playing)
+        frame.header["borrowed"] = view.page | {"tab": panel or "working"}
+        return (player.run.problem.spec, view.axes), frame.encode(), frame.encode(UNCHANGING)
+
+    def show(self, scenery: object, whole: bytes, brief: bytes) -> None:
+        self.version += 1
+        if scenery != self._scenery:
+            self._scenery, self._scenery_since = scenery, self.version
+        self._whole, self._brief = whole, brief
+        for wake in self.viewers:
+            wake()
+
+    def frame_after(self, seen: int) -> bytes:
+        """The newest frame, for a viewer whose last was version `seen` (0 for none)."""
+        return self._brief if seen >= self._scenery_since else self._whole

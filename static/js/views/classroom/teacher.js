@@ -1,0 +1,165 @@
+/** The teacher's controls in the lab: pause, follow me, send this set-up, and ask the room. */
+import { html, nothing } from "../../../vendor/lit.js";
+import { computed, effect, signal } from "../../../vendor/signals.js";
+import { spreadView } from "../../classroom/spread.js";
+import { dialogById, messageOf } from "../../common/dom.js";
+import { counted } from "../../common/format.js";
+import { asJson, call, get } from "../../common/http.js";
+import { complain, say } from "../../common/toast.js";
+import { dialogActions, faultLine, menu, segmented } from "../../common/widgets.js";
+import { HIDEABLE } from "../../run/controls.js";
+import { FIELDS } from "../../run/fields.js";
+import { neuronName } from "../../run/notation.js";
+import { subject } from "../../run/options.js";
+import { thisMoment } from "../../run/session.js";
+import { classroom } from "../../run/socket.js";
+import { frame, latest, parsePhase, setup } from "../../run/state.js";
+import { pause } from "../../run/transport.js";
+import { subjectName } from "../inspector/quantities.js";
+
+/** @import {Classroom} from "../../run/socket.js" */
+
+const POLL_MILLISECONDS = 700;
+/** @type {Record<string, string>} */
+const ASKED = {
+  z: "the sum z",
+  a: "the activation",
+  delta: "the delta",
+  loss: "the loss",
+  J: "the value",
+  share: "this example's share of the gradient",
+  accumulated: "Δ",
+  gradient: "the gradient",
+  next: "the new value",
+};
+
+const dialog = dialogById("class-dialog");
+/** What students get of each control: nothing here means that they keep it. */
+const treatment = signal(/** @type {Record<string, string>} */ ({}));
+const fault = signal("");
+const spread = signal(/** @type {Parameters<typeof spreadView>[0] | null} */ (null));
+
+/** @param {string} method @param {string} path @param {object} [body] */
+const tell = (method, path, body) =>
+  call(`api/classes/${classroom.peek()?.id}${path}`, { ...(body && asJson(body)), method });
+
+/** @param {boolean} stop_following */
+async function sendSetup(stop_following) {
+  const treated = (/** @type {string} */ how) =>
+    Object.keys(treatment.value).filter((name) => treatment.value[name] === how);
+  const locked = treated("lock").map((name) =>
+    name === "data" ? name : (FIELDS[name]?.path ?? name),
+  );
+  await tell("PUT", "/setup", {
+    ...(await thisMoment("")),
+    hide: treated("hide"),
+    locked,
+    stop_following,
+  });
+  say({ text: "Everyone has a copy of this run." });
+}
+
+/** Asks for the next number of what is being inspected, or else of the next phase. */
+async function askTheRoom() {
+  await pause();
+  const [now, run] = [frame.value, setup.value];
+  if (!now || !run) return;
+  const waiting = latest.inspected.value?.inspected?.rows?.find((row) => row.value === undefined);
+  const next = parsePhase(run.phases[run.phases.indexOf(now.phase) + 1] ?? "");
+  if (now.phase === "all" || !next.kind)
+    throw new Error("Step to a phase first: the room predicts what comes next.");
+  const kind = next.layer ? "neuron" : next.kind === "cost" ? "cost" : "weight";
+  const usual = {
+    kind,
+    layer: next.layer || run.sizes.length,
+    unit: 0,
+    column: Number(kind === "weight"),
+  };
+  if (!subject.value || !waiting)
+    subject.value = /** @type {import("../../run/types.js").Subject} */ (usual);
+  // Any command's answer comes after the inspector has caught up with that choice.
+  await pause();
+  const [about, row] = [
+    subject.value,
+    latest.inspected.value?.inspected?.rows?.find(({ value }) => value === undefined),
+  ];
+  if (!row) throw new Error("Open the Working tab, and pick a number that has not been shown yet.");
+  const whose =
+    row.name.q === "loss" && about.kind === "cost"
+      ? "this example"
+      : about.kind === "neuron"
+        ? neuronName(about)
+        : subjectName(about);
+  const prompt = `What is ${ASKED[row.name.q] ?? row.name.q} of ${whose}?`;
+  const { snapshot } = await thisMoment();
+  await tell("PATCH", "", { following: true });
+  await tell("PUT", "/question", { snapshot, example: now.example.row, subject: about, prompt });
+}
+
+/** @param {NonNullable<Classroom["question"]>} question */
+function asking({ prompt, revealed }) {
+  const answers = spread.value;
+  return html`<b>${prompt}</b>
+    ${answers ? menu("spread", counted(answers.answers.length, "answer"), html`<div class="share">${spreadView(answers)}</div>`) : nothing}
+    ${revealed ? nothing : html`<button class="button primary" @click=${() => tell("POST", "/question/reveal").catch(complain)}>Reveal</button>`}
+    <button class="button" @click=${() => tell("DELETE", "/question").catch(complain)}>End the question</button>`;
+}
+
+/** @param {Classroom} room */
+export function teacherBar({ id, paused, following, question, setup: sent }) {
+  const set = (/** @type {object} */ changes) => () => tell("PATCH", "", changes).catch(complain);
+  const restricts = sent && sent.hide.length + sent.locked.length > 0;
+  const usual = html`<button class="button" aria-pressed=${paused} @click=${set({ paused: !paused })}>${paused ? "Resume everyone" : "Pause everyone"}</button>
+    ${
+      following
+        ? html`<span class="class-state">Every screen shows this run.</span>
+          <button class="button" @click=${set({ following: false })}>Give back their work</button>
+          <button class="button" @click=${() => sendSetup(true).catch(complain)}>Give them a copy</button>`
+        : html`<button class="button" @click=${set({ following: true })}>Follow me</button>
+          <button class="button" @click=${() => dialog.showModal()}>Send this set-up…</button>`
+    }
+    ${restricts ? html`<button class="button" @click=${() => tell("DELETE", "/setup").catch(complain)}>Lift the locks</button>` : nothing}
+    <button class="button" data-tip="They predict the next number of what you are inspecting" @click=${() => askTheRoom().catch(complain)}>Ask the room</button>`;
+  return html`${question ? asking(question) : usual}<span class="gap"></span><a class="link" href="teach#class=${id}" target="wall">The wall</a>`;
+}
+
+export function teacherDialog() {
+  const lines = Object.entries(HIDEABLE).map(([name, label]) => {
+    const canLock = name in FIELDS || name === "weights";
+    const choices = canLock
+      ? { keep: "Keep", hide: "Hide", lock: "Lock" }
+      : { keep: "Keep", hide: "Hide" };
+    const choose = (/** @type {string} */ how) => {
+      treatment.value = { ...treatment.value, [name]: how };
+    };
+    return html`<div class="row"><span aria-hidden="true">${label}</span>${segmented(label, /** @type {Record<string, string>} */ (choices), treatment.value[name] ?? "keep", choose)}</div>`;
+  });
+  const send = async () => {
+    fault.value = await sendSetup(false).then(() => "", messageOf);
+    if (!fault.value) dialog.close();
+  };
+  return html`<div class="stack">
+    <h2>Send this set-up to everyone</h2>
+    <p class="aside">It takes the place of each student's run, data included. A hidden control is only out of sight; the server refuses any change to a locked one.</p>
+    <div class="treatments">${lines}</div>
+    ${faultLine(fault.value)}
+    ${dialogActions(nothing, html`<button class="button primary" @click=${send}>Send to everyone</button>`)}
+  </div>`;
+}
+
+export function startTeacher() {
+  const asked = computed(() =>
+    classroom.value?.role === "teacher" ? classroom.value.question?.id : undefined,
+  );
+  effect(() => {
+    spread.value = null;
+    if (!asked.value) return undefined;
+    const timer = setInterval(async () => {
+      const wall = document.hidden
+        ? null
+        : await get(`api/classes/${classroom.peek()?.id}`).catch(() => null);
+      if (wall?.question?.id === asked.peek()) spread.value = wall.question;
+    }, POLL_MILLISECONDS);
+    return () => clearInterval(timer);
+  });
+}
