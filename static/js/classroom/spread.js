@@ -43,19 +43,23 @@ function barsOf({ answers, answer }) {
   });
 }
 
+/** Goes inside a `.spread`. @param {string} name @param {{label: string, count: number, right?: boolean}[]} bars */
+export function barsView(name, bars) {
+  const most = Math.max(...bars.map((bar) => bar.count));
+  return html`<ol aria-label=${name}>
+    ${bars.map(
+      ({ label, count, right }) => html`<li class=${right ? "right" : ""}>
+        <span>${label}</span><i .style=${`--share: ${count / most}`}></i><b>${count}</b>
+      </li>`,
+    )}
+  </ol>`;
+}
+
 /** @param {Question} question */
 export function spreadView(question) {
   const { answers, answer } = question;
-  const bars = barsOf(question);
-  const most = Math.max(...bars.map((bar) => bar.count));
   return html`<figure class="spread">
-    <ol aria-label="The spread of answers">
-      ${bars.map(
-        ({ label, count, right }) => html`<li class=${right ? "right" : ""}>
-          <span>${label}</span><i .style=${`--share: ${count / most}`}></i><b>${count}</b>
-        </li>`,
-      )}
-    </ol>
+    ${barsView("The spread of answers", barsOf(question))}
     <figcaption>
       <span>${answers.length ? counted(answers.length, "answer") : "No answers yet"}</span>
       ${answer === null ? nothing : html`<b>The answer is ${significant(answer, 4)}</b>`}

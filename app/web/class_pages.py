@@ -1,0 +1,71 @@
+"""The pages for joining, teaching and projecting a class, and the way in that they show."""
+
+from contextlib import suppress
+from ipaddress import ip_address
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel, HttpUrl
+
+from app.data.builtin import BUILTINS
+from app.network import student_host
+from app.runs.errors import RefusedError
+from app.web import pages
+from app.web.checker import CHOICES
+from app.web.identity import Taught
+from app.web.services import Shared
+
+router = APIRouter(include_in_schema=False)
+
+MAX_ADDRESS = 400
+
+
+class Invitation(BaseModel):
+    address: str
+    """As short as a browser will accept it."""
+    qr: str
+    """An SVG picture of the address and the code, as a data URL."""
+    reachable: bool
+
+
+def _is_local(host: str) -> bool:
+    with suppress(ValueError):
+        address = ip_address(host.strip("[]"))
+        return address.is_loopback or address.is_unspecified
+    return host == "localhost"
+
+
+@router.get("/class")
+async def join_page() -> HTMLResponse:
+    return pages.render("class")
+
+
+@router.get("/teach")
+def teach_page(shared: Shared) -> HTMLResponse:
+    lessons = {lesson.id: lesson.title for lesson in shared.lessons.values()}
+    data = {name: entry.label for name, entry in BUILTINS.items() if entry.task != "regression"}
+    return pages.render("teach", choices=CHOICES | {"lessons": lessons, "data": data})
+
+
+@router.get("/projector")
+async def projector_page() -> HTMLResponse:
+    return pages.render("projector")
+
+
+@router.get("/api/classes/{class_id}/invitation")
+def invitation(taught: Taught, page: HttpUrl, shared: Shared) -> Invitation:
+    """`page` is the page for joining as the teacher's browser sees it, through any proxy."""
+    import segno
+
+    address, host = str(page), page.host or ""
+    if len(address) > MAX_ADDRESS:
+        raise RefusedError("page", f"it is longer than {MAX_ADDRESS} characters")
+    if _is_local(host):
+        local, host = host, student_host(shared.settings.host)
+        address = address.replace(local, host, 1)
+    qr = segno.make_qr(f"{address}#code={taught.code}", error="m")
+    return Invitation(
+        address=address.removeprefix("http://"),
+        qr=qr.svg_data_uri(light="white", omitsize=True),
+        reachable=not _is_local(host),
+    )

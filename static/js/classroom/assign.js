@@ -1,0 +1,92 @@
+/** Setting a lesson, a gradient or a challenge. */
+import { html } from "../../vendor/lit.js";
+import { signal } from "../../vendor/signals.js";
+import { byId } from "../common/dom.js";
+import { segmented } from "../common/widgets.js";
+import { field } from "./forms.js";
+import { openSheet } from "./sheet.js";
+import { change } from "./wall.js";
+
+/** @typedef {Record<string, string>} Fields */
+
+/** @type {Record<string, Fields>} */
+const choices = JSON.parse(byId("choices").textContent ?? "");
+
+/** @param {string} label @param {string} name @param {Fields} options */
+const choice = (label, name, options, usual = "") =>
+  field(
+    label,
+    html`<select name=${name} aria-label=${label}>${Object.entries(options).map(
+      ([value, text]) => html`<option value=${value} ?selected=${value === usual}>${text}</option>`,
+    )}</select>`,
+  );
+
+/** @param {string} label @param {string} name @param {number} usual */
+const count = (label, name, usual) =>
+  field(label, html`<input name=${name} type="number" min="1" required value=${usual} />`);
+
+/** @param {string} label @param {string} name */
+const tickBox = (label, name) =>
+  html`<label class="check"><input type="checkbox" name=${name} />${label}</label>`;
+
+/** @type {Record<string, {about: string, form: () => unknown, read: (fields: Fields) => object}>} */
+const KINDS = {
+  lesson: {
+    about: "Students work through a lesson in the lab, each with their own numbers.",
+    form: () => choice("Which lesson", "lesson", choices.lessons),
+    read: ({ lesson }) => ({ lesson }),
+  },
+  gradient: {
+    about:
+      "Each student gets a small network of their own, and hands in its gradient. Common mistakes are named.",
+    form: () => html`<div class="entries">
+        ${count("Inputs", "inputs", 2)}
+        ${field("Hidden layers, such as 3, 2", html`<input name="hidden" value="2" pattern="[0-9, ]*" />`)}
+        ${count("Outputs", "outputs", 1)}
+        ${choice("Activation", "activation", choices.activations, "sigmoid")}
+        ${choice("Output", "output", choices.outputs, "sigmoid")}
+        ${choice("Loss", "loss", choices.losses, "log")}
+      </div>
+      <div>${tickBox("Several examples", "batch")}${tickBox("An L2 penalty", "penalty")}</div>`,
+    read: ({ inputs, hidden, outputs, batch, penalty, ...named }) => ({
+      problem: {
+        ...named,
+        inputs: Number(inputs),
+        hidden: (hidden.match(/\d+/g) ?? []).map(Number),
+        outputs: Number(outputs),
+        batch: Boolean(batch),
+        penalty: Boolean(penalty),
+      },
+    }),
+  },
+  challenge: {
+    about: "Students design a network that meets a target. The server trains it again to mark it.",
+    form: () => html`<div class="entries">
+      ${choice("Data", "data", choices.data, "spiral")}
+      ${field("Accuracy, %", html`<input name="accuracy" type="number" min="1" max="100" step="any" required value="95" />`)}
+      ${count("Most parameters", "max_parameters", 60)}${count("Most epochs", "max_epochs", 2000)}
+    </div>`,
+    read: ({ data, accuracy, max_parameters, max_epochs }) => ({
+      data,
+      accuracy: Number(`${accuracy}e-2`),
+      max_parameters: Number(max_parameters),
+      max_epochs: Number(max_epochs),
+    }),
+  },
+};
+const LABELS = { lesson: "Lesson", gradient: "Gradient", challenge: "Challenge" };
+const kind = signal("lesson");
+
+export const assign = () =>
+  openSheet({
+    title: "New assignment",
+    body: () => html`<div @click=${(/** @type {Event} */ event) => event.preventDefault()}>
+        ${segmented("Kind", LABELS, kind.value, (chosen) => {
+          kind.value = chosen;
+        })}
+      </div>
+      <p>${KINDS[kind.value].about}</p>${KINDS[kind.value].form()}`,
+    action: "Assign",
+    send: (fields) =>
+      change("POST", "/assignments", { kind: kind.value, ...KINDS[kind.value].read(fields) }),
+  });

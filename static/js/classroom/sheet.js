@@ -1,0 +1,45 @@
+/** The one dialog of the teacher's page. */
+import { html, keyed, nothing } from "../../vendor/lit.js";
+import { signal } from "../../vendor/signals.js";
+import { dialogById, show } from "../common/dom.js";
+import { dialogActions, faultLine } from "../common/widgets.js";
+import { fault, submitting } from "./forms.js";
+
+/**
+ * @typedef {object} Sheet
+ * @property {string} title
+ * @property {() => unknown} body
+ * @property {string} [action] the label of the button that sends it
+ * @property {(fields: Record<string, string>) => Promise<unknown>} [send]
+ */
+
+const dialog = dialogById("sheet");
+const sheet = signal(/** @type {Sheet | null} */ (null));
+
+/** @param {Sheet} next */
+export function openSheet(next) {
+  dialog.close();
+  fault.value = "";
+  sheet.value = next;
+  dialog.showModal();
+}
+
+// A closed sheet may hold a name or a code.
+dialog.addEventListener("close", () => {
+  if (!dialog.open) sheet.value = null;
+});
+
+show("sheet", () => {
+  if (!sheet.value) return nothing;
+  const { title, body, action, send } = sheet.value;
+  const submit = submitting(async (fields) => {
+    await send?.(fields);
+    dialog.close();
+  });
+  const button = action ? html`<button class="button primary">${action}</button>` : nothing;
+  const form = html`<form @submit=${submit}>
+    <h2 id="sheet-title">${title}</h2>${body()}${faultLine(fault.value)}
+    ${dialogActions(nothing, button, action ? "Cancel" : "Close")}
+  </form>`;
+  return keyed(sheet.value, form);
+});

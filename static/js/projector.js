@@ -1,0 +1,55 @@
+/** What the room sees: how to join, the answers to a question, or one student's lab. */
+import { html, keyed, nothing } from "../vendor/lit.js";
+import { invitation, reachView } from "./classroom/invitation.js";
+import { spreadView } from "./classroom/spread.js";
+import { classId, trouble, wall, watchWall } from "./classroom/wall.js";
+import { show } from "./common/dom.js";
+import { counted } from "./common/format.js";
+import { faultLine } from "./common/widgets.js";
+
+/** @typedef {import("./classroom/wall.js").Wall} Wall */
+
+/** @param {Wall} room */
+function welcomeView({ name, code, locked, students }) {
+  const { address, qr } = invitation.value;
+  const joined = html`<p class="joined">${counted(students.length, "student")} joined</p>`;
+  if (locked)
+    return html`<div class="welcome"><div><h1>${name}</h1><p>This class is locked.</p>${joined}</div></div>`;
+  return html`<div class="welcome">
+    <div>
+      <h1>${name}</h1>
+      <p>Go to</p><b class="address">${address}</b>
+      <p>and enter the code</p><b class="join-code" data-testid="code">${code}</b>
+      ${joined}
+    </div>
+    ${qr ? html`<img src=${qr} alt="A QR code for joining this class" />` : nothing}
+  </div>${reachView()}`;
+}
+
+/** A line that still lets latecomers in. @param {Wall} room @param {string} title */
+const strip = ({ code, locked }, title) => html`<header>
+  <h1>${title}</h1>
+  ${locked ? nothing : html`<p>Join at <b>${invitation.value.address}</b> with <b class="join-code">${code}</b></p>`}
+</header>`;
+
+/** @param {Wall} room */
+function screenView(room) {
+  const { question, control, students } = room;
+  if (question) {
+    return html`${strip(room, room.name)}
+      <div class="asking"><h2>${question.prompt}</h2>${spreadView(question)}</div>`;
+  }
+  const shown = students.find(({ id }) => id === control.projected);
+  if (!shown) return welcomeView(room);
+  const title = `${control.hide_names ? "A student" : shown.name}'s lab`;
+  const lab = html`<iframe title=${title} src="./#watch=${classId}.${shown.id}&bare=1"></iframe>`;
+  return html`${strip(room, title)}${keyed(shown.id, lab)}`;
+}
+
+show(
+  "screen",
+  () => html`${wall.value ? screenView(wall.value) : nothing}${faultLine(trouble.value)}
+    ${trouble.value && !wall.value ? html`<a href="teach">Open the projector from your class's page</a>` : nothing}`,
+);
+watchWall();
+addEventListener("hashchange", () => location.reload());
