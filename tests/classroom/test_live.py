@@ -1,0 +1,207 @@
+"""A class over real sockets: pauses, locks, following, watching, the wall and coming back."""
+
+import time
+from contextlib import contextmanager
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from tests.support.classes import HOST, Classroom, ok
+from tests.support.client import Client, RefusalError
+
+SMALL = {"network": {"hidden": [3]}}
+COMMANDS = {
+    "open": {"spec": SMALL},
+    "play": {},
+    "pause": {},
+    "step": {},
+    "back": {},
+    "seek": {"step": 3},
+    "edit": {"change": {"l2": 1}},
+    "view": {"view": {"example": 1}},
+    "snapshot": {},
+    "own": {},
+}
+
+
+@contextmanager
+def seated(room, person, query=""):
+    address = f"{room.url.replace('http', 'ws', 1)}/ws/lab?{query}"
+    with connect(address, additional_headers=person.cookie_header, max_size=None) as socket:
+        yield Client(socket)
+
+
+def hear(client, test):
+    return client.until(lambda m: m.get("type") == "class" and test(m["class"]))["class"]
+
+
+def eventually(look):
+    for _ in range(200):
+        if found := look():
+            return found
+        time.sleep(0.05)
+    pytest.fail("it never happened")
+
+
+def summary(room, test):
+    return eventually(lambda: (s := room.wall()["students"][0]["summary"]) and test(s) and s)
+
+
+def test_a_pause_stops_training_and_refuses_commands(room):
+    with seated(room, room.join("Ada")) as ada:
+        ada.do("open", spec={})
+        ada.do("play", epochs_per_second=None)
+        room.change(paused=True)
+        hear(ada, lambda state: state["paused"])
+        step = ada.snapshot()["step"]
+        for kind in ("play", "step", "back", "edit"):
+            with pytest.raises(RefusalError, match="paused"):
+                ada.do(kind, **COMMANDS[kind])
+        ada.send("seek", step=step + 1000)
+        time.sleep(0.2)
+        ada.send("pause")
+        assert ada.snapshot()["step"] == step
+        room.change(paused=False)
+        hear(ada, lambda state: not state["paused"])
+        assert ada.do("step", unit="batch")["step"] == step + 1
+
+
+def test_locks_hold_against_every_way_round_them(room):
+    with seated(room, room.join("Ada")) as ada:
+        ada.do("open", spec={})
+        locked = ["network.hidden", "training.learning_rate", "weights"]
+        room.do("PUT", "/setup", spec=SMALL, locked=locked)
+        hear(ada, lambda state: state["setup_waiting"])
+        with pytest.raises(RefusalError, match="locked"):
+            ada.do("play")
+        given = ada.do("own")["moment"]["snapshot"]
+        ada.do("open", snapshot=given)
+        weight = {"matrix": 0, "row": 0, "column": 0, "value": 1}
+        theta = [[[0, 1, 1]] * 3, [[0, 1, 1, 1]]]
+        for kind, fields in [
+            ("open", {"spec": {}}),
+            ("open", {"spec": {"network": {"theta": theta}}}),
+            ("open", {"snapshot": given | {"edits": [{"step": 5, "learning_rate": 1}]}}),
+            ("edit", {"change": {"learning_rate": 1}}),
+            ("edit", {"change": {"weights": [weight]}}),
+        ]:
+            with pytest.raises(RefusalError, match="locked"):
+                ada.do(kind, **fields)
+        ada.do("edit", change={"l2": 0.1})
+        ada.do("open", spec=SMALL | {"seed": 4})
+        room.do("DELETE", "/setup")
+        hear(ada, lambda state: not (state["setup"] or {}).get("locked"))
+        ada.do("open", spec={})
+
+
+def test_follow_me_shows_each_phase_and_gives_their_work_back(room):
+    with (
+        seated(room, room.teacher, f"teach={room.id}") as teacher,
+        seated(room, room.join("Ada")) as ada,
+    ):
+        ada.do("open", spec={})
+        ada.do("seek", step=77)
+        teacher.do("open", spec=SMALL)
+        room.change(following=True)
+        assert ada.until(lambda m: "borrowed" in m)["setup"]["sizes"] == [2, 3, 1]
+        shown = teacher.do("step")
+        seen = ada.until(lambda m: m.get("phase") == "forward:2")
+        assert seen["arrays"]["a.2"].tolist() == shown["arrays"]["a.2"].tolist()
+        assert "a.3" not in seen["arrays"]
+        assert "setup" not in seen
+        room.change(following=False)
+        back = ada.until(lambda m: "arrays" in m and "borrowed" not in m)
+        assert (back["step"], back["setup"]["sizes"]) == (77, [2, 4, 4, 1])
+
+
+def test_the_wall_and_a_watcher_see_a_students_run(room):
+    student = room.join("Ada")
+    with seated(room, student) as ada:
+        ada.do("open", spec={"network": {"init": "constant"}})
+        ada.do("seek", epoch=3)
+        shown = summary(room, lambda s: s["epoch"] == 3)
+        assert shown["settings"] == "Circle · 2-4-4-1 tanh · SGD 0.1"
+        assert shown["notices"]
+        with seated(room, room.teacher, f"teach={room.id}&watch={student.id}") as watcher:
+            ada.do("step", unit="epoch")
+            watcher.until(lambda m: m.get("epoch") == 4)
+            for kind, fields in COMMANDS.items():
+                with pytest.raises(RefusalError, match="watched"):
+                    watcher.do(kind, **fields)
+
+
+def test_a_student_comes_back_to_their_work_on_another_device(room):
+    student = room.join("Ada")
+    with seated(room, student) as old:
+        old.do("open", spec=SMALL)
+        old.do("seek", epoch=5, phase="cost")
+        summary(room, lambda s: s["epoch"] == 5)
+        work = old.snapshot()
+        device = room.stranger()
+        code = room.do("POST", f"/students/{student.id}/claim")["code"]
+        ok(device.post("/api/class/claim", json={"code": code}))
+        hear(old, lambda state: state is None)
+    with seated(room, device) as new:
+        assert new.do("own")["moment"]["snapshot"] == work
+
+
+def test_an_answer_reaches_no_socket_before_it_is_revealed(room):
+    with seated(room, room.join("Ada")) as ada:
+        ada.do("open", spec={})
+        subject = {"kind": "neuron", "layer": 2, "unit": 0}
+        room.do("PUT", "/question", snapshot=ada.snapshot(), subject=subject, prompt="z?")
+        assert hear(ada, lambda state: state["question"])["question"]["answer"] is None
+        room.do("POST", "/question/reveal")
+        assert hear(ada, lambda state: state["question"]["revealed"])["question"]["answer"]
+
+
+def test_a_students_network_and_tabs_are_bounded(room):
+    student = room.join("Ada")
+    with seated(room, student) as ada:
+        with pytest.raises(RefusalError, match="150,000 parameters"):
+            ada.do("open", spec={"network": {"hidden": [500, 500]}})
+        ada.do("open", spec={"data": {"builtin": "digits28"}})
+        # Each server process counts its own sockets.
+        tabs = [room.enter_context(seated(room, student)) for _ in range(17)]
+        assert any("close one" in tab.receive().get("detail", "") for tab in tabs)
+
+
+@pytest.mark.parametrize("door", ["own lab", "teach", "watch"])
+@pytest.mark.parametrize("who", ["stranger", "student", "removed", "other teacher", "teacher"])
+def test_who_may_send_each_message(room, class_server, who, door):
+    ada, removed = room.join("Ada"), room.join("Bo")
+    room.do("DELETE", f"/students/{removed.id}")
+    room.do("PUT", "/setup", spec=SMALL)
+    other = room.enter_context(Classroom(class_server.url, class_server.teacher_key, host=HOST))
+    person = {
+        "stranger": room.stranger(),
+        "student": room.join("Cy"),
+        "removed": removed,
+        "other teacher": other.teacher,
+        "teacher": room.teacher,
+    }[who]
+    query = {"own lab": "", "teach": f"teach={room.id}", "watch": f"teach={room.id}&watch={ada.id}"}
+    with seated(room, person, query[door]) as client:
+        if door != "own lab" and who != "teacher":
+            assert client.receive()["type"] == "error"
+            with pytest.raises(ConnectionClosed):
+                client.receive()
+            return
+        for kind, fields in COMMANDS.items():
+            if door == "watch":
+                with pytest.raises(RefusalError):
+                    client.do(kind, **fields)
+            elif (reply := client.do(kind, **fields)).get("type") == "own":
+                assert bool(reply["moment"]) == (who == "student")
+
+
+def test_removing_a_student_or_the_class_closes_their_sockets(room):
+    first, second = room.join("Ada"), room.join("Bo")
+    with seated(room, first) as ada, seated(room, second) as bo:
+        for client, path in [(ada, f"/students/{first.id}"), (bo, "")]:
+            hear(client, bool)
+            room.do("DELETE", path)
+            hear(client, lambda state: state is None)
+            with pytest.raises(ConnectionClosed):
+                client.receive()
