@@ -130,3 +130,11 @@ def test_the_page_fits_its_screen(visit, width, height):
         assert page.evaluate("document.documentElement.scrollHeight") == height
         for panel in ("#plane", "#loss-chart", "#diagram", "#gradient-bars"):
             expect(page.locator(panel)).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("hidden", ["3", "7", "16", "8,8,8,8,8,8"])
+def test_every_neuron_shows_its_numbers_however_it_is_arranged(visit, hidden):
+    lab = visit(f"hidden={hidden}")
+    lab.go_to("Gradient")
+    for part in (".a", ".bias", ".delta"):
+        expect(lab.neuron(2, 2).locator(part)).to_be_in_viewport()

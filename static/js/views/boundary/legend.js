@@ -69,7 +69,7 @@ export function legendView() {
       ${classes.map((name, k) => html`<span>${marker(k, `class-${k % CLASS_COLOURS}`)}${name}</span>`)}
       ${run.train < run.examples ? html`<span data-tip="Hollow points are never trained on">${marker(1, "hollow")}test</span>` : nothing}
     </div>
-    <div class="keys spread">
+    <div class="keys apart">
       ${colourScale()}
       ${canHarden ? checkbox("Hard boundary", Boolean(options.hard.value), setOption("hard"), "Show only the predicted class, not how sure the network is") : nothing}
     </div>`;
