@@ -5,6 +5,7 @@ import sqlite3
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.store.classes import Classes
+from app.store.coursework import Coursework
 from app.store.database import Database
 from app.store.errors import StoreError
 from app.store.items import Items
@@ -29,6 +30,7 @@ class Store:
         self.teacher_key = TeacherKey(database)
         self.classes = Classes(database, self.quota)
         self.students = Students(database)
+        self.coursework = Coursework(database)
 
     def prepare(self) -> None:
         """Creates or upgrades the database. The error's text is for the operator."""

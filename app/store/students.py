@@ -15,6 +15,7 @@ from app.store.schema import classes, screens, students
 MOST_STUDENTS = 500
 CLAIM_LENGTH = 8
 CLAIM_SECONDS = 900
+ONLINE_SECONDS = 5
 
 
 class Student(NamedTuple):
@@ -23,6 +24,15 @@ class Student(NamedTuple):
     name: str
     seed: int
     help: bool
+
+
+class Presence(NamedTuple):
+    id: str
+    name: str
+    help: bool
+    wrong_running: int
+    online: bool | None
+    summary: str | None
 
 
 _COLUMNS = [students.c[name] for name in Student._fields]
@@ -80,6 +90,16 @@ class Students:
         with self.database.reading() as connection:
             rows = connection.execute(select(*_COLUMNS).where(enrolled(class_id)))
             return [Student(*row) for row in rows]
+
+    def present(self, class_id: str) -> list[Presence]:
+        own = students.c.id, students.c.name, students.c.help, students.c.wrong_running
+        query = (
+            select(*own, screens.c.seen > self.database.now - ONLINE_SECONDS, screens.c.summary)
+            .outerjoin(screens, screens.c.id == students.c.id)
+            .where(enrolled(class_id))
+        )
+        with self.database.reading() as connection:
+            return [Presence(*row) for row in connection.execute(query)]
 
     def change(self, class_id: str, id: str, **values: Any) -> None:
         with self.database.writing() as connection:

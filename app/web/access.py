@@ -7,6 +7,8 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from app.store.errors import ForbiddenError
+from app.store.owners import student_owner
+from app.web.identity import classes_of, has_teacher_key, student_of
 from app.web.services import Shared
 
 PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
@@ -33,11 +35,17 @@ def _is_local(request: Request, listening_on: str) -> bool:
 
 
 async def writer(request: Request, shared: Shared) -> str | None:
-    if shared.settings.public or _is_local(request, shared.settings.host):
+    if student := await student_of(request, shared):
+        return student_owner(student.class_id, student.id)
+    if taught := await classes_of(request, shared):
+        # The holder of the teacher key may have many classes, and their things outlive each.
+        return None if await has_teacher_key(request, shared) else taught[0].id
+    is_open = shared.settings.public or _is_local(request, shared.settings.host)
+    if is_open or await has_teacher_key(request, shared):
         return None
     raise ForbiddenError(
-        "this server can be reached from other machines, so it does not store uploads, links, runs "
-        "or sweeps; its operator can allow them with --public"
+        "this server can be reached from other machines, so it stores uploads, links, runs and "
+        "sweeps only for teachers and their classes; its operator can allow anyone with --public"
     )
 
 

@@ -17,6 +17,8 @@ from app.settings import Settings
 from app.store.screens import Screens
 from app.web import (
     checker,
+    class_pages,
+    classes,
     datasets,
     diagnose,
     exports,
@@ -26,7 +28,9 @@ from app.web import (
     pages,
     runs,
     steps,
+    students,
     sweeps,
+    teacher,
 )
 from app.web.assets import STATIC_PATH, static_files
 from app.web.errors import HANDLERS
@@ -65,12 +69,16 @@ def create_app(settings: Settings) -> FastAPI:
         steps,
         diagnose,
         checker,
+        class_pages,
         lessons,
         datasets,
         runs,
         sweeps,
         exports,
         links,
+        teacher,
+        classes,
+        students,
         lab_socket,
     ):
         app.include_router(module.router)

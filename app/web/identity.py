@@ -1,29 +1,35 @@
 """Who is asking: the holder of the teacher key, a class's teacher, a student or a stranger."""
 
+import asyncio
 import secrets
+from contextlib import suppress
 from typing import Annotated
+from urllib.parse import quote, unquote
+from weakref import WeakValueDictionary
 
 from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.requests import HTTPConnection
-from pydantic import SecretStr
 
 from app.store.classes import Class
 from app.store.errors import ForbiddenError
 from app.store.keys import digest
 from app.store.students import Student
+from app.web.guesses import guessing
 from app.web.services import Services, Shared
 
 TEACHER_COOKIE, STUDENT_COOKIE, CLASS_COOKIE = "lab_teacher", "lab_student", "lab_class_"
 # The longest that browsers allow.
 COOKIE_SECONDS = 400 * 86_400
 
+_turns = WeakValueDictionary[str, asyncio.Lock]()
+
 
 def set_cookie(request: Request, response: Response, name: str, key: str | None) -> None:
     """A key of None clears it."""
     response.set_cookie(
         name,
-        key or "",
+        quote(key or ""),
         max_age=COOKIE_SECONDS if key else 0,
         path=request.base_url.path,
         secure=request.url.scheme == "https",
@@ -32,17 +38,25 @@ def set_cookie(request: Request, response: Response, name: str, key: str | None)
     )
 
 
-async def is_teacher_key(key: str, shared: Services) -> bool:
-    given = getattr(shared.settings, "teacher_key", None)
-    if given:
-        given = given.get_secret_value() if isinstance(given, SecretStr) else given
-        return secrets.compare_digest(digest(key), digest(given))
-    return await run_in_threadpool(shared.store.teacher_key.matches, key)
+async def check_teacher_key(connection: HTTPConnection, shared: Services, key: str) -> None:
+    async with guessing(connection):
+        if given := shared.settings.teacher_key:
+            right = secrets.compare_digest(digest(key), digest(given))
+        else:
+            right = await run_in_threadpool(shared.store.teacher_key.matches, key)
+        if not right:
+            raise ForbiddenError(
+                "key: that is not the teacher key; `backprop-lab teacher-key` replaces a lost one"
+            )
 
 
 async def has_teacher_key(connection: HTTPConnection, shared: Services) -> bool:
-    key = connection.headers.get("x-teacher-key") or connection.cookies.get(TEACHER_COOKIE)
-    return await is_teacher_key(key, shared) if key else False
+    cookie = unquote(connection.cookies.get(TEACHER_COOKIE, ""))
+    if key := connection.headers.get("x-teacher-key") or cookie:
+        with suppress(ForbiddenError):
+            await check_teacher_key(connection, shared, key)
+            return True
+    return False
 
 
 async def classes_of(connection: HTTPConnection, shared: Services) -> list[Class]:
@@ -62,6 +76,11 @@ async def require_teacher(connection: HTTPConnection, shared: Shared, class_id: 
 async def student_of(connection: HTTPConnection, shared: Shared) -> Student | None:
     token = connection.cookies.get(STUDENT_COOKIE)
     return await run_in_threadpool(shared.store.students.holding, token) if token else None
+
+
+def turn_of(student: Student) -> asyncio.Lock:
+    """Held while a worker is busy for them, so that a flood of requests delays only its sender."""
+    return _turns.setdefault(student.id, asyncio.Lock())
 
 
 MaybeStudent = Annotated[Student | None, Depends(student_of)]

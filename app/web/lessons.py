@@ -1,14 +1,19 @@
-"""The lessons: their list, each step, and the marking of an answer. Progress is the page's."""
+"""The lessons: their list, each step, and the marking of an answer. A student's are recorded."""
 
 from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
+from app.classroom.marking import without_answer
+from app.classroom.tasks import lesson_topic
 from app.runs.spec import Model, Seed
+from app.store.coursework import Marked
 from app.teaching.lessons.lesson import Lesson
 from app.teaching.lessons.marking import mark, present
+from app.web.identity import MaybeStudent, turn_of
 from app.web.openapi import ERRORS
 from app.web.services import Services, Shared
 
@@ -48,18 +53,33 @@ async def list_lessons(shared: Shared) -> list[Listed]:
 
 @router.get("/{lesson_id}/{index}")
 async def lesson_step(
-    lesson_id: str, index: int, shared: Shared, seed: Annotated[int, Query(ge=0, lt=2**32)] = 0
+    lesson_id: str,
+    index: int,
+    shared: Shared,
+    student: MaybeStudent,
+    seed: Annotated[int, Query(ge=0, lt=2**32)] = 0,
 ) -> dict[str, Any]:
     """One step, counted from 0: its text, what the lab shows, and its question."""
     lesson = _find(shared, lesson_id, index)
-    return await shared.pool.run(partial(present, lesson, index, seed, shared.limits))
+    if not student:
+        return await shared.pool.run(partial(present, lesson, index, seed, shared.limits))
+    async with turn_of(student):
+        return await shared.pool.run(partial(present, lesson, index, student.seed, shared.limits))
 
 
 @router.post("/{lesson_id}/{index}")
 async def answer_step(
-    lesson_id: str, index: int, attempt: Attempt, shared: Shared
+    lesson_id: str, index: int, attempt: Attempt, shared: Shared, student: MaybeStudent
 ) -> dict[str, Any]:
     """Marks an answer. The right one is given only once it is found, or the learner gives up."""
     lesson = _find(shared, lesson_id, index)
-    work = partial(mark, lesson, index, attempt.seed, attempt.answer, shared.limits)
-    return await shared.pool.run(work)
+    seed = student.seed if student else attempt.seed
+    work = partial(mark, lesson, index, seed, attempt.answer, shared.limits)
+    if not student:
+        return await shared.pool.run(work)
+    async with turn_of(student):
+        reply = await shared.pool.run(work)
+        topic = lesson_topic(lesson.id)
+        marked = Marked(topic, index, attempt.answer, reply["correct"], reply["mistake"])
+        await run_in_threadpool(shared.store.coursework.record, student, marked)
+    return reply | {"diagnosis": without_answer(reply["diagnosis"])}

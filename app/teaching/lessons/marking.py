@@ -89,6 +89,10 @@ def _mark_choice(question: Choose, answer: str | None) -> Verdict:
     return Verdict(False, solution, choices[answer].response or "", choices[answer].name)
 
 
+def mistake_names(found: dict[str, Any]) -> str:
+    return " or ".join(" and ".join(p["label"] for p in m["parts"]) for m in found["mistakes"])
+
+
 def _mark_code(scene: Scene, answer: str | None) -> Verdict:
     layers = Run(scene.problem).look().trace.network.layers
     solution = json.dumps([(layer.gradient.round(8) + 0).tolist() for layer in layers])
@@ -97,7 +101,7 @@ def _mark_code(scene: Scene, answer: str | None) -> Verdict:
     found = diagnose(scene.problem.spec, answer, scene.limits)
     if found["verdict"] == "correct":
         return Verdict(True, solution, diagnosis=found)
-    names = " or ".join(" and ".join(p["label"] for p in m["parts"]) for m in found["mistakes"])
+    names = mistake_names(found)
     response = f"Your numbers match a known mistake: **{names}**." if names else UNKNOWN_BUG
     return Verdict(False, solution, response, names or None, found)
 

@@ -1,0 +1,81 @@
+"""Turns the teacher's run into a set-up or a question, in functions that a worker can be handed."""
+
+from math import isfinite
+from typing import Annotated
+
+from pydantic import Field
+
+from app.classroom.control import Question, Setup
+from app.classroom.wording import Prompt
+from app.data.tables.table import TableFinder
+from app.explain.subject import Step, Subject, usual_subject
+from app.explain.working import working
+from app.jobs.answers import parse
+from app.jobs.files import MomentRequest
+from app.runs.edits import Index
+from app.runs.errors import RefusedError
+from app.runs.example import Follower
+from app.runs.limits import Limits
+from app.runs.phases import phases, revealed
+from app.runs.reports import StepRequest
+from app.runs.run import quietly
+from app.runs.snapshot import take_snapshot
+from app.runs.spec import BuiltInData, NetworkSpec, Spec, TrainingSpec, UploadData
+from app.store.keys import new_id
+
+# Every server reads the control row at each of the teacher's commands.
+MOST_SETUP_BYTES = 8 * 2**20
+_PARTS = {
+    "data": [*BuiltInData.model_fields, *UploadData.model_fields],
+    "network": list(NetworkSpec.model_fields),
+    "training": list(TrainingSpec.model_fields),
+}
+LOCKABLE = {"weights", *Spec.model_fields, *(f"{p}.{n}" for p in _PARTS for n in _PARTS[p])}
+
+Names = Annotated[list[Annotated[str, Field(max_length=60)]], Field(max_length=100)]
+
+
+class SetupRequest(MomentRequest):
+    hide: Names = []
+    locked: Names = []
+    stop_following: bool = False
+
+
+class QuestionRequest(StepRequest):
+    example: Index | None = None
+    subject: Subject | None = None
+    """With none, whatever best shows the next phase."""
+    prompt: Prompt = "What is the next number?"
+
+
+def make_setup(body: bytes, limits: Limits, tables: TableFinder) -> tuple[Setup, bool]:
+    """The set-up, still to be numbered, and whether following ends."""
+    request = parse(SetupRequest, body)
+    if unknown := set(request.locked) - LOCKABLE:
+        raise RefusedError("locked", f"there is no setting {min(unknown)!r}")
+    snapshot = take_snapshot(request.open(limits, tables), request.phase)
+    if len(snapshot.model_dump_json()) > MOST_SETUP_BYTES:
+        cause = f"a set-up can have {MOST_SETUP_BYTES:,} bytes; use a smaller network"
+        raise RefusedError("snapshot", cause)
+    chosen = request.model_dump(include={"view", "hide", "locked"})
+    return Setup(number=0, snapshot=snapshot, **chosen), request.stop_following
+
+
+@quietly
+def make_question(body: bytes, limits: Limits, tables: TableFinder) -> Question:
+    request = parse(QuestionRequest, body)
+    run = request.open(limits, tables)
+    layers = len(run.problem.architecture.sizes)
+    hidden = phases(layers)[len(revealed(layers, request.phase)) :]
+    if not hidden:
+        raise RefusedError("snapshot.phase", "every number is showing; step to an earlier phase")
+    if (request.example or 0) >= run.problem.dataset.size:
+        raise RefusedError("example", "the data has no such row")
+    subject = request.subject or usual_subject(hidden[0], layers) or Subject()
+    subject.check(run.problem, "subject")
+    moment = run.look()
+    step = Step(run, moment, Follower(run).follow(moment, request.example), phases(layers))
+    values = [row["value"] for row in working(step, subject) if row["phase"] in hidden]
+    if not values or not isfinite(values[0]):
+        raise RefusedError("subject", "it has no number left to predict; pick another")
+    return Question(id=new_id(), prompt=request.prompt, answer=values[0])

@@ -1,0 +1,138 @@
+"""What a class's teacher can see and do. Most changes are answered with the wall."""
+
+from typing import Annotated, Any
+
+import orjson
+from fastapi import APIRouter, Body, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from app.classroom import steering
+from app.classroom.sending import QuestionRequest, SetupRequest, make_question, make_setup
+from app.classroom.tasks import Task, draw_up
+from app.classroom.wall import gradebook, heading, wall
+from app.classroom.wording import Name
+from app.runs.spec import Model
+from app.store.classes import Class
+from app.web.identity import CLASS_COOKIE, Taught, set_cookie
+from app.web.jobs import JSON, csv_response
+from app.web.openapi import ERRORS, json_body
+from app.web.services import Services, Shared
+from app.web.steps import XOR, work_on
+
+router = APIRouter(prefix="/api/classes/{class_id}", tags=["Classes"], responses=ERRORS)
+
+
+class ClassChange(Model):
+    """What is left out stays as it is."""
+
+    name: Name = ""
+    locked: bool = False
+    paused: bool = False
+    following: bool = False
+    hide_names: bool = False
+    projected: str | None = None
+
+
+class StudentChange(Model):
+    """What is left out stays as it is."""
+
+    name: Name = ""
+    help: bool = False
+
+
+@router.get("")
+def read_wall(taught: Taught, shared: Shared) -> Response:
+    """Students who want help, have diverged or are stuck come first."""
+    return Response(orjson.dumps(wall(shared.store, taught)), media_type=JSON)
+
+
+def _changed(taught: Class, shared: Services) -> Response:
+    return read_wall(shared.store.classes.get(taught.id), shared)
+
+
+@router.patch("")
+def change_class(change: ClassChange, taught: Taught, shared: Shared) -> Response:
+    steering.change(shared.store, taught.id, change.model_dump(exclude_unset=True))
+    return _changed(taught, shared)
+
+
+@router.delete("", status_code=204)
+def delete_class(taught: Taught, request: Request, response: Response, shared: Shared) -> None:
+    """With its students, their answers and all that they stored."""
+    shared.store.classes.delete(taught.id)
+    set_cookie(request, response, CLASS_COOKIE + taught.id, None)
+
+
+@router.post("/code")
+def change_code(taught: Taught, shared: Shared) -> dict[str, str]:
+    return {"code": shared.store.classes.change_code(taught.id)}
+
+
+@router.put("/setup", openapi_extra=json_body(SetupRequest, XOR))
+async def send_setup(taught: Taught, request: Request, shared: Shared) -> Response:
+    setup, stop_following = await work_on(request, shared, make_setup)
+    await run_in_threadpool(steering.send_setup, shared.store, taught.id, setup, stop_following)
+    return await run_in_threadpool(_changed, taught, shared)
+
+
+@router.delete("/setup")
+def lift_setup(taught: Taught, shared: Shared) -> Response:
+    """Shows and unlocks every control."""
+    steering.lift_setup(shared.store, taught.id)
+    return _changed(taught, shared)
+
+
+@router.put("/question", openapi_extra=json_body(QuestionRequest, XOR))
+async def ask_the_room(taught: Taught, request: Request, shared: Shared) -> Response:
+    """The answer is the subject's first number that the snapshot's phase has not revealed."""
+    question = await work_on(request, shared, make_question)
+    await run_in_threadpool(steering.ask, shared.store, taught.id, question)
+    return await run_in_threadpool(_changed, taught, shared)
+
+
+@router.post("/question/reveal")
+def reveal_answer(taught: Taught, shared: Shared) -> Response:
+    steering.reveal(shared.store, taught.id)
+    return _changed(taught, shared)
+
+
+@router.delete("/question")
+def close_question(taught: Taught, shared: Shared) -> Response:
+    steering.ask(shared.store, taught.id, None)
+    return _changed(taught, shared)
+
+
+@router.patch("/students/{id}")
+def change_student(id: str, change: StudentChange, taught: Taught, shared: Shared) -> Response:
+    shared.store.students.change(taught.id, id, **change.model_dump(exclude_unset=True))
+    return _changed(taught, shared)
+
+
+@router.delete("/students/{id}")
+def remove_student(id: str, taught: Taught, shared: Shared) -> Response:
+    steering.remove_student(shared.store, taught.id, id)
+    return _changed(taught, shared)
+
+
+@router.post("/students/{id}/claim")
+def reconnect_student(id: str, taught: Taught, shared: Shared) -> dict[str, str]:
+    """A code that moves the student to another device, once, within 15 minutes."""
+    return {"code": shared.store.students.offer_claim(taught.id, id)}
+
+
+@router.post("/assignments")
+def assign(task: Annotated[Task, Body()], taught: Taught, shared: Shared) -> dict[str, Any]:
+    assignment = draw_up(task, shared.lessons)
+    shared.store.coursework.assign(taught.id, assignment)
+    return heading(assignment)
+
+
+@router.delete("/assignments/{id}")
+def withdraw_assignment(id: str, taught: Taught, shared: Shared) -> Response:
+    shared.store.coursework.withdraw(taught.id, id)
+    return _changed(taught, shared)
+
+
+@router.get("/gradebook.csv", response_class=Response)
+def read_gradebook(taught: Taught, shared: Shared) -> Response:
+    return csv_response(gradebook(shared.store, taught.id), "gradebook")

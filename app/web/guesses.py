@@ -1,0 +1,49 @@
+"""Slows the guessing of codes and keys. Nobody is turned away: a class may share one address."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from time import monotonic
+
+from fastapi.requests import HTTPConnection
+
+from app.store.errors import ForbiddenError, NotFoundError
+
+FREE_GUESSES = 10
+SECONDS_EACH, LONGEST_WAIT = 0.1, 3.0
+HALF_LIFE = 60
+MOST_ADDRESSES = 10_000
+
+
+class Guesses:
+    def __init__(self) -> None:
+        self._wrong: dict[str, tuple[float, float]] = {}
+
+    def _recent(self, address: str, now: float) -> float:
+        count, then = self._wrong.get(address, (0, now))
+        return float(count * 0.5 ** ((now - then) / HALF_LIFE))
+
+    def wait(self, address: str, now: float) -> float:
+        return min(LONGEST_WAIT, SECONDS_EACH * max(0, self._recent(address, now) - FREE_GUESSES))
+
+    def count_wrong(self, address: str, now: float) -> None:
+        count = self._recent(address, now) + 1
+        self._wrong.pop(address, None)
+        self._wrong[address] = count, now
+        if len(self._wrong) > MOST_ADDRESSES:
+            del self._wrong[next(iter(self._wrong))]
+
+
+_guesses = Guesses()
+
+
+@asynccontextmanager
+async def guessing(connection: HTTPConnection) -> AsyncIterator[None]:
+    """A right guess waits too, or a guesser would take any delay for a no."""
+    address = connection.client.host if connection.client else ""
+    await asyncio.sleep(_guesses.wait(address, monotonic()))
+    try:
+        yield
+    except (ForbiddenError, NotFoundError):
+        _guesses.count_wrong(address, monotonic())
+        raise

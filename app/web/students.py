@@ -1,0 +1,117 @@
+"""Joining a class, and what a student can see and do in it."""
+
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import Field
+
+from app.classroom import steering
+from app.classroom.marking import Submission, mark
+from app.classroom.tasks import hand_out, own_seed, task_of
+from app.classroom.wall import heading, place
+from app.classroom.wording import Name
+from app.runs.spec import Model
+from app.store.coursework import Marked
+from app.store.keys import tidy_code
+from app.teaching.lessons.tolerance import typed_number
+from app.web.guesses import guessing
+from app.web.identity import STUDENT_COOKIE, Enrolled, MaybeStudent, set_cookie, turn_of
+from app.web.openapi import ERRORS, json_body
+from app.web.services import Shared
+
+router = APIRouter(prefix="/api/class", tags=["Classes"], responses=ERRORS)
+
+Short = Annotated[str, Field(max_length=100)]
+
+
+class Claim(Model):
+    code: Short
+
+
+class Joining(Claim):
+    name: Name
+
+
+class Hand(Model):
+    help: bool
+
+
+class RoomAnswer(Model):
+    question: Short
+    answer: Short
+
+
+@router.post("/join")
+async def join(
+    given: Joining, student: MaybeStudent, request: Request, response: Response, shared: Shared
+) -> dict[str, Any]:
+    """Joining again from the same browser, under the same name, keeps the same place."""
+    store = shared.store
+    async with guessing(request):
+        if student and student.name.casefold() == given.name.casefold():
+            joined = await run_in_threadpool(store.classes.get, student.class_id)
+            if joined.code == tidy_code(given.code):
+                return await run_in_threadpool(place, store, student)
+        student, token = await run_in_threadpool(store.students.join, given.code, given.name)
+    set_cookie(request, response, STUDENT_COOKIE, token)
+    return await run_in_threadpool(place, store, student)
+
+
+@router.post("/claim")
+async def claim_place(
+    given: Claim, request: Request, response: Response, shared: Shared
+) -> dict[str, Any]:
+    """Moves a student's place to this device, with a code from their teacher."""
+    async with guessing(request):
+        student, token = await run_in_threadpool(shared.store.students.claim, given.code)
+    set_cookie(request, response, STUDENT_COOKIE, token)
+    return await run_in_threadpool(place, shared.store, student)
+
+
+@router.get("")
+def read_place(student: Enrolled, shared: Shared) -> dict[str, Any]:
+    return place(shared.store, student)
+
+
+@router.patch("")
+def ask_for_help(hand: Hand, student: Enrolled, shared: Shared) -> dict[str, Any]:
+    if hand.help != student.help:
+        shared.store.students.change(student.class_id, student.id, help=hand.help)
+    return place(shared.store, student._replace(help=hand.help))
+
+
+@router.post("/leave", status_code=204)
+async def leave(request: Request, response: Response) -> None:
+    """This browser forgets its place. The work is kept, and the teacher can reconnect it."""
+    set_cookie(request, response, STUDENT_COOKIE, None)
+
+
+@router.post("/answer")
+def answer_the_room(given: RoomAnswer, student: Enrolled, shared: Shared) -> dict[str, Any]:
+    """It can be changed until the answer is revealed."""
+    steering.predict(shared.store, student, given.question, float(typed_number(given.answer)))
+    return place(shared.store, student)
+
+
+@router.get("/assignments/{id}")
+async def read_assignment(id: str, student: Enrolled, shared: Shared) -> dict[str, Any]:
+    """With this student's own numbers."""
+    assignment = await run_in_threadpool(shared.store.coursework.assignment, student.class_id, id)
+    work = partial(hand_out, task_of(assignment), own_seed(student, assignment), shared.limits)
+    async with turn_of(student):
+        return heading(assignment) | await shared.pool.run(work)
+
+
+@router.post("/assignments/{id}", openapi_extra=json_body(Submission, {"answer": "0.1 0.2"}))
+async def submit(id: str, student: Enrolled, request: Request, shared: Shared) -> dict[str, Any]:
+    """A challenge is trained again from its settings; the snapshot's weights are ignored."""
+    coursework = shared.store.coursework
+    assignment = await run_in_threadpool(coursework.assignment, student.class_id, id)
+    task, seed, body = task_of(assignment), own_seed(student, assignment), await request.body()
+    async with turn_of(student):
+        result = await mark(task, seed, body, shared.limits, shared.pool)
+        marked = Marked(assignment.topic, 0, result.answer, result.correct, result.mistake)
+        await run_in_threadpool(coursework.record, student, marked)
+    return {"correct": result.correct, "text": result.text, "diagnosis": result.diagnosis}
