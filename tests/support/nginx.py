@@ -1,20 +1,20 @@
 """Two servers on PostgreSQL, behind real nginx running deploy/nginx.conf."""
 
 import socket
-import ssl
 import subprocess
 import tempfile
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support.classes import TEACHER_KEY, TLS
 from tests.support.postgres import cluster, new_database
 from tests.support.runs import ROOT
 from tests.support.server import Server, eventually
 
 TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 CERTIFICATE = (
-    "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=lab "
+    "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 "
     "-addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem"
 )
 
@@ -22,8 +22,8 @@ CERTIFICATE = (
 @dataclass
 class Site:
     port: int
-    tls: ssl.SSLContext
     servers: list[Server]
+    tls = TLS
 
     @property
     def url(self):
@@ -47,7 +47,12 @@ def nginx(servers):
         folder = Path(name)
         # Started as root, its workers are another user, and keep large bodies here.
         folder.chmod(0o711)
-        subprocess.run(CERTIFICATE.split(), cwd=folder, check=True, capture_output=True)
+        subprocess.run(
+            [*CERTIFICATE.split(), "-subj", f"/CN={folder.name}"],
+            cwd=folder,
+            check=True,
+            capture_output=True,
+        )
         with socket.create_server(("127.0.0.1", 0)) as spare:
             port = spare.getsockname()[1]
         (folder / "nginx.conf").write_text(configuration(folder, port, servers))
@@ -55,14 +60,16 @@ def nginx(servers):
         try:
             eventually(lambda: (folder / "pid").exists() or process.poll() is not None)
             assert process.poll() is None, (folder / "log").read_text()
-            yield Site(port, ssl.create_default_context(cafile=folder / "cert.pem"), servers)
+            TLS.load_verify_locations(folder / "cert.pem")
+            yield Site(port, servers)
         finally:
             process.terminate()
             process.wait(15)
 
 
 @contextmanager
-def two_servers(*options, env=None):
+def two_servers(*options):
+    env = {"BACKPROP_LAB_TEACHER_KEY": TEACHER_KEY}
     with ExitStack() as stack:
         url = new_database(stack.enter_context(cluster()))
         options = ("--database-url", url, "--root-path", "/lab", *options)

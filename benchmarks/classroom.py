@@ -1,0 +1,154 @@
+"""Times a full class, and a server's death. From the root: python -m benchmarks.classroom"""
+
+import argparse
+import asyncio
+import json
+import os
+import statistics
+import struct
+import time
+from contextlib import AsyncExitStack
+
+import psutil
+from websockets.asyncio.client import connect
+
+from tests.support.classes import TEACHER_KEY, Classroom
+from tests.support.failover import kill_under, pupils, restart
+from tests.support.nginx import two_servers
+from tests.support.server import Server
+
+COMMANDS, LOOKS = 10, 20
+# As often as the teacher's page asks for the wall.
+WALL_SECONDS = 0.5
+
+
+class Student:
+    """Plays, acknowledges every frame, and notes when each epoch and each pause arrived."""
+
+    def __init__(self, socket):
+        self.socket, self.epochs = socket, []
+        self.paused, self.heard = False, 0.0
+
+    async def send(self, kind, **fields):
+        await self.socket.send(json.dumps({"type": kind, **fields}))
+
+    async def listen(self):
+        async for data in self.socket:
+            if isinstance(data, bytes):
+                header = json.loads(data[4 : 4 + struct.unpack_from("<I", data)[0]])
+                self.epochs.append((header["epoch"], time.monotonic()))
+                await self.send("ack")
+            elif (news := json.loads(data).get("class")) and news["paused"] != self.paused:
+                self.paused, self.heard = news["paused"], time.monotonic()
+
+    def lag(self, shown, now):
+        """How long its own screen has been past the epoch that the wall shows."""
+        return now - next((at for epoch, at in self.epochs if epoch > shown and at < now), now)
+
+
+async def play(students):
+    for student in students:
+        await student.send("play", epochs_per_second=30)
+
+
+async def command(room, students, paused):
+    began = time.monotonic()
+    await asyncio.to_thread(room.change, paused=paused)
+    async with asyncio.timeout(30):
+        while any(student.paused != paused for student in students):
+            await asyncio.sleep(0.01)
+    return max(student.heard for student in students) - began
+
+
+async def full_class(site, room, count):
+    people = [room.join(f"Student {n}") for n in range(count)]
+    address, students = f"ws{site.url.removeprefix('http')}/ws/lab", {}
+    async with AsyncExitStack() as stack, asyncio.TaskGroup() as group:
+        for person in people:
+            socket = connect(address, additional_headers=person.cookie_header, ssl=site.tls)
+            student = students[person.id] = Student(await stack.enter_async_context(socket))
+            group.create_task(student.listen())
+            await student.send("open", spec={})
+        everyone = students.values()
+        await play(everyone)
+        await asyncio.sleep(3)
+
+        lags, first, began = [], [s.epochs[-1][0] for s in everyone], time.monotonic()
+        for _ in range(LOOKS):
+            wall, now = await asyncio.to_thread(room.wall), time.monotonic()
+            shown = {s["id"]: (s["summary"] or {"epoch": -1})["epoch"] for s in wall["students"]}
+            lags.append(max(student.lag(shown[id], now) for id, student in students.items()))
+            await asyncio.sleep(WALL_SECONDS)
+        made = [s.epochs[-1][0] - epoch for s, epoch in zip(everyone, first, strict=True)]
+        print(
+            f"  the slowest student: {min(made) / (time.monotonic() - began):.1f} epochs a second"
+        )
+        report("the wall's stalest tile, as it arrives", lags)
+
+        delays = []
+        for _ in range(COMMANDS):
+            delays.append(await command(room, everyone, paused=True))
+            await command(room, everyone, paused=False)
+            await play(everyone)
+            await asyncio.sleep(0.7)
+        report("a pause reaches the last socket", delays)
+        await asyncio.gather(*(student.socket.close() for student in everyone))
+
+
+def report(what, seconds):
+    print(f"  {what}: median {statistics.median(seconds):.2f} s, worst {max(seconds):.2f} s")
+
+
+def heading(text):
+    busy = psutil.cpu_percent(1)
+    print(f"{text} (beforehand {busy:.0f}% of {os.cpu_count()} cores busy)", flush=True)
+
+
+def time_class(name, site, count):
+    heading(f"{count} students playing, {name}")
+    with Classroom(site.url) as room:
+        asyncio.run(full_class(site, room, count))
+
+
+def time_failover(site):
+    heading("Three students in Chromium, their server killed")
+    site.servers[1].stop()
+    with Classroom(site.url) as room, pupils(room, 3) as playing:
+        for pupil in playing:
+            pupil.press("Play")
+        times = []
+        for turn in range(4):
+            restart(site.servers[1 - turn % 2])
+            # nginx leaves a failed server alone for two seconds.
+            playing[0].page.wait_for_timeout(2500)
+            times.append(kill_under(site.servers[turn % 2], playing))
+        report("all are training again", times)
+
+
+def time_start(workers):
+    heading(f"Start-up with --workers {workers}")
+    with Server("--workers", workers) as server:
+        times = []
+        for _ in range(5):
+            server.stop()
+            began = time.monotonic()
+            restart(server, "/")
+            times.append(time.monotonic() - began)
+    report("from the command to the first page", times)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=100)
+    count = parser.parse_args().students
+    for workers in ("1", "2"):
+        time_start(workers)
+        with Server("--workers", workers, env={"BACKPROP_LAB_TEACHER_KEY": TEACHER_KEY}) as server:
+            time_class(f"SQLite, --workers {workers}", server, count)
+    with two_servers() as site:
+        time_class("PostgreSQL, two servers behind nginx", site, count)
+        time_failover(site)
+
+
+if __name__ == "__main__":
+    main()
