@@ -41,7 +41,7 @@ const KINDS = {
       "Each student gets a small network of their own, and hands in its gradient. Common mistakes are named.",
     form: () => html`<div class="entries">
         ${count("Inputs", "inputs", 2)}
-        ${field("Hidden layers, such as 3, 2", html`<input name="hidden" value="2" pattern="[0-9, ]*" />`)}
+        ${field("Hidden layers", html`<input name="hidden" value="2" pattern="[0-9, ]*" title="Their sizes, such as 3, 2" />`)}
         ${count("Outputs", "outputs", 1)}
         ${choice("Activation", "activation", choices.activations, "sigmoid")}
         ${choice("Output", "output", choices.outputs, "sigmoid")}
@@ -80,12 +80,11 @@ const kind = signal("lesson");
 export const assign = () =>
   openSheet({
     title: "New assignment",
-    body: () => html`<div @click=${(/** @type {Event} */ event) => event.preventDefault()}>
-        ${segmented("Kind", LABELS, kind.value, (chosen) => {
-          kind.value = chosen;
-        })}
-      </div>
-      <p>${KINDS[kind.value].about}</p>${KINDS[kind.value].form()}`,
+    buttons: () =>
+      segmented("Kind", LABELS, kind.value, (chosen) => {
+        kind.value = chosen;
+      }),
+    body: () => html`<p>${KINDS[kind.value].about}</p>${KINDS[kind.value].form()}`,
     action: "Assign",
     send: (fields) =>
       change("POST", "/assignments", { kind: kind.value, ...KINDS[kind.value].read(fields) }),

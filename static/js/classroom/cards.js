@@ -4,6 +4,7 @@ import { scale, spanOf } from "../common/chart.js";
 import { CLASS_COLOURS, palette, picture, shade } from "../common/colours.js";
 import { percent, significant, whole } from "../common/format.js";
 import { complain } from "../common/toast.js";
+import { icon } from "../common/widgets.js";
 import { manage } from "./manage.js";
 import { change, classId, nameOf, set } from "./wall.js";
 
@@ -48,7 +49,7 @@ function curveView(curve) {
   </svg>`;
 }
 
-/** @param {string} label @param {number | null} value @param {(value: number) => string} format */
+/** @param {unknown} label @param {number | null} value @param {(value: number) => string} format */
 const figure = (label, value, format) =>
   value === null ? nothing : html`<dt>${label}</dt><dd>${format(value)}</dd>`;
 
@@ -58,7 +59,7 @@ function workView(summary) {
   return html`<div class="glance">
       ${summary.picture ? boundaryView(summary.picture) : nothing}
       <div>${curveView(summary.curve)}<dl>
-        ${figure(playing ? "Training, epoch" : "Epoch", epoch, whole)}
+        ${figure(playing ? html`Epoch${icon("play")}` : "Epoch", epoch, whole)}
         ${figure("Loss", train_loss, significant)}
         ${figure("Train", train_accuracy, percent)}
         ${test_accuracy === null ? figure("Test loss", test_loss, significant) : figure("Test", test_accuracy, percent)}

@@ -44,7 +44,7 @@ const createView = () => html`<form class="card" @submit=${create}>
 /** @param {Listed & {key: string}} room */
 const linkView = ({ id, name, key }) => html`<section class="card">
   <h2>${name} is ready</h2>
-  <p>Keep this private link: it opens the class on any device, and <b>is shown only now</b>.
+  <p>Keep this private link: it opens the class in another browser, and <b>is shown only now</b>.
     Whoever has it can run the class, so keep it off the projector.</p>
   ${copyBox("Private link", new URL(`teach#class=${id}&key=${key}`, location.href).href)}
   <a class="button primary" href="teach#class=${id}">Open the class</a>

@@ -43,7 +43,7 @@ const remove = (student) =>
 export const manage = (student) =>
   openSheet({
     title: nameOf(student),
-    body: () => html`<div class="stack" @click=${(/** @type {Event} */ event) => event.preventDefault()}>
+    buttons: () => html`<div class="stack">
       ${item("Rename", "Change the name that you and the gradebook see", () => rename(student))}
       ${item("Reconnect", "Move their work to another device", () => reconnect(student).catch(complain))}
       ${item("Remove", "Take them out of the class", () => remove(student))}

@@ -84,7 +84,7 @@ function controlsView({ students, locked, control }) {
     ${checkbox("Lock the class", locked, (on) => set({ locked: on }))}
     ${checkbox("Hide names", control.hide_names, (on) => set({ hide_names: on }))}
     <button class="button ${control.paused ? "primary" : ""}" @click=${() => set({ paused: !control.paused })}>
-      ${control.paused ? "Let everyone carry on" : "Pause everyone"}
+      ${control.paused ? "Resume everyone" : "Pause everyone"}
     </button>
   </div>`;
 }
@@ -94,13 +94,13 @@ const holdView = ({ control, question }) => html`
   ${
     control.following
       ? html`<p class="banner">Every screen is following your lab.
-          <button class="button" @click=${() => set({ following: false })}>Give their work back</button></p>`
+          <button class="button" @click=${() => set({ following: false })}>Give back their work</button></p>`
       : nothing
   }
   ${
     question
       ? html`<p class="banner"><span>A question is on the projector, with ${counted(question.answers.length, "answer")}.
-          Reveal or close it in your lab.</span></p>`
+          Reveal or end it in your lab.</span></p>`
       : nothing
   }`;
 

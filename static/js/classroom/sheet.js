@@ -8,7 +8,8 @@ import { fault, submitting } from "./forms.js";
 /**
  * @typedef {object} Sheet
  * @property {string} title
- * @property {() => unknown} body
+ * @property {() => unknown} [buttons] kept out of the form, so that Enter does not press them
+ * @property {() => unknown} [body]
  * @property {string} [action] the label of the button that sends it
  * @property {(fields: Record<string, string>) => Promise<unknown>} [send]
  */
@@ -31,14 +32,14 @@ dialog.addEventListener("close", () => {
 
 show("sheet", () => {
   if (!sheet.value) return nothing;
-  const { title, body, action, send } = sheet.value;
+  const { title, buttons, body, action, send } = sheet.value;
   const submit = submitting(async (fields) => {
     await send?.(fields);
     dialog.close();
   });
   const button = action ? html`<button class="button primary">${action}</button>` : nothing;
-  const form = html`<form @submit=${submit}>
-    <h2 id="sheet-title">${title}</h2>${body()}${faultLine(fault.value)}
+  const form = html`<h2 id="sheet-title">${title}</h2>${buttons?.()}<form @submit=${submit}>
+    ${body?.()}${faultLine(fault.value)}
     ${dialogActions(nothing, button, action ? "Cancel" : "Close")}
   </form>`;
   return keyed(sheet.value, form);
