@@ -44,18 +44,19 @@ class Hub:
         room = self._rooms.setdefault(class_id, Room(class_id))
         seat = make(room)
         tabs = sum(other.screen == seat.screen for other in room.seats)
+        room.sockets += 1
         try:
             if isinstance(seat, StudentSeat) and tabs >= MOST_TABS:
                 raise RefusedError("", f"You have {MOST_TABS} labs open already; close one.")
             # It may have joined, or moved to this device, since the last poll.
             await self._poll()
-            room = seat.room = self._rooms.setdefault(class_id, room)
             room.seats.add(seat)
             seat.refresh()
             if not self._loop or self._loop.done():
                 self._loop = asyncio.create_task(self._keep_up())
             yield seat
         finally:
+            room.sockets -= 1
             room.seats.discard(seat)
             seat.look_at(None)
             if seat.screen and seat.pending and not seat.is_over:
@@ -85,7 +86,7 @@ class Hub:
                     seat.wants_report = True
                     seat.wake()
             await asyncio.sleep(TICK - (monotonic() - began))
-            self._rooms = {id: room for id, room in self._rooms.items() if room.seats}
+            self._rooms = {id: room for id, room in self._rooms.items() if room.sockets}
 
     async def _write(self, seats: list[Seat]) -> None:
         reports, self._left = self._left, {}

@@ -1,11 +1,16 @@
 """The settings that a teacher has locked, held against a run or a change to it."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from app.classroom.control import Setup
 from app.runs.edits import Change
 from app.runs.errors import RefusedError
 from app.runs.run import Run
+from app.runs.snapshot import Snapshot
 from app.runs.spec import Spec
 
 LOCKED = "your teacher has locked this"
@@ -18,25 +23,56 @@ def _value(spec: Spec, path: str) -> Any:
     return value
 
 
-def check_change(setup: Setup, change: Change) -> None:
-    for name in change.model_dump(exclude_defaults=True, exclude={"step"}):
-        path = name if name == "weights" else f"training.{name}"
-        if path in setup.locked or (name != "weights" and "training" in setup.locked):
-            raise RefusedError(path, LOCKED)
+def _is_locked(setup: Setup, name: str) -> bool:
+    """For a field of a Change."""
+    paths = {name} if name == "weights" else {"training", f"training.{name}"}
+    return not paths.isdisjoint(setup.locked)
+
+
+def _locked_part(setup: Setup, change: Change) -> dict[str, Any]:
+    fields = change.model_dump(exclude_defaults=True, exclude={"step"})
+    return {name: value for name, value in fields.items() if _is_locked(setup, name)}
+
+
+def _refuse(fields: Iterable[str]) -> None:
+    for name in fields:
+        raise RefusedError(name if name == "weights" else f"training.{name}", LOCKED)
+
+
+def check_change(setup: Setup, change: Change, step: int) -> None:
+    """A change also drops every later edit, which may be the teacher's."""
+    later = [edit for edit in setup.snapshot.edits if edit.step > step]
+    for each in (change, *later):
+        _refuse(_locked_part(setup, each))
+
+
+def _starts_as_typed(given: Snapshot, run: Run) -> bool:
+    """Whether the run starts from the weights that the teacher typed in at step 0."""
+    ours = run.problem
+    if (
+        not given.edits
+        or given.edits[0].step
+        or given.spec.network.hidden != ours.spec.network.hidden
+    ):
+        return False
+    theta = replace(ours, spec=given.spec).initial_state()[0]
+    if theta.shape != run.theta.shape:
+        return False
+    given.edits[0].set_weights(ours, theta)
+    return np.array_equal(theta, ours.initial_state()[0])
 
 
 def check_run(setup: Setup, run: Run) -> None:
     """The teacher's own edits are part of the set-up, and so are the settings that they led to."""
     given, spec = setup.snapshot, run.problem.spec
-    edited: dict[str, Any] = {}
-    for edit in given.edits:
-        edited |= edit.model_dump(exclude_defaults=True, exclude={"step", "weights"})
+    theirs = {edit.step: _locked_part(setup, edit) for edit in given.edits}
     for path in setup.locked:
-        allowed = [_value(given.spec, path)]
-        if (name := path.removeprefix("training.")) in edited:
-            allowed.append(edited[name])
-        if _value(spec, path) not in allowed:
+        name, value = path.removeprefix("training."), _value(spec, path)
+        allowed = [
+            _value(given.spec, path),
+            *(part[name] for part in theirs.values() if name in part),
+        ]
+        if value not in allowed and not (path == "weights" and _starts_as_typed(given, run)):
             raise RefusedError(path, LOCKED)
-    for edit in run.timeline.edits.values():
-        if edit not in given.edits:
-            check_change(setup, edit)
+    for step, edit in run.timeline.edits.items():
+        _refuse(k for k, v in _locked_part(setup, edit).items() if theirs.get(step, {}).get(k) != v)

@@ -42,6 +42,8 @@ class Room:
     roster: dict[str, Any] = field(default_factory=dict)
     seats: set["Seat"] = field(default_factory=set)
     feeds: dict[str, Feed] = field(default_factory=dict)
+    sockets: int = 0
+    """Those seated, and those still waiting for the class to be read."""
 
 
 class Seat(Policy):
@@ -64,7 +66,8 @@ class Seat(Policy):
     def refresh(self) -> None:
         """Tells the client how the class now stands."""
         control = self.room.control.for_students()
-        self._unsaved = True
+        # Only the teacher's is wanted afresh: an idle tab must not save over a student's work.
+        self._unsaved |= self.role == "teacher"
         self.messages.clear()
         about = {"role": self.role, "id": self.room.id, "name": self.room.name}
         self.messages.append({"type": "class", "class": about | control | self._own_news()})
@@ -88,8 +91,10 @@ class Seat(Policy):
     def report(self, player: Player, changed: bool) -> None:
         self._unsaved |= changed
         moment = None
-        if self._unsaved and (
-            self.watched or not player.is_playing or monotonic() > self._next_save
+        if (
+            self._unsaved
+            and self._is_worth_saving(player)
+            and (self.watched or not player.is_playing or monotonic() > self._next_save)
         ):
             self._unsaved, self._next_save = False, monotonic() + SAVE_WHILE_PLAYING
             snapshot = take_snapshot(player.run, player.phase)
@@ -104,6 +109,9 @@ class Seat(Policy):
 
     def _nudge(self) -> None:
         self.wake()
+
+    def _is_worth_saving(self, player: Player) -> bool:
+        return not player.goal
 
     def _keep(self, screen: Screen) -> None:
         pass
@@ -182,7 +190,7 @@ class StudentSeat(Seat):
             raise RefusedError("", "Your teacher has paused the class.")
         self.permit_run(player)
         if control.setup and isinstance(command, EditRun):
-            check_change(control.setup, command.change)
+            check_change(control.setup, command.change, player.run.step)
 
     def permit_run(self, player: Player) -> None:
         if self.room.control.setup:
@@ -199,10 +207,15 @@ class StudentSeat(Seat):
         snapshot = saved.open.snapshot.model_dump()
         return {"snapshot": snapshot, "view": view | {"options": saved.open.view.page}}
 
-    def _keep(self, screen: Screen) -> None:
+    def _is_worth_saving(self, player: Player) -> bool:
         # Until the page has asked for its saved work, it may be showing only the default run.
-        if self._has_asked:
-            self._saved = screen
+        untouched = (
+            not player.run.furthest and player.phase == "input" and "lesson" not in player.view.page
+        )
+        return not player.goal and not (untouched and self._saved and not self._has_asked)
+
+    def _keep(self, screen: Screen) -> None:
+        self._saved = screen
 
     def _own_news(self) -> dict[str, Any]:
         setup = self.room.control.setup

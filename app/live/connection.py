@@ -12,7 +12,7 @@ import orjson
 
 from app.data.tables.table import TableFinder
 from app.live.feed import Feed
-from app.live.messages import Ack, Ask, Command, Open, Pause, Seek, Unreadable, parse
+from app.live.messages import Ack, Ask, Command, Look, Open, Pause, Seek, Unreadable, parse
 from app.live.player import Player
 from app.live.policy import Policy
 from app.live.scheduler import HEAVY_SLICE, Scheduler
@@ -128,7 +128,8 @@ class Connection:
             self._scheduler.ask_for_turn(self._grant_turn)
             await self._wake.wait()
         elif not await self._send_frame():
-            await self._sleep_until(self._next_work)
+            held_back = self._changed and self._next_frame > now
+            await self._sleep_until(min(self._next_work, self._next_frame if held_back else inf))
 
     def _grant_turn(self) -> None:
         self._has_turn = True
@@ -147,7 +148,11 @@ class Connection:
         seeking = player and player.goal and player.goal.can_give_up
         if player and seeking and any(isinstance(c, Open | Pause | Seek) for c in inbox):
             player.give_up()
-        return bool(inbox) and not (player and player.goal)
+        if not (inbox and player and player.goal):
+            return bool(inbox)
+        return bool(seeking and isinstance(inbox[0], Look)) or not self._policy.allows_training(
+            player
+        )
 
     async def _compute(self, player: Player, work: Callable[[], T]) -> T:
         return await self._scheduler.aside(work) if player.heavy else work()

@@ -51,6 +51,10 @@ class History:
             self._records += sorted(extremes)
         return self._records
 
+    def restart(self, first: Record) -> None:
+        self.forget_after(-1)
+        self._records.append(first)
+
     def forget_after(self, step: int) -> None:
         self._records = [record for record in self._records if record.step <= step]
         self.settled, self.version = 0, self.version + 1

@@ -126,6 +126,8 @@ class Run:
             raise RefusedError("edit", "with that value this step overflows; use a smaller one")
         self.last_step = inf
         self._forget_future()
+        if not self.step:
+            self.history.restart(self._record())
 
     @quietly
     def resume(self, step: int, state: Array, history: History, furthest: int) -> None:
@@ -213,8 +215,10 @@ class Run:
             self.seek(step)
             return self.step != step or not self._finite_moment()
 
-        # The start and each edit were checked when they were made.
+        # The start, each edit and a resumed state were checked when they were made.
         start = self.timeline.at(self.step - 1).step
+        if self._anchor and self._anchor[0] < self.step:
+            start = max(start, self._anchor[0])
         self.furthest = self.step
         last = start + bisect_left(range(start + 1, self.step), True, key=overflows)
         self.seek(last)

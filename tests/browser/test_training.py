@@ -143,3 +143,14 @@ def test_a_restarted_server_resumes_where_the_page_was(visit):
         lab.play_to(30)
         straight = run_of({"training": {"optimizer": "adam", "learning_rate": 0.01}}, 30)
         assert_prints(lab.text("train-loss"), straight.look().figures.train_loss)
+
+
+def test_a_lab_opened_in_a_background_tab_works_when_it_is_shown(visit):
+    lab = visit()
+    lab.page.add_init_script(
+        "Object.defineProperty(document, 'hidden', {get: () => !window.shown})"
+    )
+    lab.page.reload()
+    lab.page.wait_for_timeout(300)
+    lab.page.evaluate("window.shown = true; document.dispatchEvent(new Event('visibilitychange'))")
+    lab.play_to(3)

@@ -7,7 +7,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.support.classes import HOST, Classroom, ok
+from tests.support.classes import HOST, TLS, Classroom, ok
 from tests.support.client import Client, RefusalError
 
 SMALL = {"network": {"hidden": [3]}}
@@ -28,7 +28,9 @@ COMMANDS = {
 @contextmanager
 def seated(room, person, query=""):
     address = f"{room.url.replace('http', 'ws', 1)}/ws/lab?{query}"
-    with connect(address, additional_headers=person.cookie_header, max_size=None) as socket:
+    tls = TLS if address.startswith("wss") else None
+    headers = person.cookie_header
+    with connect(address, additional_headers=headers, max_size=None, ssl=tls) as socket:
         yield Client(socket)
 
 
@@ -205,3 +207,49 @@ def test_removing_a_student_or_the_class_closes_their_sockets(room):
             hear(client, lambda state: state is None)
             with pytest.raises(ConnectionClosed):
                 client.receive()
+
+
+def test_a_teachers_edits_stay_locked_while_the_rest_can_change(room, client):
+    client.do("open", spec=SMALL)
+    weight = {"matrix": 0, "row": 0, "column": 0, "value": 1}
+    arrays = client.do("edit", change={"weights": [weight]})["arrays"]
+    client.do("seek", step=10)
+    client.do("edit", change={"learning_rate": 0.2})
+    room.do(
+        "PUT", "/setup", snapshot=client.snapshot(), locked=["training.learning_rate", "weights"]
+    )
+    with seated(room, room.join("Ada")) as ada:
+        ada.do("open", snapshot=ada.do("own")["moment"]["snapshot"])
+        ada.do("edit", change={"l2": 0.1})
+        ada.do("seek", step=5)
+        with pytest.raises(RefusalError, match="locked"):
+            ada.do("edit", change={"l2": 0.3})
+        theta = [arrays[f"theta.{n}"].tolist() for n in (1, 2)]
+        ada.do("open", spec={"network": {"theta": theta}, "training": {"learning_rate": 0.2}})
+
+
+def test_a_page_that_reconnects_during_a_pause_is_still_answered(room):
+    student = room.join("Ada")
+    room.change(paused=True)
+    with seated(room, student) as ada:
+        ada.do("open", spec={})
+        ada.send("seek", step=500)
+        for _ in range(100):
+            ada.send("view", view={"example": 1})
+        assert ada.snapshot()["step"] == 0
+        room.change(paused=False)
+        ada.until(lambda frame: frame.get("step") == 500)
+
+
+def test_an_idle_tab_does_not_save_over_newer_work(room):
+    student = room.join("Ada")
+    with seated(room, student) as idle, seated(room, student) as busy:
+        for tab, epoch in [(idle, 1), (busy, 9)]:
+            tab.do("open", spec={})
+            tab.do("seek", epoch=epoch)
+            summary(room, lambda s, epoch=epoch: s["epoch"] == epoch)
+        busy.socket.close()
+        room.change(paused=True)
+        time.sleep(1.4)
+        with seated(room, student) as later:
+            assert later.do("own")["moment"]["snapshot"]["step"] == 9 * 25

@@ -170,3 +170,11 @@ def test_checkpoints_stop_growing_and_stay_close_together():
     tracemalloc.stop()
     assert peak < 1.2 * MOST_CHECKPOINTS * state.nbytes
     assert max(step - checkpoints.latest(step)[0] for step in range(0, 4_000_000, 9973)) < 4096
+
+
+def test_the_curve_starts_from_a_typed_weight():
+    run = run_of({})
+    run.edit(Change.model_validate(EDITS[64]))
+    assert [record.train_loss for record in run.history.records()] == [
+        run.look().figures.train_loss
+    ]

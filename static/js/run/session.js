@@ -5,7 +5,7 @@ import { complain, dismiss, say, toast } from "../common/toast.js";
 import { addressOf, readAddress, setOptions } from "./address.js";
 import { inPageWords } from "./fields.js";
 import { borrowed, drawing, followed, hovered, options, pointed, subject } from "./options.js";
-import { connect, Disconnected, request, socketQuery } from "./socket.js";
+import { connect, Disconnected, link, request, socketQuery } from "./socket.js";
 import { frame, own, playing, setup, spec } from "./state.js";
 import { play, report, seek, sharedView, view } from "./transport.js";
 
@@ -54,7 +54,11 @@ async function open(source, kept) {
   opening++;
   sharedView.value = "";
   try {
-    await request({ type: "open", ...source, view: { ...view.peek(), ...parts, focus: null } });
+    await request({
+      type: "open",
+      ...source,
+      view: { ...view.peek(), ...parts, focus: null, visible: true },
+    });
     saved = "snapshot" in source ? source.snapshot : null;
     batch(() => {
       followed.value = example;
@@ -178,13 +182,22 @@ export async function openAddress() {
   }
 }
 
+/** Where a resume is heading, in case the connection drops again on the way. @type {typeof own.frame} */
+let resuming = null;
+
 /** A run is a value, so the last snapshot and a replay of the rest give the very same bits. */
 async function resume() {
   if (socketQuery.has("watch")) return undefined;
-  const [last, start] = [own.frame, own.setup?.spec];
-  if (!last || !start) return openAddress();
+  const [last, start] = [resuming ?? own.frame, own.setup?.spec];
+  if (!last || !start)
+    return homeAddress.peek()
+      ? openers.class("", new URLSearchParams()).catch(report)
+      : openAddress();
+  resuming = last;
   const opened = open(saved ? { snapshot: saved } : { spec: start }, view.peek()).catch(report);
-  const arrived = seek({ step: last.step, phase: last.phase });
+  const arrived = seek({ step: last.step, phase: last.phase }).then(() => {
+    if (link.peek() === "open") resuming = null;
+  });
   return Promise.all([opened, arrived, last.playing && play()]);
 }
 
