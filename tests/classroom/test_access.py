@@ -138,12 +138,13 @@ def test_who_may(route, room, stored):
     method, path = route.split()
     path = re.sub(r"(\w+)/{id}", lambda found: f"{found[1]}/{made.ids[found[1]]}", path)
     path = path.format(class_id=room.id, lesson_id="forward", index=1, kind="npz")
+    query = {"page": f"http://{HOST}/class"} if path.endswith("invitation") else None
     for who, person in zip(PEOPLE, made.people, strict=True):
         made.who = who
         sent = body(made) if callable(body) else body
         content = {"files": {"file": sent}} if isinstance(sent, bytes) else {"json": sent}
         before = None if who in allowed else room.wall()
-        reply = person.request(method, path, **content)
+        reply = person.request(method, path, params=query, **content)
         if who in allowed:
             assert reply.is_success, (who, reply.text)
         else:
@@ -161,9 +162,7 @@ def test_ids_from_another_class_reach_nothing(room, stored):
         ("DELETE", f"assignments/{assignment}"),
         ("DELETE", "students/none"),
     ]:
-        status = other.teacher.request(method, f"{other.path}/{path}", json={}).status_code
-        # nginx refuses a NUL itself.
-        assert status == 404 or (status == 400 and "%00" in path)
+        assert other.teacher.request(method, f"{other.path}/{path}", json={}).status_code == 404
     outsider = other.join("Cy")
     assert outsider.get(f"/api/class/assignments/{assignment}").status_code == 404
     answer = {"question": made.question, "answer": "1"}
