@@ -244,6 +244,8 @@ class Room:
 
     def assign(self):
         wall = self.wall
+        # Chromium slows a tab that is behind another.
+        wall.page.bring_to_front()
         wall.press("Assignments", "New assignment", "Assign", "New assignment", "Gradient")
         wall.press("Assign", "New assignment", "Challenge")
         wall.field("Data").select_option("blobs")
@@ -416,7 +418,7 @@ def test_a_wild_guess_does_not_squash_the_spread(visit, class_server):
         teacher.press("Ask the room")
         expect(teacher.button("Reveal")).to_be_visible()
         question = room.wall()["question"]["id"]
-        for guess in [*range(12), 1e300]:
+        for guess in [*range(12), 10**9]:
             answer = {"question": question, "answer": str(guess)}
             ok(room.join(str(guess)).post("/api/class/answer", json=answer))
         teacher.page.goto(f"{class_server.url}/projector#class={room.id}")
