@@ -4,6 +4,7 @@ Most imports are late: worker processes import this module too, and have no use 
 """
 
 import argparse
+import gc
 import math
 import sys
 from pathlib import Path
@@ -154,6 +155,9 @@ def _check_lessons(settings: "Settings", options: dict[str, Any]) -> None:
 
 def main() -> None:
     options = vars(parser().parse_args())
+    if options["action"] is _serve:
+        # Imports make many objects and little garbage. The server turns it on again.
+        gc.disable()
 
     from pydantic import ValidationError
 

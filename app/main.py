@@ -1,5 +1,6 @@
 """Starts the server."""
 
+import gc
 import socket
 from contextlib import suppress
 from ipaddress import ip_address
@@ -55,6 +56,9 @@ def run_server(settings: Settings, listener: socket.socket) -> None:
         ws_max_size=settings.max_body_bytes,
         timeout_graceful_shutdown=2,
     )
+    # What start-up made is kept for good, so collections need not look through it.
+    gc.freeze()
+    gc.enable()
     with suppress(KeyboardInterrupt):
         Server(config).run([listener])
 

@@ -7,10 +7,11 @@ import os
 import statistics
 import struct
 import time
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 
 import psutil
 from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosedOK
 
 from tests.support.classes import TEACHER_KEY, Classroom
 from tests.support.failover import kill_under, pupils, restart
@@ -37,7 +38,8 @@ class Student:
             if isinstance(data, bytes):
                 header = json.loads(data[4 : 4 + struct.unpack_from("<I", data)[0]])
                 self.epochs.append((header["epoch"], time.monotonic()))
-                await self.send("ack")
+                with suppress(ConnectionClosedOK):
+                    await self.send("ack")
             elif (news := json.loads(data).get("class")) and news["paused"] != self.paused:
                 self.paused, self.heard = news["paused"], time.monotonic()
 
