@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-all lint browser pins
+.PHONY: run test test-all bench lint browser pins
 
 run: .venv/.run
 	$(BIN)/backprop-lab $(ARGS)
@@ -11,6 +11,9 @@ test: .venv/.dev browser
 
 test-all: test
 	$(BIN)/pytest -m slow
+
+bench: .venv/.peers browser
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -36,6 +39,11 @@ $(BIN)/pip:
 
 .venv/.dev: .venv/.run
 	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	touch $@
+
+.venv/.peers: .venv/.dev
+	$(BIN)/pip install --quiet --constraint requirements-dev.txt $$($(BIN)/python -c \
+		'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["dependency-groups"]["peers"])')
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json
