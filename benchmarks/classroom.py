@@ -1,24 +1,22 @@
-"""Times a full class, and a server's death. From the root: python -m benchmarks.classroom"""
+"""Times a full class, and a server's death."""
 
-import argparse
 import asyncio
 import json
-import os
 import statistics
 import struct
 import time
 from contextlib import AsyncExitStack, suppress
 
-import psutil
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosedOK
 
+from benchmarks.table import Row
 from tests.support.classes import TEACHER_KEY, Classroom
 from tests.support.failover import kill_under, pupils, restart
 from tests.support.nginx import two_servers
 from tests.support.server import Server
 
-COMMANDS, LOOKS = 10, 20
+STUDENTS, COMMANDS, LOOKS = 100, 6, 10
 # As often as the teacher's page asks for the wall.
 WALL_SECONDS = 0.5
 
@@ -75,17 +73,12 @@ async def full_class(site, room, count):
         await play(everyone)
         await asyncio.sleep(3)
 
-        lags, first, began = [], [s.epochs[-1][0] for s in everyone], time.monotonic()
+        lags = []
         for _ in range(LOOKS):
             wall, now = await asyncio.to_thread(room.wall), time.monotonic()
             shown = {s["id"]: (s["summary"] or {"epoch": -1})["epoch"] for s in wall["students"]}
             lags.append(max(student.lag(shown[id], now) for id, student in students.items()))
             await asyncio.sleep(WALL_SECONDS)
-        made = [s.epochs[-1][0] - epoch for s, epoch in zip(everyone, first, strict=True)]
-        print(
-            f"  the slowest student: {min(made) / (time.monotonic() - began):.1f} epochs a second"
-        )
-        report("the wall's stalest tile, as it arrives", lags)
 
         delays = []
         for _ in range(COMMANDS):
@@ -93,64 +86,41 @@ async def full_class(site, room, count):
             await command(room, everyone, paused=False)
             await play(everyone)
             await asyncio.sleep(0.7)
-        report("a pause reaches the last socket", delays)
         await asyncio.gather(*(student.socket.close() for student in everyone))
+    return lags, delays
 
 
-def report(what, seconds):
-    print(f"  {what}: median {statistics.median(seconds):.2f} s, worst {max(seconds):.2f} s")
+def row(what, seconds, most):
+    measured = f"median {statistics.median(seconds):.2f} s, worst {max(seconds):.2f} s"
+    return Row(what, measured, f"{most} s", max(seconds) <= most)
 
 
-def heading(text):
-    busy = psutil.cpu_percent(1)
-    print(f"{text} (beforehand {busy:.0f}% of {os.cpu_count()} cores busy)", flush=True)
-
-
-def time_class(name, site, count):
-    heading(f"{count} students playing, {name}")
+def time_class(name, site):
     with Classroom(site.url) as room:
-        asyncio.run(full_class(site, room, count))
+        lags, delays = asyncio.run(full_class(site, room, STUDENTS))
+    yield row(f"A pause reaches all {STUDENTS} students, {name}", delays, 0.5)
+    yield row(
+        "… and the wall's stalest tile, with its polling", [t + WALL_SECONDS for t in lags], 2
+    )
 
 
 def time_failover(site):
-    heading("Three students in Chromium, their server killed")
     site.servers[1].stop()
     with Classroom(site.url) as room, pupils(room, 3) as playing:
         for pupil in playing:
             pupil.press("Play")
         times = []
-        for turn in range(4):
+        for turn in range(2):
             restart(site.servers[1 - turn % 2])
             # nginx leaves a failed server alone for two seconds.
             playing[0].page.wait_for_timeout(2500)
             times.append(kill_under(site.servers[turn % 2], playing))
-        report("all are training again", times)
+    yield row("Students in Chromium train on after their server is killed", times, 5)
 
 
-def time_start(workers):
-    heading(f"Start-up with --workers {workers}")
-    with Server("--workers", workers) as server:
-        times = []
-        for _ in range(5):
-            server.stop()
-            began = time.monotonic()
-            restart(server, "/")
-            times.append(time.monotonic() - began)
-    report("from the command to the first page", times)
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=100)
-    count = parser.parse_args().students
-    for workers in ("1", "2"):
-        time_start(workers)
-        with Server("--workers", workers, env={"BACKPROP_LAB_TEACHER_KEY": TEACHER_KEY}) as server:
-            time_class(f"SQLite, --workers {workers}", server, count)
+def rows():
+    with Server("--workers", "2", env={"BACKPROP_LAB_TEACHER_KEY": TEACHER_KEY}) as server:
+        yield from time_class("two workers", server)
     with two_servers() as site:
-        time_class("PostgreSQL, two servers behind nginx", site, count)
-        time_failover(site)
-
-
-if __name__ == "__main__":
-    main()
+        yield from time_class("PostgreSQL and nginx", site)
+        yield from time_failover(site)

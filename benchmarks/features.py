@@ -87,9 +87,8 @@ def _steps(http: httpx.Client, server: Server) -> Iterator[Row]:
                 "training": {"learning_rate": 0.01},
             }
             spec[section][name] = choice
-            rates.append(
-                f"{choice} {500 / best(partial(post, 'runs?wait=true', spec=spec, epochs=500), 1):,.0f}"
-            )
+            spent = seconds(partial(post, "runs?wait=true", spec=spec, epochs=500))
+            rates.append(f"{choice} {500 / spent:,.0f}")
         yield Row(f"2-8-8-1 by {name}", f"{', '.join(rates)} epochs/s")
 
 

@@ -66,6 +66,8 @@ async def seated(room: Classroom, count: int, play: bool) -> AsyncIterator[list[
                 await students[-1].do("play")
         yield students
     finally:
+        for student in students:
+            student.listening.cancel()
         await asyncio.gather(*(student.socket.close() for student in students))
 
 
@@ -144,6 +146,7 @@ async def hundred(server: Server, room: Classroom) -> list[Row]:
         room.teacher.delete(
             f"/api/sweeps/{job['id']}", headers={"Authorization": f"Bearer {job['token']}"}
         )
+        deaf.listening.cancel()
         deaf.socket.transport.abort()
 
         await greedy.do(

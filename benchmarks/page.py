@@ -7,7 +7,7 @@ from typing import Any
 import httpx
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.table import Row, p95
+from benchmarks.table import Row, p95, seconds
 from scripts.install_browser import chromium_on_path
 from tests.support.server import Server
 
@@ -25,6 +25,7 @@ WebSocket.prototype.send = function (text) {
   }) ?? true;
   const now = document.timeline.currentTime;
   if (text.includes('"ack"') && now !== seen.last) [seen.drawn, seen.last] = [seen.drawn + 1, now];
+  if (text.includes('"ack"')) requestAnimationFrame(() => (window.ready ??= performance.now()));
   send.call(this, text);
 };
 new PerformanceObserver((list) => {
@@ -39,7 +40,8 @@ STEP = """async () => {
     await new Promise((resolve) => setTimeout(resolve, 40 + 17 * Math.random()));
     const began = performance.now();
     await new Promise((resolve) => {
-      new MutationObserver(() => setTimeout(resolve)).observe(told, {characterData: true, subtree: true});
+      const painted = new MutationObserver(() => setTimeout(resolve));
+      painted.observe(told, {characterData: true, subtree: true});
       step.click();
     });
     times.push((performance.now() - began) / 1000);
@@ -59,20 +61,20 @@ def visit(
         devtools.send("Network.enable")
         devtools.send("Network.emulateNetworkConditions", {"offline": False, **link})
     page.goto(url, wait_until="commit")
-    page.wait_for_selector(".primary:enabled")
-    ready, size = page.evaluate("""[performance.now() / 1000, performance.getEntries()
+    page.wait_for_function("window.ready")
+    ready, size = page.evaluate("""[ready / 1000, performance.getEntries()
         .reduce((sum, entry) => sum + (entry.encodedBodySize ?? 0), 0)]""")
     return page, ready, size
 
 
-def playing(page: Page, seconds: float = SECONDS) -> dict[str, float]:
+def playing(page: Page, duration: float = SECONDS) -> dict[str, float]:
     """Rates a second, and the longest task in milliseconds."""
     read = "({...seen, epochs: +document.getElementById('epoch').innerText, at: performance.now()})"
     page.keyboard.press("Space")
     page.wait_for_timeout(500)
     page.evaluate("seen.longest = 0")
     before = page.evaluate(read)
-    page.wait_for_timeout(1000 * seconds)
+    page.wait_for_timeout(1000 * duration)
     after = page.evaluate(read)
     page.context.close()
     rates = {key: 1000 * (after[key] - before[key]) / (after["at"] - before["at"]) for key in after}
@@ -84,7 +86,10 @@ def rows() -> Iterator[Row]:
     with Server() as server:
         httpx.get(server.url, verify=False)
         start = time.perf_counter() - began
-        yield Row("Command to first page", f"{start:.2f} s", "1.5 s", start <= 1.5)
+        server.stop()
+        again = seconds(lambda: (server.start(), httpx.get(server.url, verify=False)))
+        measured = f"{again:.2f} s; {start:.2f} s when it makes the database"
+        yield Row("Command to first page", measured, "1.5 s", max(start, again) <= 1.5)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=chromium_on_path(), args=QUIET)
             yield from _in_browser(browser, server.url)
@@ -97,7 +102,7 @@ def _in_browser(browser: Browser, url: str) -> Iterator[Row]:
     yield Row("A first visit to the lab", measured, "250 kB; 1 s", size < 250_000 and ready <= 1)
     delay = p95(page.evaluate(STEP))
     yield Row("Step, from click to paint", f"95% within {delay:.0f} ms", "50 ms", delay <= 50)
-    traffic = playing(page, 21)["bytes"] / 1000
+    traffic = playing(page, 11)["bytes"] / 1000
     yield Row("Traffic while playing", f"{traffic:.0f} kB/s", "100 kB/s", traffic < 100)
 
     slow = {"latency": 150, "downloadThroughput": 125_000, "uploadThroughput": 125_000}

@@ -18,7 +18,7 @@ def output_delta(network: "Backprop", y: Array) -> None:
 
 def accumulate(layer: Layer) -> None:
     """Δ = Σ δaᵀ over the batch. With an example in each column, that is one matrix product."""
-    layer.product(layer.delta, layer.source.mT, layer.accumulated)
+    layer.product(layer.delta, layer.source_t, layer.accumulated)
 
 
 def send_back(network: "Backprop", layer: Layer, previous: Layer) -> None:

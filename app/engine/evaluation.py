@@ -19,18 +19,18 @@ class Chunks:
         networks_in_stack = theta.size // architecture.parameters
         width = max(32, VALUES_AT_ONCE // (networks_in_stack * sum(architecture.sizes[1:])))
         networks: dict[int, Network] = {}
-        self._chunks = []
+        self.parts = []
         for start in range(0, x.shape[-2], width):
             columns = slice(start, start + width)
             chunk = x.mT[..., columns]
             count = chunk.shape[-1]
             if count not in networks:
                 networks[count] = Network(architecture, objective, theta, count)
-            self._chunks.append((networks[count], chunk, columns))
+            self.parts.append((networks[count], chunk, columns))
 
     def __iter__(self) -> Iterator[tuple[Network, slice]]:
         """The network after each chunk's forward pass, and which examples the chunk holds."""
-        for network, chunk, columns in self._chunks:
+        for network, chunk, columns in self.parts:
             network.forward(chunk)
             yield network, columns
 
@@ -41,13 +41,21 @@ class Evaluator:
     def __init__(
         self, architecture: Architecture, objective: Objective, theta: Array, x: Array, y: Array
     ) -> None:
-        self._chunks = Chunks(architecture, objective, theta, x)
-        self._y = np.ascontiguousarray(y.mT)
-        self.outputs = np.empty((*theta.shape[:-1], *self._y.shape[-2:]), theta.dtype)
-        self.losses = np.empty((*theta.shape[:-1], self._y.shape[-1]))
+        targets = np.ascontiguousarray(y.mT)
+        self.outputs = np.empty((*theta.shape[:-1], *targets.shape[-2:]), theta.dtype)
+        self.losses = np.empty((*theta.shape[:-1], targets.shape[-1]))
+        self._parts = [
+            (
+                network,
+                inputs,
+                *(array[..., columns] for array in (targets, self.losses, self.outputs)),
+            )
+            for network, inputs, columns in Chunks(architecture, objective, theta, x).parts
+        ]
 
     def evaluate(self) -> None:
-        for network, columns in self._chunks:
-            terms = network.loss.terms(network.output, self._y[..., columns])
-            self.losses[..., columns] = np.add.reduce(terms, -2)
-            self.outputs[..., columns] = network.output.a
+        for network, x, y, losses, outputs in self._parts:
+            network.forward(x)
+            terms = network.loss.terms(network.output, y)
+            losses[...] = terms[..., 0, :] if terms.shape[-2] == 1 else np.add.reduce(terms, -2)
+            outputs[...] = network.output.a

@@ -60,6 +60,7 @@ class Layer:
 
     source: Array
     """The previous layer's activations under their row of ones: (sources + 1, width)."""
+    source_t: Array
     accumulated: Array
     """Δ, shaped like theta."""
     gradient: Array

@@ -1,6 +1,7 @@
 """The forward pass and the cost."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -53,6 +54,8 @@ class Network:
         self.theta, self.width = theta, width
         self.layers = [Layer(matrix, width) for matrix in architecture.matrices(theta)]
         self.output = self.layers[-1]
+        for previous, layer in pairwise(self.layers):
+            layer.source, layer.source_t = previous.a_with_ones, previous.a_with_ones.mT
         self.activations = [ACTIVATIONS[name] for name in architecture.activations]
         self.loss = loss_for(objective.loss, architecture.activations[-1])
         self._forward = [
@@ -61,12 +64,11 @@ class Network:
 
     def forward(self, x: Array) -> None:
         """z = Θa and a = g(z), layer by layer. `x` is (inputs + 1, width), with ones in row 0."""
-        source = x
+        first = self.layers[0]
+        first.source, first.source_t = x, x.mT
         for layer, activate in self._forward:
-            layer.source = source
-            layer.product(layer.theta, source, layer.z)
+            layer.product(layer.theta, layer.source, layer.z)
             activate(layer)
-            source = layer.a_with_ones
 
     def total_loss(self, y: Array) -> Array:
         """The losses of the last forward pass, summed. `y` is (outputs, width)."""

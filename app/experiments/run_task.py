@@ -55,10 +55,12 @@ class RunTask:
             run.advance(min(run.step + stride, self._target))
             if self.finished:
                 break
-        # This moves on from a step that overflows, so whatever is saved or reported is finite.
-        run.look()
+        if self.finished:
+            run.look()
 
     def save(self) -> bytes:
+        # This moves on from a step that overflows, so whatever is saved is finite.
+        self.run.look()
         return take_snapshot(self.run).model_dump_json().encode()
 
     def report(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Worker processes: spawned on first use, at the lowest priority, and gone with their parent."""
+"""Worker processes: spawned on first use, at a low priority, and gone with their parent."""
 
 import asyncio
 import multiprocessing
@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -15,6 +16,8 @@ from threadpoolctl import threadpool_limits
 T = TypeVar("T")
 
 MOST_WAITING = 512
+# Someone is waiting for this work. At the lowest priority, a full class would starve it.
+NICENESS = 5
 
 
 class BusyError(Exception):
@@ -28,7 +31,7 @@ def use_one_blas_thread() -> None:
     threadpool_limits(1, "blas")
 
 
-def become_worker() -> None:
+def become_worker(niceness: int = 19) -> None:
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
@@ -38,7 +41,7 @@ def become_worker() -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
     use_one_blas_thread()
     if hasattr(os, "nice"):
-        os.nice(19)
+        os.nice(niceness)
 
 
 class Pool:
@@ -51,7 +54,9 @@ class Pool:
         if self._waiting >= MOST_WAITING:
             raise BusyError("the server has too much waiting; try again in a moment")
         executor = self._executor = self._executor or ProcessPoolExecutor(
-            min(4, os.cpu_count() or 1), multiprocessing.get_context("spawn"), become_worker
+            min(4, os.cpu_count() or 1),
+            multiprocessing.get_context("spawn"),
+            partial(become_worker, NICENESS),
         )
         self._waiting += 1
         try:

@@ -19,8 +19,8 @@ from app.store.leases import Lease
 
 SLICE_SECONDS = 0.1
 SHORTEST_TURN, LONGEST_TURN = 0.5, 15
-# A turn is longer if that keeps opening and saving to a tenth of it.
-WORK_PER_OVERHEAD = 10
+# A turn is longer if that keeps opening and saving to a fortieth of it.
+WORK_PER_OVERHEAD = 40
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 from math import inf
 from time import monotonic
 
-TICK = 1 / 30
+TICK = 1 / 25
 MOST_OWED_SECONDS = 0.25
 
 

@@ -18,6 +18,8 @@ from app.runs.history import History, Record
 from app.runs.problem import Problem
 from app.runs.timeline import Timeline
 
+# Past this many multiplications, the loss is recorded for ten epochs and then for every tenth.
+COSTLY_TO_SCORE = 2e7
 # Overflow is expected of a run that blows up; it is found by looking at the results.
 quietly = np.errstate(all="ignore")
 FIRST_STEP_OVERFLOWS = "the first step already overflows; use smaller weights, inputs or settings"
@@ -54,6 +56,8 @@ class Run:
         """The furthest step reached; the history is known up to it."""
         self.last_step: float = inf
         """The last finite step, once the run is known to blow up."""
+        costly = problem.architecture.parameters * problem.dataset.size > COSTLY_TO_SCORE
+        self._record_every = 10 if costly else 1
         self._batches = Batches(problem)
         self._checkpoints = Checkpoints(self.state)
         self._anchor: tuple[int, Array] | None = None
@@ -70,15 +74,16 @@ class Run:
     @quietly
     def advance(self, target: int) -> None:
         """Trains up to step `target`, or to the last finite step."""
-        examples, take = self.problem.dataset.train, self._batches.take
+        deal = self._batches.deal
         while self.step < target and self.step < self.last_step:
             step, offset, width, train = self.step, self.offset, self._width, self.trainer.train
             stop = min(target, self.last_step, self._next_stop)
-            while step < stop and offset < examples:
-                x, y = take(self.epoch, offset, width)
+            for x, y in deal(self.epoch, offset, width):
                 train(x, y, step)
-                step, offset = step + 1, offset + width
-            self.step, self.offset, self._moment = step, offset, None
+                step += 1
+                if step == stop:
+                    break
+            self.step, self.offset, self._moment = step, offset + (step - self.step) * width, None
             if not self._arrive():
                 self._retreat()
                 return
@@ -98,7 +103,7 @@ class Run:
 
     @quietly
     def look(self, rescore: bool = True) -> Moment:
-        """The current step, all of it finite. Without `rescore`, this epoch's last figures stand.
+        """The current step, all of it finite. Without `rescore`, recent figures stand.
 
         A step that overflows is never shown: the run goes on, as it would unwatched, until it
         recovers or the scheduled checks stop it.
@@ -180,7 +185,9 @@ class Run:
             self._checkpoints.offer(step, self.state)
             self._plan_stop()
         if step > self.furthest:
-            if epoch_ended:
+            if epoch_ended and (
+                self.epoch <= self._record_every or not self.epoch % self._record_every
+            ):
                 record = self._record()
                 if not isfinite(sum(record)):
                     return False
@@ -193,7 +200,9 @@ class Run:
         return Record(self.step, self.epoch, *self.scorer.losses(), self.penalty())
 
     def _finite_moment(self, rescore: bool = True) -> Moment | None:
-        stale = self._scored[0] != self.epoch or (rescore and self._scored[1] != self.step)
+        epoch, step = self._scored
+        is_recent = step >= 0 and epoch <= self.epoch < epoch + self._record_every
+        stale = step != self.step if rescore else not is_recent
         if self._moment and not stale:
             return self._moment
         self._moment = None

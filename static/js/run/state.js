@@ -13,6 +13,10 @@ const NO_IMAGES = { of: "theta", first_unit: 0, arrays: /** @type {Frame["arrays
 
 export const setup = signal(/** @type {Setup | null} */ (null));
 export const frame = signal(/** @type {Frame | null} */ (null));
+/** The same, but at most 12 times a second while steps go by too quickly to read. */
+export const calmFrame = signal(/** @type {Frame | null} */ (null));
+const CALM_MILLISECONDS = 80;
+let calmSince = 0;
 export const tuning = signal(/** @type {Tuning | null} */ (null));
 export const edits = signal(/** @type {Edit[]} */ ([]));
 /** Rows of epoch, training loss, test loss and penalty. */
@@ -113,6 +117,10 @@ function absorb(next) {
     typedStart.value = exactTheta(next);
   }
   frame.value = next;
+  const isFast = next.playing && next.phase === "all" && !next.setup;
+  if (!isFast || performance.now() - calmSince > CALM_MILLISECONDS) {
+    [calmFrame.value, calmSince] = [next, performance.now()];
+  }
   if (JSON.stringify(next.borrowed ?? null) !== JSON.stringify(borrowed.value))
     borrowed.value = next.borrowed ?? null;
   if (!next.borrowed) Object.assign(own, { frame: next, setup: setup.value });

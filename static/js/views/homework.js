@@ -138,4 +138,4 @@ function view() {
   </form>`;
 }
 
-export const startHomework = () => show("homework", view);
+show("homework", view);

@@ -12,7 +12,6 @@ import { borrowed, offered, options, subject } from "../run/options.js";
 import { restart, thisMoment } from "../run/session.js";
 import { edits, frame, spec } from "../run/state.js";
 import { exportMenu } from "./export/menu.js";
-import { openHomework } from "./homework.js";
 import { chooseFile } from "./own/files.js";
 
 /** The controls that the shared link hides; null until it differs from this page. */
@@ -34,7 +33,7 @@ function examples() {
       html`<div class="stack"><h3>${group}</h3>${presets.filter((p) => p.group === group).map(line)}</div>`,
   );
   const own = html`<div class="columns own">
-    ${item("Type in your own…", "The weights and examples of a homework problem.", openHomework)}
+    ${item("Type in your own…", "The weights and examples of a homework problem.", async () => (await import("./homework.js")).openHomework())}
     ${item("Open a file…", "A saved run, weights, or a table of data.", chooseFile)}
   </div>`;
   return menu("examples", "Examples", html`<div class="columns">${groups}</div>${own}`);

@@ -5,7 +5,7 @@ import { clamp, control } from "../../common/dom.js";
 import { brief } from "../../common/format.js";
 import { matrixInto, neuronName, quantity, symbol } from "../../run/notation.js";
 import { hovered, inspect, pointed, subject } from "../../run/options.js";
-import { frame, images, latest, parsePhase, setup } from "../../run/state.js";
+import { calmFrame, images, latest, parsePhase, setup } from "../../run/state.js";
 import { entry } from "../../run/wire.js";
 import { edgePoint } from "./layout.js";
 import { edges, edgeValue, explained, layout, MATRICES, shownMatrix, spotlight } from "./scene.js";
@@ -150,7 +150,7 @@ function edgeLabels(now, plan) {
 }
 
 export function neuronsView() {
-  const [now, run, plan] = [frame.value, setup.value, layout.value];
+  const [now, run, plan] = [calmFrame.value, setup.value, layout.value];
   if (!now || !run || !plan) return nothing;
   const columns = plan.columns.map((column) =>
     column.mode === "grid"

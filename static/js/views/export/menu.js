@@ -5,7 +5,6 @@ import { complain } from "../../common/toast.js";
 import { item, menu } from "../../common/widgets.js";
 import { takeSnapshot, thisMoment } from "../../run/session.js";
 import { plane } from "../../run/state.js";
-import { openSolution } from "./solution.js";
 
 /** Each is the server's name for it, the file's name, a label and a description. */
 const FILES = [
@@ -43,7 +42,7 @@ export function exportMenu() {
     "Export",
     html`<div class="stack">
     ${FILES.map(([kind, name, label, about]) => item(label, about, () => saveFile(kind, name).catch(complain)))}
-    ${item("Worked solution…", "This step's arithmetic, to print or paste as LaTeX.", () => openSolution().catch(complain))}
+    ${item("Worked solution…", "This step's arithmetic, to print or paste as LaTeX.", () => import("./solution.js").then(({ openSolution }) => openSolution()).catch(complain))}
     ${pictures}
   </div>`,
   );

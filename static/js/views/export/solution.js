@@ -60,9 +60,7 @@ function view() {
   </div>`;
 }
 
-export function startSolution() {
-  show("solution", view);
-  dialog.addEventListener("close", () => {
-    solution.value = null;
-  });
-}
+show("solution", view);
+dialog.addEventListener("close", () => {
+  solution.value = null;
+});

@@ -6,7 +6,6 @@ import { catalogue } from "../../run/catalogue.js";
 import { withValues } from "../../run/fields.js";
 import { offered } from "../../run/options.js";
 import { latestSpec, openMoment, restart } from "../../run/session.js";
-import { previewTable } from "./upload.js";
 
 /** @param {number[][][]} theta */
 function loadWeights(theta) {
@@ -30,7 +29,7 @@ async function openFile(file) {
       const weights = await upload("api/imports/weights", file).catch(() => null);
       if (weights) return await loadWeights(weights.theta);
     }
-    return await previewTable(file);
+    return await (await import("./upload.js")).previewTable(file);
   } catch (error) {
     return complain(`${file.name} cannot be opened: ${messageOf(error)}`);
   }

@@ -68,4 +68,4 @@ function view() {
   </div>`;
 }
 
-export const startSketch = () => show("sketch", view);
+show("sketch", view);

@@ -197,4 +197,4 @@ function view() {
   </div>`;
 }
 
-export const startUpload = () => show("upload", view);
+show("upload", view);

@@ -10,7 +10,6 @@ import { change, chooseData } from "../../run/changes.js";
 import { offered } from "../../run/options.js";
 import { spec as running } from "../../run/state.js";
 import { chooseFile } from "../own/files.js";
-import { openSketch } from "../own/sketch.js";
 import { row } from "./rows.js";
 
 /** @import {ResolvedSpec, Setup} from "../../run/types.js" */
@@ -73,7 +72,7 @@ export function setChooser(spec) {
   const name = current?.label ?? (spec.data.upload ? "Your table" : "Your points");
   const label = html`${current ? thumbnail(current) : nothing}<span>${name}</span>`;
   const content = html`<div class="sets">${choices}</div>
-    <div class="sets-own">${item("Upload a table…", "CSV, Excel, .npz or .mat. Or drop or paste it anywhere.", chooseFile)}${item("Draw points…", "Place your own on the plane.", openSketch)}</div>`;
+    <div class="sets-own">${item("Upload a table…", "CSV, Excel, .npz or .mat. Or drop or paste it anywhere.", chooseFile)}${item("Draw points…", "Place your own on the plane.", async () => (await import("../own/sketch.js")).openSketch())}</div>`;
   return row("data", menu("sets", label, content, { name: `Data set: ${name}`, style: "picker" }));
 }
 
