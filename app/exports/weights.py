@@ -1,10 +1,8 @@
 """Weights as NumPy and MATLAB files: Theta1, Theta2, …, each with the bias in column 0."""
 
 import re
-import struct
-import zlib
-from collections.abc import Iterator
 from io import BytesIO
+from itertools import islice
 from math import prod
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
@@ -12,16 +10,13 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 import numpy as np
 from numpy.lib import format as npy
 
+from app.data import matlab
 from app.engine.layer import Array
 from app.runs.errors import OverLimitError, RefusedError
 from app.runs.limits import Limits
 from app.runs.run import Run
 
 NAME = re.compile(r"Theta[1-9]\d{0,3}")
-MAT_HEADER, MAT_VERSION_5 = 128, b"\x00\x01IM"
-MAT_COMPRESSED = 15
-MAT_NUMBER_TYPES, MAT_NUMBER_CLASSES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13}, range(6, 16)
-MAT_COMPLEX = 0x08
 MOST_ARRAYS = 1000
 
 
@@ -70,52 +65,25 @@ def _read_npz(data: bytes, limits: Limits) -> dict[str, Array]:
     return arrays
 
 
-def _elements(data: bytes, alignment: int) -> Iterator[tuple[int, bytes]]:
-    """The type and contents of each tagged element of a MATLAB file, or of one of its arrays."""
-    start = 0
-    for _ in range(MOST_ARRAYS):
-        if start >= len(data):
-            return
-        kind, size = struct.unpack_from("<II", data, start)
-        if short_size := kind >> 16:
-            yield kind & 0xFFFF, data[start + 4 : start + 4 + short_size]
-            size = 0
-        else:
-            yield kind, data[start + 8 : start + 8 + size]
-        start += 8 + size + -size % alignment
-
-
 def _read_mat(data: bytes, limits: Limits) -> dict[str, Array]:
-    """SciPy unpacks without a bound and trusts type codes, so it gets only vetted arrays."""
-    from scipy.io import loadmat
-
-    vetted, count = [data[:MAT_HEADER]], 0
-    room = most = 8 * limits.max_parameters + limits.max_upload_bytes
-    for kind, body in _elements(data[MAT_HEADER:], 1):
-        if kind == MAT_COMPRESSED:
-            unpacked = zlib.decompressobj().decompress(body, room + 1)
-            if (room := room - len(unpacked)) < 0:
-                cause = f"unpacked, it is past this server's limit of {most:,} bytes"
-                raise OverLimitError("file", cause)
-            ((kind, body),) = _elements(unpacked, 1)
-        (_, flags), (_, shape), (_, label), *parts = _elements(body, 8)
-        if not NAME.fullmatch(name := label.decode("latin-1")):
-            continue
-        real = len(flags) == 8 and flags[0] in MAT_NUMBER_CLASSES and not flags[1] & MAT_COMPLEX
-        if not real or len(shape) != 8 or len(parts) != 1 or parts[0][0] not in MAT_NUMBER_TYPES:
-            raise _not_a_matrix(name)
-        count += prod(struct.unpack("<II", shape))
-        limits.require("max_parameters", count, "file")
-        vetted.append(struct.pack("<II", kind, len(body)) + body)
-    file: Any = BytesIO(b"".join(vetted))
-    arrays = loadmat(file)
-    return {name: array for name, array in arrays.items() if NAME.fullmatch(name)}
+    most = 8 * limits.max_parameters + limits.max_upload_bytes
+    try:
+        found = islice(matlab.variables(data, most), MOST_ARRAYS)
+        wanted = [variable for variable in found if NAME.fullmatch(variable.name)]
+    except matlab.UnpacksTooLargeError:
+        cause = f"unpacked, it is past this server's limit of {most:,} bytes"
+        raise OverLimitError("file", cause) from None
+    for variable in wanted:
+        if variable.holds != "numbers" or len(variable.shape) != 2:
+            raise _not_a_matrix(variable.name)
+    limits.require("max_parameters", sum(prod(variable.shape) for variable in wanted), "file")
+    return matlab.load(data, wanted)
 
 
 def _read(data: bytes, limits: Limits) -> dict[str, Array]:
     if data.startswith(b"PK"):
         reader = _read_npz
-    elif data[:MAT_HEADER].endswith(MAT_VERSION_5):
+    elif matlab.byte_order(data):
         reader = _read_mat
     else:
         cause = "it is not an .npz or .mat file; in MATLAB or Octave, save with -v7"

@@ -2,24 +2,28 @@
 
 import io
 import re
-import struct
-import zlib
 from collections import Counter
+from itertools import islice
 from math import prod
-from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
 
+from app.data import matlab
 from app.data.tables.columns import text_column
-from app.data.tables.errors import MOST_CELLS, MOST_COLUMNS, TableError, require, require_shape
+from app.data.tables.errors import (
+    MOST_CELLS,
+    MOST_COLUMNS,
+    TableError,
+    past_limit,
+    require,
+    require_shape,
+)
 from app.data.tables.layout import unique_names
 from app.data.tables.table import Column
 from app.data.tables.wording import counted, listed, quoted
 from app.engine.layer import Array
 
-MAT_HEADER, MAT_COMPRESSED = 128, 15
-MAT_PLAIN = re.compile(r"double|single|logical|char|u?int\d+")
 TARGET = re.compile(r"y|labels?|targets?|class(es)?", re.IGNORECASE)
 PART = re.compile(r"_?(train(ing)?|test|val(id(ation)?)?)_?", re.IGNORECASE)
 
@@ -45,34 +49,20 @@ def load_npz(archive: ZipFile) -> dict[str, Array]:
     return {name: load_npy(archive.read(file), name) for name, file in files.items()}
 
 
-def _check_unpacked(data: bytes, max_bytes: int) -> None:
-    """A MAT-file is a list of elements, each of which may be a zlib stream of unstated length."""
-    tag = struct.Struct("<II" if data[MAT_HEADER - 2 : MAT_HEADER] == b"IM" else ">II")
-    place, total, count = MAT_HEADER, 0, 0
-    while place + tag.size <= len(data):
-        kind, size = tag.unpack_from(data, place)
-        element = data[place + tag.size : place + tag.size + size]
-        if kind == MAT_COMPRESSED:
-            element = zlib.decompressobj().decompress(element, max_bytes + 1)
-        place, total, count = place + tag.size + size, total + len(element), count + 1
-        require(total, max_bytes, "bytes, once unpacked")
-        require(count, MOST_COLUMNS, "arrays")
-
-
 def load_mat(data: bytes, max_bytes: int, notes: list[str]) -> dict[str, Array]:
-    from scipy.io import loadmat, whosmat
-
     if data.startswith(b"MATLAB 7.3"):
         raise TableError("MATLAB's v7.3 files are not read; save it with save -v7")
-    _check_unpacked(data, max_bytes)
-    file: Any = io.BytesIO(data)  # SciPy's stubs allow only paths
-    listing = whosmat(file, chars_as_strings=False)
-    plain = {name: prod(shape) for name, shape, kind in listing if MAT_PLAIN.fullmatch(kind)}
-    require(sum(plain.values()), MOST_CELLS, "cells")
-    others = [name for name, _, _ in listing if name not in plain]
-    _skip(others, "only full matrices of numbers or characters are read", notes)
-    loaded = loadmat(file, variable_names=list(plain))
-    return {name: np.asarray(loaded[name]) for name in plain}
+    try:
+        found = list(islice(matlab.variables(data, max_bytes), MOST_COLUMNS + 1))
+    except matlab.UnpacksTooLargeError:
+        raise past_limit(max_bytes, "bytes, once unpacked") from None
+    require(len(found), MOST_COLUMNS, "arrays")
+    # MATLAB keeps the insides of its objects in an array without a name.
+    plain = [variable for variable in found if variable.holds and variable.name]
+    require(sum(prod(variable.shape) for variable in plain), MOST_CELLS, "cells")
+    others = [variable.name for variable in found if not variable.holds]
+    _skip(others, "only full matrices of real numbers or characters are read", notes)
+    return matlab.load(data, plain)
 
 
 def _join_parts(arrays: dict[str, Array], notes: list[str]) -> dict[str, Array]:

@@ -13,9 +13,13 @@ class TooLargeError(TableError):
     """The table may be sound, but is past a limit."""
 
 
+def past_limit(most: int, what: str) -> TooLargeError:
+    return TooLargeError(f"the table is past this server's limit of {most:,} {what}")
+
+
 def require(amount: int, most: int, what: str) -> None:
     if amount > most:
-        raise TooLargeError(f"the table is past this server's limit of {most:,} {what}")
+        raise past_limit(most, what)
 
 
 def require_shape(rows: int, columns: int) -> None:
