@@ -87,7 +87,7 @@ def run_command(
             file = make_run_file(take_snapshot(task.run), tables)
             out_path.write_text(file.model_dump_json(), "utf-8")
     except ValidationError as error:
-        sys.exit(f"backprop-lab: {describe_errors(error.errors())}")
+        sys.exit(f"backprop-lab: {describe_errors(error.errors(), RunRequest)}")
     except RefusedError as error:
         sys.exit(f"backprop-lab: {error}")
     except OSError as error:

@@ -63,7 +63,7 @@ def _changed(spec: Spec, params: Params) -> Spec:
     try:
         return Spec.model_validate(document)
     except ValidationError as error:
-        raise RefusedError("", describe_errors(error.errors())) from None
+        raise RefusedError("", describe_errors(error.errors(), Spec)) from None
 
 
 def _checked(path: str, values: list[Any]) -> list[Any]:

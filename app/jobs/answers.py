@@ -33,7 +33,7 @@ def parse(model: type[M], body: bytes) -> M:
     try:
         return model.model_validate_json(body)
     except ValidationError as error:
-        raise RefusedError("", describe_errors(error.errors())) from None
+        raise RefusedError("", describe_errors(error.errors(), model)) from None
 
 
 def _not_here(upload: str) -> None:

@@ -1,7 +1,7 @@
 """What a client may send."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, Field, StrictInt, TypeAdapter, ValidationError
 
@@ -126,6 +126,11 @@ Command = Open | Play | Pause | Step | Seek | EditRun | Look | Ask
 _MESSAGES: TypeAdapter[Command | Ack] = TypeAdapter(
     Annotated[Command | Ack, Field(discriminator="type")]
 )
+_BY_TYPE = {
+    name: model
+    for model in get_args(Command | Ack)
+    for name in get_args(model.model_fields["type"].annotation)
+}
 
 
 @dataclass(frozen=True)
@@ -147,7 +152,9 @@ def parse(text: str | bytes, longest: int) -> Command | Ack | Unreadable:
         return _MESSAGES.validate_json(text)
     except ValidationError as error:
         # A location starts with the message's type, which is no field.
-        detail = describe_errors({**e, "loc": e["loc"][1:]} for e in error.errors())
+        errors = error.errors()
+        model = _BY_TYPE.get(errors[0]["loc"][0]) if errors[0]["loc"] else None
+        detail = describe_errors(({**e, "loc": e["loc"][1:]} for e in errors), model)
     try:
         return Unreadable(_JustId.model_validate_json(text).id, detail)
     except ValidationError:

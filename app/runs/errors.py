@@ -3,6 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from pydantic import BaseModel
+
+from app.runs.advice import advice, dotted
+
 MOST_ERRORS = 5
 
 
@@ -21,14 +25,11 @@ class OverLimitError(RefusedError):
     """A request that makes sense, but is larger than the limits allow."""
 
 
-def describe_errors(errors: Iterable[Mapping[str, Any]]) -> str:
-    """pydantic's errors as one line. It never repeats the input, which may be huge or NaN."""
-    lines = []
-    for error in list(errors)[:MOST_ERRORS]:
-        # Our unions tag their branches in angle brackets, which are no part of a field's name.
-        path = [str(part)[:40] for part in error["loc"] if not str(part).startswith("<")]
-        cause = error["msg"].removeprefix("Value error, ")[:300]
-        if error["type"] == "extra_forbidden":
-            cause = "there is no such field"
-        lines.append(f"{'.'.join(path)}: {cause}" if path else cause)
-    return "; ".join(lines)
+def describe_errors(
+    errors: Iterable[Mapping[str, Any]], model: type[BaseModel] | None = None
+) -> str:
+    """pydantic's errors as one line. Given their model, it can say which field was meant."""
+    return "; ".join(
+        str(RefusedError(dotted(error["loc"]), advice(error, model)))
+        for error in list(errors)[:MOST_ERRORS]
+    )

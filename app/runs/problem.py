@@ -24,6 +24,8 @@ from app.runs.spec import BatchSize, NetworkSpec, Spec
 DEFAULTS: dict[str, Any] = {"hidden": [4, 4], "batch_size": 10, "learning_rate": 0.1}
 # A linear output's delta has no bound, so it takes smaller steps.
 LINEAR_OUTPUT_RATE = 0.03
+# Spreads and ranges are worked out from squares, which overflow a little past this.
+LARGEST_VALUE = 1e150
 
 
 @dataclass(frozen=True)
@@ -136,6 +138,9 @@ def _load(source: Source, precision: str) -> Dataset:
     dataset = source.load()
     if not all(np.isfinite(array).all() for array in dataset.arrays(precision)):
         raise RefusedError("data", f"its numbers are too large for {precision}")
+    for values in dataset.coordinates, dataset.target_scale.undo(dataset.y):
+        if not max(float(values.max()), -float(values.min())) <= LARGEST_VALUE:
+            raise RefusedError("data", "its numbers are too large; rescale them to below 1e150")
     return dataset
 
 

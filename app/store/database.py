@@ -21,7 +21,7 @@ from sqlalchemy import (
     make_url,
 )
 
-from app.store.errors import UnavailableError
+from app.store.errors import CANNOT_WRITE, UnavailableError
 
 FILE_NAME = "backprop-lab.sqlite3"
 WAIT_SECONDS = 20
@@ -97,7 +97,10 @@ class Database:
                 yield connection
         except (exc.OperationalError, exc.TimeoutError) as error:
             cause = getattr(error, "orig", None)
-            if getattr(cause, "sqlite_errorname", getattr(cause, "sqlstate", "")) in DISK_FULL:
+            code = getattr(cause, "sqlite_errorname", getattr(cause, "sqlstate", ""))
+            if code in ("SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE"):
+                raise UnavailableError(CANNOT_WRITE) from error
+            if code in DISK_FULL:
                 raise UnavailableError("the server's disk is full; nothing was stored") from error
             raise UnavailableError("the server cannot use its database; try again") from error
 

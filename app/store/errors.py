@@ -1,5 +1,7 @@
 """Why the store said no. Each text is meant for the person who asked."""
 
+CANNOT_WRITE = "the server cannot write to its disk, which may be full; nothing was stored"
+
 
 class StoreError(Exception):
     pass

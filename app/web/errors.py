@@ -6,11 +6,14 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
 from starlette.routing import Match
 
 from app.jobs.pool import BusyError
+from app.runs.advice import SEND_JSON
 from app.runs.errors import RefusedError, describe_errors
 from app.store import errors
+from app.web.guard import too_large
 
 Handler = Callable[[Request, Any], Coroutine[Any, Any, Response]]
 
@@ -24,6 +27,10 @@ STATUSES: dict[type[Exception], int] = {
     errors.UnavailableError: 503,
     BusyError: 503,
 }
+SEND_FILE = (
+    "send it as the multipart field `file`; that is files={'file': …} in httpx or requests, "
+    "and -F file=@name in curl"
+)
 
 
 def _answer_with(status: int) -> Handler:
@@ -39,7 +46,28 @@ def _answer_with(status: int) -> Handler:
 async def _invalid(request: Request, error: RequestValidationError) -> Response:
     # Each place starts with "body", "query" or "path", which is no part of a field's name.
     found = [each | {"loc": each["loc"][1:] or each["loc"]} for each in error.errors()]
-    return await _answer_with(422)(request, RefusedError("", describe_errors(found)))
+    refusal = RefusedError("", describe_errors(found))
+    if any(each["loc"] == ("file",) for each in found):
+        refusal = RefusedError("file", SEND_FILE)
+    elif isinstance(error.body, bytes):
+        refusal = RefusedError("body", SEND_JSON)
+    return await _answer_with(422)(request, refusal)
+
+
+async def _unreadable(request: Request, error: HTTPException) -> Response:
+    """A large upload waits in a temporary file, and FastAPI blames the body if that fails."""
+    if isinstance(error.__cause__, OSError):
+        return await _answer_with(503)(request, errors.UnavailableError(errors.CANNOT_WRITE))
+    return JSONResponse({"detail": error.detail}, 400)
+
+
+async def _too_large(request: Request, error: Exception) -> Response:
+    return JSONResponse({"detail": too_large(request.state.services.settings.max_body_bytes)}, 413)
+
+
+async def _not_found(request: Request, error: HTTPException) -> Response:
+    unknown = "path: there is nothing at this address; /docs lists every call"
+    return JSONResponse({"detail": unknown if error.detail == "Not Found" else error.detail}, 404)
 
 
 async def _wrong_method(request: Request, error: Exception) -> Response:
@@ -58,5 +86,8 @@ async def _wrong_method(request: Request, error: Exception) -> Response:
 HANDLERS: dict[int | type[Exception], Handler] = {
     **{error: _answer_with(status) for error, status in STATUSES.items()},
     RequestValidationError: _invalid,
+    400: _unreadable,
+    404: _not_found,
     405: _wrong_method,
+    413: _too_large,
 }

@@ -36,6 +36,10 @@ def _is_ip_literal(name: str) -> bool:
     return True
 
 
+def too_large(most: int) -> str:
+    return f"body: it is past this server's limit of {most:,} bytes"
+
+
 class Guard:
     def __init__(self, app: ASGIApp, allowed_hosts: Iterable[str], max_body_bytes: int) -> None:
         self._app, self._max_body_bytes = app, max_body_bytes
@@ -52,7 +56,7 @@ class Guard:
         if origin is not None and origin.lower().partition("://")[2] != host:
             return 403, "Origin: pages of other sites may not use this server"
         if int(headers.get("content-length", 0)) > self._max_body_bytes:
-            return 413, f"body: it is past this server's limit of {self._max_body_bytes:,} bytes"
+            return 413, too_large(self._max_body_bytes)
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

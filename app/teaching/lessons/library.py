@@ -32,12 +32,12 @@ def read_lesson(path: Path) -> Lesson:
         fields = tomllib.loads(path.read_text("utf-8-sig"))
         return Lesson.model_validate({"id": re.sub(r"^\d+-", "", path.stem)} | fields)
     except ValidationError as error:
-        cause = describe_errors(error.errors())
+        cause = describe_errors(error.errors(), Lesson)
         cause = re.sub(
             r"\bsteps\.(\d+)(\.?)", lambda m: f"step {int(m[1]) + 1}{m[2] and ', '}", cause
         )
         raise RefusedError(str(path), cause) from None
-    except (OSError, ValueError) as error:
+    except (OSError, RecursionError, ValueError) as error:
         raise RefusedError(str(path), str(error)) from None
 
 

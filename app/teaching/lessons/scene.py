@@ -22,7 +22,7 @@ def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     sections = {
         name: base[name] | changes[name]
         for name in ("network", "training")
-        if name in base and name in changes
+        if isinstance(base.get(name), dict) and isinstance(changes.get(name), dict)
     }
     return base | changes | sections
 
@@ -46,7 +46,7 @@ class Scene:
         try:
             problem = resolve(Spec.model_validate(fields), self.limits)
         except ValidationError as error:
-            raise RefusedError(f"runs.{run}", describe_errors(error.errors())) from None
+            raise RefusedError(f"runs.{run}", describe_errors(error.errors(), Spec)) from None
         if not self.lesson.tidy or problem.spec.network.theta:
             return problem
         # Adding 0 turns −0 into 0.

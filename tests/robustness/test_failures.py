@@ -1,0 +1,70 @@
+"""A disk that takes no more, and a worker that is killed."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import psutil
+import pytest
+
+from tests.robustness.test_parsers import CSV
+from tests.support.client import lab_client
+from tests.support.server import Server
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it limits another process")
+
+
+@pytest.fixture(scope="module")
+def own():
+    with Server() as server, httpx.Client(base_url=server.url, timeout=30) as http:
+        yield server, http
+
+
+def family(server):
+    parent = psutil.Process(server.process.pid)
+    return [parent, *parent.children()]
+
+
+def assert_unavailable(reply, cause):
+    assert (reply.status_code, reply.headers.get("Retry-After")) == (503, "2"), reply.text
+    assert cause in reply.json()["detail"]
+
+
+def test_a_killed_worker_costs_one_request(own):
+    server, http = own
+    table = http.post("/api/datasets", files={"file": CSV}).json()
+    workers = [each for each in family(server) if "spawn_main" in " ".join(each.cmdline())]
+    for worker in workers:
+        worker.suspend()
+    with ThreadPoolExecutor() as threads:
+        reply = threads.submit(http.get, f"/api/datasets/{table['id']}")
+        http.get("/healthz").raise_for_status()
+        workers[0].kill()
+        for worker in workers[1:]:
+            worker.resume()
+        assert_unavailable(reply.result(), "try again")
+    assert http.get(f"/api/datasets/{table['id']}").json()["columns"] == table["columns"]
+
+
+def test_a_disk_that_takes_no_more_loses_nothing(own):
+    server, http = own
+
+    def allow(size):
+        for process in family(server):
+            process.rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
+
+    links = [http.post("/api/links", json={}).json()]
+    allow(4096)
+    assert_unavailable(http.post("/api/links", json={}), "disk")
+    assert_unavailable(http.post("/api/runs", json={}), "disk")
+    assert_unavailable(http.post("/api/datasets", files={"file": CSV}), "disk")
+    # A large upload waits in a temporary file.
+    assert_unavailable(http.post("/api/datasets", files={"file": CSV * 30_000}), "disk")
+    assert http.get(f"/api/links/{links[0]['id']}").is_success
+    with lab_client(server) as client:
+        client.do("open")
+        assert client.do("step", unit="epoch")["epoch"] == 1
+
+    allow(psutil.RLIM_INFINITY)
+    links.append(http.post("/api/links", json={}).json())
+    assert all(http.get(f"/api/links/{link['id']}").is_success for link in links)
