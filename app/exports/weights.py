@@ -5,12 +5,13 @@ from io import BytesIO
 from itertools import islice
 from math import prod
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZipFile
 
 import numpy as np
 from numpy.lib import format as npy
 
 from app.data import matlab
+from app.data.tables.arrays import BOUNDED_METHODS
 from app.engine.layer import Array
 from app.runs.errors import OverLimitError, RefusedError
 from app.runs.limits import Limits
@@ -49,8 +50,7 @@ def _read_npz(data: bytes, limits: Limits) -> dict[str, Array]:
         for entry in archive.infolist()[:MOST_ARRAYS]:
             if not NAME.fullmatch(name := entry.filename.removesuffix(".npy")):
                 continue
-            # NumPy writes no other methods, and zipfile unpacks them without a bound.
-            if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            if entry.compress_type not in BOUNDED_METHODS:
                 raise ValueError(entry.compress_type)
             with archive.open(entry) as file:
                 if npy.read_magic(file) != (1, 0):

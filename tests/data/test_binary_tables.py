@@ -2,6 +2,8 @@
 
 import base64
 import io
+import struct
+import zipfile
 import zlib
 
 import numpy as np
@@ -158,3 +160,25 @@ def test_a_damaged_stored_table_is_refused():
     for each in damaged:
         with pytest.raises(TableError):
             Table.from_bytes(each)
+
+
+def test_an_unknown_type_code_never_reaches_scipy():
+    data = saved(savemat, {"X": X, "y": Y})
+    doubles = struct.pack("<II", 9, X.nbytes)
+    assert data.count(doubles) == 1
+    for code in 0, 8, 14, 200, 60_000:
+        with pytest.raises(TableError, match="damaged"):
+            read(data.replace(doubles, struct.pack("<II", code, X.nbytes)))
+
+
+def test_what_is_not_a_plain_matrix_is_skipped_with_a_note():
+    reading = read(mat(X=X, y=Y, roots=X * 1j, more={"a": 1}))
+    assert reading.table == CLEAN
+    assert "Skipped “roots” and “more”" in reading.notes[0]
+
+
+def test_an_archive_that_would_unpack_without_a_bound_is_refused():
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("X.npy", saved(np.save, X))
+    with pytest.raises(TableError, match="packed in an unusual way"):
+        read(file.getvalue())

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from itertools import islice
 from math import prod
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import numpy as np
 
@@ -24,6 +24,8 @@ from app.data.tables.table import Column
 from app.data.tables.wording import counted, listed, quoted
 from app.engine.layer import Array
 
+# NumPy and spreadsheets write no other methods, and zipfile unpacks those without a bound.
+BOUNDED_METHODS = ZIP_STORED, ZIP_DEFLATED
 TARGET = re.compile(r"y|labels?|targets?|class(es)?", re.IGNORECASE)
 PART = re.compile(r"_?(train(ing)?|test|val(id(ation)?)?)_?", re.IGNORECASE)
 
@@ -44,9 +46,14 @@ def load_npy(data: bytes, name: str) -> Array:
 
 
 def load_npz(archive: ZipFile) -> dict[str, Array]:
-    files = {name[:-4]: name for name in archive.namelist() if name.endswith(".npy")}
+    files = {e.filename[:-4]: e for e in archive.infolist() if e.filename.endswith(".npy")}
     require(len(files), MOST_COLUMNS, "arrays")
-    return {name: load_npy(archive.read(file), name) for name, file in files.items()}
+    arrays = {}
+    for name, entry in files.items():
+        with archive.open(entry) as file:
+            # Without a size, zipfile unpacks all that there is before it cuts it short.
+            arrays[name] = load_npy(file.read(entry.file_size), name)
+    return arrays
 
 
 def load_mat(data: bytes, max_bytes: int, notes: list[str]) -> dict[str, Array]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 from zipfile import ZipFile
 
-from app.data.tables.arrays import array_columns, load_mat, load_npy, load_npz
+from app.data.tables.arrays import BOUNDED_METHODS, array_columns, load_mat, load_npy, load_npz
 from app.data.tables.cells import OTHER_MARK, tidy
 from app.data.tables.columns import read_columns
 from app.data.tables.errors import TableError, TooLargeError, require
@@ -163,6 +163,8 @@ def _from_arrays(arrays: dict[str, Array], kind: str, max_rows: int, notes: list
 
 def _from_zip(data: bytes, options: ReadOptions, max_rows: int, max_bytes: int) -> Reading:
     with _damaged_if_failing("workbook or archive"), ZipFile(io.BytesIO(data)) as archive:
+        if any(each.compress_type not in BOUNDED_METHODS for each in archive.infolist()):
+            raise TableError("this archive is packed in an unusual way; save it again")
         # zipfile never gives more than these declared sizes.
         unpacked, names = sum(each.file_size for each in archive.infolist()), archive.namelist()
         if any(name.endswith(".npy") for name in names):
