@@ -45,12 +45,8 @@ class Evaluator:
         self.outputs = np.empty((*theta.shape[:-1], *targets.shape[-2:]), theta.dtype)
         self.losses = np.empty((*theta.shape[:-1], targets.shape[-1]))
         self._parts = [
-            (
-                network,
-                inputs,
-                *(array[..., columns] for array in (targets, self.losses, self.outputs)),
-            )
-            for network, inputs, columns in Chunks(architecture, objective, theta, x).parts
+            (network, inputs, targets[..., at], self.losses[..., at], self.outputs[..., at])
+            for network, inputs, at in Chunks(architecture, objective, theta, x).parts
         ]
 
     def evaluate(self) -> None:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from app.engine.evaluation import Evaluator
-from app.engine.initialisers import initial_theta
 from app.engine.layer import Array
 from app.engine.mistakes import pieces_for
 from app.engine.optimisers import OPTIMISERS
@@ -72,15 +71,10 @@ class Progress:
     def start(cls, problems: Sequence[Problem]) -> "Progress":
         count, first = len(problems), problems[0]
         theta = np.empty((count, first.architecture.parameters), first.spec.training.precision)
+        # A new generator for each network would take ten times as long as the rest.
         random = stream(0, Purpose.WEIGHTS)
         for row, problem in zip(theta, problems, strict=True):
-            network = problem.spec.network
-            if network.theta:
-                row[:] = problem.initial_state()[0]
-            else:
-                # A new generator for each network would take ten times as long as the rest.
-                stream(problem.spec.seed, Purpose.WEIGHTS, reuse=random)
-                row[:] = initial_theta(first.architecture, network.init, network.init_scale, random)
+            row[:] = problem.initial_theta(random)
         state = initial_state(theta, OPTIMISERS[first.spec.training.optimizer])
         return cls(0, state, np.zeros((count, 5)), np.zeros((0, count, 5)), np.zeros(count, bool))
 

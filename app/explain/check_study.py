@@ -1,6 +1,5 @@
 """The gradient check as a lesson: how its error depends on ε, what it measures, what it costs."""
 
-from dataclasses import asdict
 from timeit import repeat
 from typing import Any
 
@@ -9,7 +8,7 @@ import numpy as np
 from app.engine.gradient_check import Checker, GradientCheck, relative_difference
 from app.engine.layer import Architecture, Array
 from app.runs.edits import Place
-from app.runs.reports import CheckRequest, checker_for
+from app.runs.reports import CheckRequest, checker_for, verdicts
 from app.runs.run import Run
 
 MOST_LISTED = 240
@@ -112,12 +111,7 @@ def study_report(run: Run, request: StudyRequest) -> dict[str, Any]:
         chosen = request.weight.index(run.problem, "weight")
     tried = np.flatnonzero(np.isfinite(check.numerical) | check.at_kink)
     return {
-        "step": run.step,
-        "passed": check.passed,
-        "relative_difference": check.relative_difference,
-        "epsilon": request.epsilon,
-        "sampled": check.sampled,
-        "layers": [asdict(layer) for layer in check.layers],
+        **verdicts(run, check, request),
         "entries": [
             _place(checker.architecture, i)
             | {"gradient": check.gradient[i], "numerical": check.numerical[i]}

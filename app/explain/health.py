@@ -16,7 +16,7 @@ import numpy as np
 from app.engine.backprop import Backprop
 from app.engine.layer import Array, Layer
 from app.engine.losses import SQUARED_LOSSES
-from app.engine.randomness import Purpose, stream
+from app.explain.sample import pass_sample, sample_rows
 from app.explain.statistics import (
     LayerHistograms,
     LayerStatistics,
@@ -29,9 +29,6 @@ from app.runs.history import Record
 from app.runs.problem import Problem
 from app.runs.run import Run
 
-FEWEST_EXAMPLES, MOST_EXAMPLES = 32, 256
-MOST_WORK = 2**25
-"""Parameters × sampled examples."""
 MOST_NEURONS = 64
 
 LEARNED = 0.25
@@ -207,9 +204,7 @@ class Examiner:
     @np.errstate(all="ignore")
     def __init__(self, run: Run) -> None:
         self._run, problem = run, run.problem
-        affordable = max(FEWEST_EXAMPLES, MOST_WORK // problem.architecture.parameters)
-        shuffled = stream(problem.spec.seed, Purpose.SAMPLE).permutation(problem.dataset.train)
-        rows = shuffled[: min(MOST_EXAMPLES, affordable)]
+        rows = sample_rows(problem)
         self._x, self._y = (np.ascontiguousarray(array[rows].T) for array in problem.arrays)
         self._guessing = _guessing_loss(problem)
         self._follow_trainer()
@@ -225,11 +220,7 @@ class Examiner:
         if self._trainer is not self._run.trainer:
             self._follow_trainer()
         network = self._network
-        network.forward(self._x)
-        network.backward(self._y)
-        if network.objective.reduction == "sum":
-            # Training sums over a batch, not over the sample.
-            network.gradient *= self._run.stretch.width / network.width
+        pass_sample(network, self._x, self._y, self._run.stretch.width)
         dead = list(map(dead_units, network.layers, network.activations))
         return Examination(
             list(map(summarise, network.layers, dead)),

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.random import RandomState
 
 from app.data.dataset import Dataset, training_size
 from app.data.inline import are_probabilities
@@ -58,14 +59,17 @@ class Problem:
     def arrays(self) -> tuple[Array, Array]:
         return self.dataset.arrays(self.spec.training.precision)
 
-    def initial_state(self) -> Array:
-        network, training = self.spec.network, self.spec.training
+    def initial_theta(self, reuse: RandomState | None = None) -> Array:
+        network = self.spec.network
         if network.theta:
-            theta = np.concatenate([np.ravel(matrix) for matrix in network.theta])
-        else:
-            random = stream(self.spec.seed, Purpose.WEIGHTS)
-            theta = initial_theta(self.architecture, network.init, network.init_scale, random)
-        return initial_state(theta.astype(training.precision), OPTIMISERS[training.optimizer])
+            return np.concatenate([np.ravel(matrix) for matrix in network.theta])
+        random = stream(self.spec.seed, Purpose.WEIGHTS, reuse=reuse)
+        return initial_theta(self.architecture, network.init, network.init_scale, random)
+
+    def initial_state(self) -> Array:
+        training = self.spec.training
+        theta = self.initial_theta().astype(training.precision)
+        return initial_state(theta, OPTIMISERS[training.optimizer])
 
     def trainer(self, state: Array, tuning: Tuning) -> Trainer:
         objective = replace(self.objective, l2=tuning.l2, l1=tuning.l1)

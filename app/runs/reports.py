@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from app.data.tables.table import TableFinder
-from app.engine.gradient_check import EPSILON, Checker
+from app.engine.gradient_check import EPSILON, Checker, GradientCheck
 from app.engine.layer import Array
 from app.runs.limits import Limits
 from app.runs.problem import resolve
@@ -75,18 +75,24 @@ def checker_for(run: Run) -> Checker:
     return Checker(trainer.architecture, trainer.objective, run.theta, x, trace.y, trainer.pieces)
 
 
-def check_report(run: Run, request: CheckRequest) -> dict[str, Any]:
-    with np.errstate(all="ignore"):
-        check = checker_for(run).check(request.epsilon)
-    matrices = run.problem.architecture.matrices
+def verdicts(run: Run, check: GradientCheck, request: CheckRequest) -> dict[str, Any]:
     return {
-        "spec": run.problem.spec.model_dump(),
         "step": run.step,
         "passed": check.passed,
         "relative_difference": check.relative_difference,
         "epsilon": request.epsilon,
         "sampled": check.sampled,
         "layers": [asdict(layer) for layer in check.layers],
+    }
+
+
+def check_report(run: Run, request: CheckRequest) -> dict[str, Any]:
+    with np.errstate(all="ignore"):
+        check = checker_for(run).check(request.epsilon)
+    matrices = run.problem.architecture.matrices
+    return {
+        "spec": run.problem.spec.model_dump(),
+        **verdicts(run, check, request),
         "kinks": [np.argwhere(matrix).tolist() for matrix in matrices(check.at_kink)],
         "gradient": matrices(check.gradient),
         # orjson writes the NaN of an unchecked parameter as null.

@@ -12,19 +12,11 @@ from app.engine.losses import LOG_LOSSES, LOSS_LABELS
 from app.engine.network import Objective, with_ones
 from app.engine.optimisers import OPTIMISERS
 from app.engine.trainer import Trainer, initial_state
+from tests.support.textbook import G
 
 PAIRS = [(o, loss) for o, loss in product(OUTPUT, LOSS_LABELS) if loss != "log" or o in LOG_LOSSES]
-PLAIN = {
-    "sigmoid": lambda z: 1 / (1 + np.exp(-z)),
-    "tanh": np.tanh,
-    "relu": lambda z: np.where(z > 0, z, 0),
-    "leaky_relu": lambda z: np.where(z > 0, z, 0.01 * z),
-    "elu": lambda z: np.where(z > 0, z, np.exp(z) - 1),
-    "silu": lambda z: z / (1 + np.exp(-z)),
-    "sin": np.sin,
-    "linear": lambda z: z,
-    "softmax": lambda z: np.exp(z) / np.exp(z).sum(axis=1, keepdims=True),
-}
+PLAIN = G | {"softmax": lambda z: np.exp(z) / np.exp(z).sum(axis=1, keepdims=True)}
+FUNCTIONS = vars(np) | {"max": np.maximum, "min": np.minimum}
 
 
 def plain_cost(architecture, objective, theta, x, y):
@@ -32,7 +24,7 @@ def plain_cost(architecture, objective, theta, x, y):
     for matrix, name in zip(architecture.matrices(theta), architecture.activations, strict=True):
         weights = matrix[:, 1:]
         # An activation that is new to this table is taken from its printed formula.
-        g = PLAIN.get(name) or (lambda z, n=name: eval(HIDDEN[n].formula, vars(np) | {"z": z}))
+        g = PLAIN.get(name) or (lambda z, n=name: eval(HIDDEN[n].formula, FUNCTIONS | {"z": z}))
         a = g(a @ weights.T + matrix[:, 0])
         penalty += objective.l2 / 2 * (weights**2).sum() + objective.l1 * np.abs(weights).sum()
     if objective.loss != "log":

@@ -121,7 +121,9 @@ def test_numbers_are_written_as_in_a_textbook():
     assert texts == ["100", "0", "(−0.25)", "3 × 10⁻⁹"]
 
 
-def test_every_control_is_one_that_the_page_has():
-    files = "run/controls.js", "run/fields.js"
-    source = "".join((ROOT / "static/js" / name).read_text() for name in files)
-    assert set(get_args(Control)) - set(re.findall(r"(?m)^  (\w+): ", source)) <= {"mistakes"}
+def test_lessons_and_the_page_name_the_same_controls():
+    buttons, fields = (
+        set(re.findall(r"(?m)^  (\w+): ", (ROOT / "static/js/run" / name).read_text()))
+        for name in ("controls.js", "fields.js")
+    )
+    assert buttons <= set(get_args(Control)) <= buttons | fields
