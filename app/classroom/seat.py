@@ -129,7 +129,6 @@ class Watcher(Seat):
     def __init__(self, room: Room, student: str) -> None:
         super().__init__(room, None)
         self.student = student
-        self.look_at(student)
 
     @property
     def reports(self) -> bool:
@@ -137,7 +136,12 @@ class Watcher(Seat):
 
     def refresh(self) -> None:
         student = self.room.roster.get(self.student)
-        super().refresh() if student and not student.removed else self.end()
+        if not student or student.removed:
+            self.end()
+            return
+        # Not before now: the id is the client's text, and may name anyone or hold a NUL.
+        self.look_at(self.student)
+        super().refresh()
 
     def permit(self, command: Command, player: Player | None) -> None:
         raise RefusedError("type", "a student's lab can be watched, but not changed")

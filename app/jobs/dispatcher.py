@@ -65,8 +65,13 @@ class Dispatcher:
                 log.exception("Jobs could not be handed out")
                 self._closing.wait(2)
             # If an outcome cannot be stored, the lease runs out and the turn is taken again.
-            with suppress(UnavailableError):
+            try:
                 self._collect()
+            except UnavailableError as error:
+                log.warning("A job's outcome cannot be stored: %s", error.__cause__)
+            except Exception:
+                log.exception("Jobs could not be collected")
+                self._closing.wait(2)
 
     def _collect(self) -> None:
         ready = wait([self._bell, *(worker.pipe for worker in self._workers)], POLL_SECONDS)

@@ -33,6 +33,8 @@ def _configure_sqlite(connection: sqlite3.Connection, record: object) -> None:
     # The driver would begin transactions late, and leave changes of schema out of them.
     connection.isolation_level = None
     connection.execute("PRAGMA foreign_keys = ON")
+    # Most builds would leave a deleted class's names and work readable in the file.
+    connection.execute("PRAGMA secure_delete = ON")
     connection.execute(f"PRAGMA journal_size_limit = {16 * 2**20}")
 
 
@@ -95,7 +97,8 @@ class Database:
         try:
             with _engine(self.url).connect() as connection:
                 yield connection
-        except (exc.OperationalError, exc.TimeoutError) as error:
+        # psycopg calls it internal when a transaction idles too long, or a standby is written to.
+        except (exc.OperationalError, exc.InternalError, exc.TimeoutError) as error:
             cause = getattr(error, "orig", None)
             code = getattr(cause, "sqlite_errorname", getattr(cause, "sqlstate", ""))
             if code in ("SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE"):

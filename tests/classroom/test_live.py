@@ -11,6 +11,7 @@ from tests.support.classes import HOST, TLS, Classroom, ok
 from tests.support.client import Client, RefusalError
 
 SMALL = {"network": {"hidden": [3]}}
+FIRST_OF_TWO = {"lesson_index": "0", "lesson_steps": "2"}
 COMMANDS = {
     "open": {"spec": SMALL},
     "play": {},
@@ -253,3 +254,14 @@ def test_an_idle_tab_does_not_save_over_newer_work(room):
         time.sleep(1.4)
         with seated(room, student) as later:
             assert later.do("own")["moment"]["snapshot"]["step"] == 9 * 25
+
+
+@pytest.mark.parametrize("id", ["%00", "%ED%A0%80", "A" * 16])
+def test_watching_nobody_disturbs_nobody(room, id):
+    with seated(room, room.join("Ada")) as ada:
+        ada.do("open", spec=SMALL, view={"page": {"lesson_title": "a\0b", **FIRST_OF_TWO}})
+        with seated(room, room.teacher, f"teach={room.id}&watch={id}") as watcher:
+            assert watcher.receive() == {"type": "class", "class": None}
+        assert summary(room, lambda s: s["lesson"])["lesson"]["title"] == "a\0b"
+        room.change(paused=True)
+        hear(ada, lambda news: news["paused"])
