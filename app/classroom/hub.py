@@ -20,6 +20,7 @@ TICK = 0.1
 # Summaries are written this often. Seats take turns to make them, a share in each tick.
 TICKS_A_REPORT, TICKS_A_WRITE = 8, 4
 MOST_TABS = 4
+PAUSE_AFTER_FAULT = 1
 
 log = logging.getLogger(__name__)
 
@@ -76,6 +77,10 @@ class Hub:
                 await self._poll()
             except StoreError as error:
                 log.warning("The classes cannot be read: %s", error)
+            except Exception:
+                # Every class in this process depends on the loop going on.
+                log.exception("The classes could not be brought up to date")
+                await asyncio.sleep(PAUSE_AFTER_FAULT)
             seats = [seat for room in self._rooms.values() for seat in room.seats if seat.reports]
             urgent = any(seat.watched and seat.pending for seat in seats)
             # A slow disk must not hold up the teacher's commands, so writes go on beside polls.
@@ -97,8 +102,9 @@ class Hub:
         try:
             if reports or watching:
                 await asyncio.to_thread(self._screens.write, reports, watching)
-        except StoreError as error:
-            log.warning("The students' screens cannot be saved: %s", error)
+        except Exception as error:
+            unexpected = not isinstance(error, StoreError)
+            log.warning("The students' screens cannot be saved: %s", error, exc_info=unexpected)
             self._left = {id: r for id, r in reports.items() if r.moment} | self._left
 
     async def _poll(self) -> None:
@@ -138,7 +144,8 @@ class Hub:
 
         try:
             feed.show(*await asyncio.to_thread(draw))
-        except (RefusedError, StoreError) as error:
-            log.warning("A lab cannot be shown to those watching it: %s", error)
+        except Exception as error:
+            unexpected = not isinstance(error, RefusedError | StoreError)
+            log.warning("A lab cannot be shown to its watchers: %s", error, exc_info=unexpected)
         finally:
             del self._drawing[feed]
