@@ -34,6 +34,8 @@ class Settings(BaseSettings, Limits):
     lessons_dir: Path | None = None
     max_body_bytes: int = 64 * 2**20
     max_sockets: int = Field(1000, ge=1)
+    # The largest class may share one address.
+    max_sockets_per_address: int = Field(750, ge=1)
     max_stored_bytes: int = Field(2 * 2**30, ge=0)
     max_unfinished_jobs: int = Field(200, ge=1)
     max_job_seconds: float = Field(3600, gt=0)
@@ -63,6 +65,11 @@ class Settings(BaseSettings, Limits):
         """The web workers divide the job workers among them."""
         share = len(range(index, self.job_workers, self.workers))
         return self.model_copy(update={"job_workers": share})
+
+    @property
+    def pool_workers(self) -> int:
+        """For each web worker's large requests: its share of the cores."""
+        return min(4, -(-(os.cpu_count() or 1) // self.workers))
 
     @property
     def store(self) -> Store:

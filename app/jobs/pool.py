@@ -45,7 +45,8 @@ def become_worker(niceness: int = 19) -> None:
 
 
 class Pool:
-    def __init__(self) -> None:
+    def __init__(self, workers: int) -> None:
+        self._workers = workers
         self._executor: ProcessPoolExecutor | None = None
         self._waiting = 0
 
@@ -54,7 +55,7 @@ class Pool:
         if self._waiting >= MOST_WAITING:
             raise BusyError("the server has too much waiting; try again in a moment")
         executor = self._executor = self._executor or ProcessPoolExecutor(
-            min(4, os.cpu_count() or 1),
+            self._workers,
             multiprocessing.get_context("spawn"),
             partial(become_worker, NICENESS),
         )

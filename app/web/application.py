@@ -34,9 +34,10 @@ from app.web import (
 )
 from app.web.assets import STATIC_PATH, static_files
 from app.web.errors import HANDLERS
-from app.web.guard import Guard, SocketLimit
+from app.web.guard import Guard
 from app.web.openapi import add_body_schemas
 from app.web.services import Services
+from app.web.socket_limit import SocketLimit
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -47,7 +48,7 @@ def create_app(settings: Settings) -> FastAPI:
         with (
             closing(store.database),
             closing(Scheduler()) as scheduler,
-            closing(Pool()) as pool,
+            closing(Pool(settings.pool_workers)) as pool,
             closing(Queue(Desk(store, limits), pool, budget, settings.job_workers)) as queue,
             closing(Hub(Screens(store.database), limits, store.tables)) as hub,
         ):
@@ -86,6 +87,6 @@ def create_app(settings: Settings) -> FastAPI:
     app.mount(f"/{STATIC_PATH}", static_files())
     # The guard refuses a declared length, in JSON; this also stops a body that declares none.
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=settings.max_body_bytes)
-    app.add_middleware(SocketLimit, settings.max_sockets)
+    app.add_middleware(SocketLimit, settings.max_sockets, settings.max_sockets_per_address)
     app.add_middleware(Guard, settings.allowed_host, settings.max_body_bytes)
     return app

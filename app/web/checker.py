@@ -37,8 +37,8 @@ async def check_page() -> HTMLResponse:
     return pages.render("check", choices=CHOICES)
 
 
-@router.post("/api/handout", tags=["Teaching"], responses=ERRORS)
-def hand_out(request: CodeRequest) -> Handout:
+@router.post("/api/handout", tags=["Your own gradient"], responses=ERRORS)
+def hand_out_problem(request: CodeRequest) -> Handout:
     """A small problem that exposes every mistake that can apply, as a spec and as code."""
     spec = handout(HandoutRequest(**request.model_dump(exclude={"notation"})))
     return Handout(spec=spec, code=snippets(spec, request.notation))

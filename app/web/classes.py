@@ -13,13 +13,12 @@ from app.classroom.wall import gradebook, heading, wall
 from app.classroom.wording import Name
 from app.runs.spec import Model
 from app.store.classes import Class
+from app.web.bodies import JSON, csv_response, work_on
 from app.web.identity import CLASS_COOKIE, Taught, set_cookie
-from app.web.jobs import JSON, csv_response
-from app.web.openapi import ERRORS, json_body
+from app.web.openapi import ERRORS, XOR, json_body
 from app.web.services import Services, Shared
-from app.web.steps import XOR, work_on
 
-router = APIRouter(prefix="/api/classes/{class_id}", tags=["Classes"], responses=ERRORS)
+router = APIRouter(prefix="/api/classes/{class_id}", tags=["Teaching a class"], responses=ERRORS)
 
 
 class ClassChange(Model):
@@ -83,7 +82,7 @@ def lift_setup(taught: Taught, shared: Shared) -> Response:
 
 
 @router.put("/question", openapi_extra=json_body(QuestionRequest, XOR))
-async def ask_the_room(taught: Taught, request: Request, shared: Shared) -> Response:
+async def ask_question(taught: Taught, request: Request, shared: Shared) -> Response:
     """The answer is the subject's first number that the snapshot's phase has not revealed."""
     question = await work_on(request, shared, make_question)
     await run_in_threadpool(steering.ask, shared.store, taught.id, question)
@@ -121,7 +120,9 @@ def reconnect_student(id: str, taught: Taught, shared: Shared) -> dict[str, str]
 
 
 @router.post("/assignments")
-def assign(task: Annotated[Task, Body()], taught: Taught, shared: Shared) -> dict[str, Any]:
+def create_assignment(
+    task: Annotated[Task, Body()], taught: Taught, shared: Shared
+) -> dict[str, Any]:
     assignment = draw_up(task, shared.lessons)
     shared.store.coursework.assign(taught.id, assignment)
     return heading(assignment)

@@ -48,7 +48,7 @@ class Uploaded(Description):
 
 
 @router.post("")
-async def upload_a_table(
+async def upload_table(
     file: UploadFile,
     shared: Shared,
     owner: Writer,
@@ -69,12 +69,12 @@ async def upload_a_table(
 
 
 @router.get("/{id}")
-async def describe_a_table(id: str, shared: Shared) -> Description:
+async def read_table(id: str, shared: Shared) -> Description:
     return Description(**await shared.pool.run(partial(describe_stored, id, shared.tables)))
 
 
 @router.delete("/{id}", status_code=204)
-def delete_a_table(id: str, shared: Shared, token: Token) -> Response:
+def delete_table(id: str, shared: Shared, token: Token) -> Response:
     """Refused while a stored run, sweep or link needs it."""
     shared.store.items.delete("dataset", id, token)
     return Response(status_code=204)

@@ -7,11 +7,12 @@ from pydantic import BaseModel
 
 from app.runs.spec import Spec
 from app.teaching.diagnosis.diagnose import DiagnoseRequest, diagnose_body
+from app.web.bodies import answer
 from app.web.openapi import ERRORS, json_body
 from app.web.services import Shared
-from app.web.steps import Matrices, answer
+from app.web.steps import Matrices
 
-router = APIRouter(prefix="/api", tags=["One step"], responses=ERRORS)
+router = APIRouter(prefix="/api", tags=["Your own gradient"], responses=ERRORS)
 
 EXAMPLE = {
     "spec": {
@@ -65,7 +66,7 @@ class Diagnosis(BaseModel):
 @router.post(
     "/diagnose", response_model=Diagnosis, openapi_extra=json_body(DiagnoseRequest, EXAMPLE)
 )
-async def diagnose(request: Request, shared: Shared) -> Response:
+async def diagnose_gradient(request: Request, shared: Shared) -> Response:
     """Whether a gradient is right, and if not, every known mistake or pair of them that gives it.
 
     Each of `entries` is a matrix, a row and a column, from 0; column 0 is the bias. `hidden`

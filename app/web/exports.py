@@ -14,9 +14,10 @@ from app.jobs.answers import Question
 from app.jobs.files import EXPORTS, Moment, MomentRequest, read_run_file, write_run_file
 from app.runs.reports import StepRequest
 from app.web.access import writer
-from app.web.openapi import ERRORS, json_body
+from app.web.bodies import JSON, answer
+from app.web.openapi import ERRORS, XOR, json_body
 from app.web.services import Shared
-from app.web.steps import XOR, Matrices, answer
+from app.web.steps import Matrices
 
 router = APIRouter(prefix="/api", tags=["Sharing and exporting"], responses=ERRORS)
 
@@ -24,7 +25,7 @@ BYTES = "application/octet-stream"
 
 
 @router.post("/exports/run", response_model=RunFile, openapi_extra=json_body(MomentRequest, XOR))
-async def export_the_run(request: Request, shared: Shared) -> Response:
+async def export_run(request: Request, shared: Shared) -> Response:
     """One file, with any uploaded table in it, that opens on any server."""
     return await answer(request, shared, write_run_file)
 
@@ -34,7 +35,7 @@ async def export_the_run(request: Request, shared: Shared) -> Response:
     response_model=dict[str, Any],
     openapi_extra=json_body(SolutionRequest, XOR),
 )
-async def export_the_working(request: Request, shared: Shared) -> Response:
+async def export_solution(request: Request, shared: Shared) -> Response:
     """Every neuron's and weight's working, as the tokens from which the page sets a solution."""
     return await answer(request, shared, Question(SolutionRequest, solution_report))
 
@@ -45,7 +46,7 @@ async def export_the_working(request: Request, shared: Shared) -> Response:
     responses={200: {"content": {BYTES: {}}}},
     openapi_extra=json_body(StepRequest, XOR),
 )
-async def export_weights_or_a_script(
+async def export_weights_or_script(
     kind: Literal["npz", "mat", "numpy", "pytorch"], request: Request, shared: Shared
 ) -> Response:
     """The weights as Theta1, Theta2, …; or a script that trains on from this step."""
@@ -59,18 +60,18 @@ async def export_weights_or_a_script(
 
 
 @router.post("/imports/run", response_model=Moment)
-async def import_a_run(file: UploadFile, request: Request, shared: Shared) -> Response:
+async def import_run(file: UploadFile, request: Request, shared: Shared) -> Response:
     """Gives a snapshot that this server can open. A table in the file is stored as an upload."""
     moment, table = await shared.pool.run(partial(read_run_file, await file.read(), shared.limits))
     if table:
         owner = await writer(request, shared)
         item = await run_in_threadpool(shared.store.items.add, "dataset", table, owner=owner)
         moment["snapshot"]["spec"]["data"]["upload"] = item.id
-    return Response(orjson.dumps(moment), media_type="application/json")
+    return Response(orjson.dumps(moment), media_type=JSON)
 
 
 @router.post("/imports/weights", response_model=dict[Literal["theta"], Matrices])
 async def import_weights(file: UploadFile, shared: Shared) -> Response:
     """Reads Theta1, Theta2, … from .npz or .mat, ready for a spec's `network.theta`."""
     theta = await shared.pool.run(partial(read_weights, await file.read(), shared.limits))
-    return Response(orjson.dumps({"theta": theta}), media_type="application/json")
+    return Response(orjson.dumps({"theta": theta}), media_type=JSON)

@@ -1,4 +1,4 @@
-"""Checks each request's Host, Origin and length, bounds sockets, and adds security headers."""
+"""Checks each request's Host, Origin and length, and adds security headers."""
 
 import socket
 from collections.abc import Iterable
@@ -69,21 +69,3 @@ class Guard:
         if scope["type"] != "lifespan" and (objection := self._objection(Headers(scope=scope))):
             app = JSONResponse({"detail": objection[1]}, objection[0])
         await app(scope, receive, send_with_headers)
-
-
-class SocketLimit:
-    def __init__(self, app: ASGIApp, most: int) -> None:
-        self._app, self._most, self._open = app, most, 0
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "websocket":
-            await self._app(scope, receive, send)
-        elif self._open >= self._most:
-            detail = f"this server is full, with {self._most:,} labs open; try again in a moment"
-            await JSONResponse({"detail": detail}, 503, {"Retry-After": "5"})(scope, receive, send)
-        else:
-            self._open += 1
-            try:
-                await self._app(scope, receive, send)
-            finally:
-                self._open -= 1

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from time import monotonic
+from weakref import WeakValueDictionary
 
 from fastapi.requests import HTTPConnection
 
@@ -13,6 +14,8 @@ FREE_GUESSES = 10
 SECONDS_EACH, LONGEST_WAIT = 0.1, 3.0
 HALF_LIFE = 60
 MOST_ADDRESSES = 10_000
+# A class can join together, but guessing in parallel gains no more than this.
+MOST_AT_ONCE = 32
 
 
 class Guesses:
@@ -35,15 +38,17 @@ class Guesses:
 
 
 _guesses = Guesses()
+_turns = WeakValueDictionary[str, asyncio.Semaphore]()
 
 
 @asynccontextmanager
 async def guessing(connection: HTTPConnection) -> AsyncIterator[None]:
     """A right guess waits too, or a guesser would take any delay for a no."""
     address = connection.client.host if connection.client else ""
-    await asyncio.sleep(_guesses.wait(address, monotonic()))
-    try:
-        yield
-    except (ForbiddenError, NotFoundError):
-        _guesses.count_wrong(address, monotonic())
-        raise
+    async with _turns.setdefault(address, asyncio.Semaphore(MOST_AT_ONCE)):
+        await asyncio.sleep(_guesses.wait(address, monotonic()))
+        try:
+            yield
+        except (ForbiddenError, NotFoundError):
+            _guesses.count_wrong(address, monotonic())
+            raise

@@ -13,22 +13,17 @@ from app.jobs.kinds import Kind, to_json
 from app.store.errors import NotFoundError, UnavailableError
 from app.store.jobs import Standing
 from app.web.access import Token, Writer
+from app.web.bodies import JSON
 from app.web.openapi import ERRORS, Refusal, json_body
 from app.web.replies import Progress
 from app.web.services import Shared
 
-JSON = "application/json"
 Wait = Annotated[bool, Query(description="Answer only once it has finished.")]
 # FastAPI would describe the errors of a stream as streams too.
 _REFUSAL = {"content": {JSON: {"schema": Refusal.model_json_schema()}}}
 _STREAM_ERRORS = {
     status: {"description": error["description"], **_REFUSAL} for status, error in ERRORS.items()
 }
-
-
-def csv_response(text: bytes | str, name: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
-    return Response(text, media_type="text/csv", headers=headers)
 
 
 @dataclass(frozen=True)
@@ -81,7 +76,7 @@ class JobRoutes:
 
         @router.get(
             "/{id}",
-            name=f"get_{name}",
+            name=f"read_{name}",
             response_model=self.model,
             responses={202: {"model": self.model, "description": "The server stopped the wait"}},
         )

@@ -52,7 +52,7 @@ async def list_lessons(shared: Shared) -> list[Listed]:
 
 
 @router.get("/{lesson_id}/{index}")
-async def lesson_step(
+async def read_lesson_step(
     lesson_id: str,
     index: int,
     shared: Shared,
@@ -68,7 +68,7 @@ async def lesson_step(
 
 
 @router.post("/{lesson_id}/{index}")
-async def answer_step(
+async def answer_lesson_step(
     lesson_id: str, index: int, attempt: Attempt, shared: Shared, student: MaybeStudent
 ) -> dict[str, Any]:
     """Marks an answer. The right one is given only once it is found, or the learner gives up."""

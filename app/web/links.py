@@ -7,9 +7,9 @@ from pydantic import BaseModel
 from app.jobs.files import Moment, MomentRequest, pack_moment
 from app.store.errors import NotFoundError
 from app.web.access import Token, Writer
-from app.web.openapi import ERRORS, json_body
+from app.web.bodies import JSON, work_on
+from app.web.openapi import ERRORS, XOR, json_body
 from app.web.services import Shared
-from app.web.steps import XOR, work_on
 
 router = APIRouter(prefix="/api/links", tags=["Sharing and exporting"], responses=ERRORS)
 
@@ -21,7 +21,7 @@ class Link(BaseModel):
 
 
 @router.post("", openapi_extra=json_body(MomentRequest, XOR))
-async def share_a_moment(request: Request, shared: Shared, owner: Writer) -> Link:
+async def create_link(request: Request, shared: Shared, owner: Writer) -> Link:
     """Whoever opens the link works on a copy. Only the token can delete it."""
     payload, upload = await work_on(request, shared, pack_moment)
     add = shared.store.items.add
@@ -30,14 +30,14 @@ async def share_a_moment(request: Request, shared: Shared, owner: Writer) -> Lin
 
 
 @router.get("/{id}", response_model=Moment)
-def read_a_link(id: str, shared: Shared) -> Response:
+def read_link(id: str, shared: Shared) -> Response:
     payload = shared.store.items.get("link", id)
     if payload is None:
         raise NotFoundError.of("link")
-    return Response(payload, media_type="application/json")
+    return Response(payload, media_type=JSON)
 
 
 @router.delete("/{id}", status_code=204)
-def delete_a_link(id: str, shared: Shared, token: Token) -> Response:
+def delete_link(id: str, shared: Shared, token: Token) -> Response:
     shared.store.items.delete("link", id, token)
     return Response(status_code=204)

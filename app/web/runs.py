@@ -11,14 +11,15 @@ from app.jobs.desk import ContinueRequest
 from app.jobs.kinds import RUN
 from app.runs.snapshot import Snapshot
 from app.web.access import Token, Writer
-from app.web.jobs import JSON, JobRoutes, Wait, csv_response
+from app.web.bodies import JSON, csv_response
+from app.web.jobs import JobRoutes, Wait
 from app.web.openapi import ERRORS, json_body
 from app.web.replies import HistoryRow, NewRun, Predictions, StepTrace, StoredRun
 from app.web.services import Shared
 
 EXAMPLE = {"spec": {"data": {"builtin": "moons"}, "network": {"hidden": [6]}}, "epochs": 100}
 
-router = APIRouter(prefix="/api/runs", tags=["runs"], responses=ERRORS)
+router = APIRouter(prefix="/api/runs", tags=["Runs"], responses=ERRORS)
 
 
 def _links(request: Request, id: str) -> dict[str, str]:
@@ -50,7 +51,9 @@ async def continue_run(
     response_model=list[HistoryRow],
     responses={200: {"content": {"text/csv": {"schema": {"type": "string"}}}}},
 )
-async def run_history(shared: Shared, id: str, format: Literal["json", "csv"] = "json") -> Response:
+async def read_run_history(
+    shared: Shared, id: str, format: Literal["json", "csv"] = "json"
+) -> Response:
     """The loss at every epoch from 0. A run of over 10,000 keeps its highs and lows."""
     if format == "csv":
         return csv_response(await shared.queue.view(RUN, id, RunTask.history_csv), "history")
@@ -58,7 +61,7 @@ async def run_history(shared: Shared, id: str, format: Literal["json", "csv"] = 
 
 
 @router.get("/{id}/trace", response_model=StepTrace)
-async def run_trace(
+async def read_run_trace(
     shared: Shared,
     id: str,
     step: Annotated[int | None, Query(ge=0, description="By default, the latest.")] = None,
@@ -69,7 +72,7 @@ async def run_trace(
 
 
 @router.get("/{id}/snapshot", response_model=Snapshot)
-async def run_snapshot(shared: Shared, id: str) -> Response:
+async def read_run_snapshot(shared: Shared, id: str) -> Response:
     """The run as it stands, in the form that the lab opens."""
     return Response(await shared.queue.view(RUN, id, views.run_snapshot), media_type=JSON)
 
@@ -79,7 +82,7 @@ async def run_snapshot(shared: Shared, id: str) -> Response:
     response_model=Predictions,
     openapi_extra=json_body(views.PredictRequest, {"rows": [{"x1": 0.5, "x2": -1}]}),
 )
-async def predict(request: Request, shared: Shared, id: str) -> Response:
+async def predict_rows(request: Request, shared: Shared, id: str) -> Response:
     """What the network says about new rows, given in the data's own columns and units."""
     view = partial(views.predictions, body=await request.body())
     return Response(await shared.queue.view(RUN, id, view), media_type=JSON)

@@ -21,7 +21,7 @@ from app.web.identity import STUDENT_COOKIE, Enrolled, MaybeStudent, set_cookie,
 from app.web.openapi import ERRORS, json_body
 from app.web.services import Shared
 
-router = APIRouter(prefix="/api/class", tags=["Classes"], responses=ERRORS)
+router = APIRouter(prefix="/api/class", tags=["Being in a class"], responses=ERRORS)
 
 Short = Annotated[str, Field(max_length=100)]
 
@@ -44,7 +44,7 @@ class RoomAnswer(Model):
 
 
 @router.post("/join")
-async def join(
+async def join_class(
     given: Joining, student: MaybeStudent, request: Request, response: Response, shared: Shared
 ) -> dict[str, Any]:
     """Joining again from the same browser, under the same name, keeps the same place."""
@@ -83,13 +83,13 @@ def ask_for_help(hand: Hand, student: Enrolled, shared: Shared) -> dict[str, Any
 
 
 @router.post("/leave", status_code=204)
-async def leave(request: Request, response: Response) -> None:
+async def leave_class(request: Request, response: Response) -> None:
     """This browser forgets its place. The work is kept, and the teacher can reconnect it."""
     set_cookie(request, response, STUDENT_COOKIE, None)
 
 
 @router.post("/answer")
-def answer_the_room(given: RoomAnswer, student: Enrolled, shared: Shared) -> dict[str, Any]:
+def answer_question(given: RoomAnswer, student: Enrolled, shared: Shared) -> dict[str, Any]:
     """It can be changed until the answer is revealed."""
     steering.predict(shared.store, student, given.question, float(typed_number(given.answer)))
     return place(shared.store, student)
@@ -105,7 +105,9 @@ async def read_assignment(id: str, student: Enrolled, shared: Shared) -> dict[st
 
 
 @router.post("/assignments/{id}", openapi_extra=json_body(Submission, {"answer": "0.1 0.2"}))
-async def submit(id: str, student: Enrolled, request: Request, shared: Shared) -> dict[str, Any]:
+async def submit_assignment(
+    id: str, student: Enrolled, request: Request, shared: Shared
+) -> dict[str, Any]:
     """A challenge is trained again from its settings; the snapshot's weights are ignored."""
     coursework = shared.store.coursework
     assignment = await run_in_threadpool(coursework.assignment, student.class_id, id)

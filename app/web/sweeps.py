@@ -9,7 +9,8 @@ from app.experiments.sweep_task import SweepTask
 from app.jobs import views
 from app.jobs.kinds import SWEEP
 from app.runs.snapshot import Snapshot
-from app.web.jobs import JSON, JobRoutes, csv_response
+from app.web.bodies import JSON, csv_response
+from app.web.jobs import JobRoutes
 from app.web.openapi import ERRORS
 from app.web.replies import Curves, NewSweep, StoredSweep
 from app.web.services import Shared
@@ -20,7 +21,7 @@ EXAMPLE = {
     "grid": {"seed": [0, 1], "training.learning_rate": [0.1, 1]},
 }
 
-router = APIRouter(prefix="/api/sweeps", tags=["sweeps"], responses=ERRORS)
+router = APIRouter(prefix="/api/sweeps", tags=["Sweeps"], responses=ERRORS)
 JobRoutes(SWEEP, StoredSweep, NewSweep, EXAMPLE).add_to(router)
 
 
@@ -29,19 +30,21 @@ JobRoutes(SWEEP, StoredSweep, NewSweep, EXAMPLE).add_to(router)
     response_class=Response,
     responses={200: {"content": {"text/csv": {"schema": {"type": "string"}}}}},
 )
-async def sweep_results(shared: Shared, id: str) -> Response:
+async def read_sweep_results(shared: Shared, id: str) -> Response:
     """A line for each combination."""
     return csv_response(await shared.queue.view(SWEEP, id, SweepTask.results_csv), "results")
 
 
 @router.get("/{id}/histories", response_model=list[Curves])
-async def sweep_histories(shared: Shared, id: str) -> Response:
+async def read_sweep_histories(shared: Shared, id: str) -> Response:
     """The loss curves of each combination, in the order of `results`."""
     return Response(await shared.queue.view(SWEEP, id, views.histories), media_type=JSON)
 
 
 @router.get("/{id}/{index}/snapshot", response_model=Snapshot)
-async def sweep_snapshot(shared: Shared, id: str, index: Annotated[int, Path(ge=0)]) -> Response:
+async def read_sweep_snapshot(
+    shared: Shared, id: str, index: Annotated[int, Path(ge=0)]
+) -> Response:
     """One row of `results`, counted from 0, in the form that the lab opens."""
     view = partial(views.row_snapshot, index=index)
     return Response(await shared.queue.view(SWEEP, id, view), media_type=JSON)

@@ -15,7 +15,7 @@ from app.web.guesses import guessing
 from app.web.openapi import ERRORS
 from app.web.services import Shared
 
-router = APIRouter(prefix="/api", tags=["Classes"], responses=ERRORS)
+router = APIRouter(prefix="/api", tags=["Teaching a class"], responses=ERRORS)
 
 
 class SignIn(Model):
@@ -41,7 +41,7 @@ async def sign_in(
 
 
 @router.get("/teacher")
-async def teacher(request: Request, shared: Shared) -> dict[str, Any]:
+async def read_teacher(request: Request, shared: Shared) -> dict[str, Any]:
     """Whether this browser has the teacher key, and the classes whose keys it has."""
     taught = await identity.classes_of(request, shared)
     return {

@@ -1,0 +1,72 @@
+"""One address cannot take everything, and one fault does not stop every class."""
+
+import asyncio
+import os
+
+import pytest
+from fastapi.requests import HTTPConnection
+from websockets.exceptions import InvalidStatus
+
+from app.classroom.control import Control
+from app.classroom.hub import Hub
+from app.classroom.seat import Seat
+from app.settings import Settings
+from app.store.screens import Screens
+from app.web.guesses import MOST_AT_ONCE, guessing
+from tests.support.client import lab_client
+from tests.support.server import Server
+
+
+def test_guesses_from_one_address_take_turns():
+    inside, most = [], {}
+
+    async def guess(address):
+        async with guessing(HTTPConnection({"type": "http", "client": (address, 1)})):
+            inside.append(address)
+            most[address] = max(most.get(address, 0), inside.count(address))
+            await asyncio.sleep(0)
+            inside.remove(address)
+
+    async def crowd():
+        await asyncio.gather(*map(guess, ["school", "home"] * 3 * MOST_AT_ONCE))
+
+    asyncio.run(crowd())
+    assert most == {"school": MOST_AT_ONCE, "home": MOST_AT_ONCE}
+
+
+def test_one_address_cannot_take_every_socket():
+    elsewhere = {"X-Forwarded-For": "192.0.2.7"}
+    with Server(env={"BACKPROP_LAB_MAX_SOCKETS_PER_ADDRESS": "1"}) as server, lab_client(server):
+        with pytest.raises(InvalidStatus) as refusal, lab_client(server):
+            pass
+        assert b"your address" in refusal.value.response.body
+        with lab_client(server, additional_headers=elsewhere) as other:
+            assert other.do("open", spec={})["step"] == 0
+
+
+@pytest.mark.parametrize("workers", [1, 2, 64])
+def test_web_workers_share_the_cores(workers):
+    assert workers <= workers * Settings(workers=workers).pool_workers < os.cpu_count() + workers
+
+
+def test_classes_are_kept_up_to_date_after_a_fault(tmp_path, caplog):
+    settings = Settings(data_dir=tmp_path)
+    store = settings.store
+    store.prepare()
+    made, _ = store.classes.add("Year 12", Control().model_dump_json())
+
+    async def until(look):
+        while not look():
+            await asyncio.sleep(0.02)
+
+    async def teach():
+        hub = Hub(Screens(store.database), settings.limits, store.tables)
+        async with asyncio.timeout(20), hub.seated(made.id, lambda r: Seat(r, made.id)) as seat:
+            store.classes.change(made.id, lambda _: "damaged")
+            await until(lambda: "up to date" in caplog.text)
+            store.classes.change(made.id, lambda _: Control(paused=True).model_dump_json())
+            await until(lambda: seat.room.control.paused)
+            return seat.messages[-1]["class"]
+
+    assert asyncio.run(teach())["paused"]
+    store.database.close()
