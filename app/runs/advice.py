@@ -75,10 +75,8 @@ def advice(error: Mapping[str, Any], model: type[BaseModel] | None) -> str:
     if kind == "extra_forbidden":
         return f"there is no such field{_instead_of(path, fields)}"
     if kind == "missing":
-        about = fields[path].description if path in fields else None
-        return (
-            f"it is required. {' '.join(about.split()).rstrip('.')}" if about else "it is required"
-        )
+        about = (fields[path].description or "") if path in fields else ""
+        return " ".join(["it is required.", *about.split()]).rstrip(".")
     if kind == "json_invalid":
         return message + _unreadable(given)
     if kind == "model_type" and isinstance(given, str) and given.startswith("{"):

@@ -56,7 +56,9 @@ class Follower:
 
     def _finish_alone(self, moment: Moment, row: int | None, y: Array) -> Example:
         self._alone.backward(y[:, None])
-        layers = self._alone.layers
-        if all(np.isfinite(v).all() for layer in layers for v in (layer.z, layer.delta)):
-            return Example(row, self._alone, 0, y, in_batch=False)
+        example = Example(row, self._alone, 0, y, in_batch=False)
+        values = [v for layer in self._alone.layers for v in (layer.z, layer.delta)]
+        values += [self._alone.accumulated, example.loss_terms.sum()]
+        if all(np.isfinite(v).all() for v in values):
+            return example
         return self.follow(moment, None)

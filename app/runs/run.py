@@ -106,10 +106,12 @@ class Run:
         """The current step, all of it finite. Without `rescore`, recent figures stand.
 
         A step that overflows is never shown: the run goes on, as it would unwatched, until it
-        recovers or the scheduled checks stop it.
+        recovers or the scheduled checks stop it. Those miss an infinite z that a sigmoid hides,
+        so a run that has not recovered by the next of them has diverged too.
         """
+        latest = self.step + FIRST_SPACING
         while not (moment := self._finite_moment(rescore)):
-            if self.diverged:
+            if self.diverged or self.step >= latest:
                 self._retreat()
             self.advance(self.step + 1)
         return moment

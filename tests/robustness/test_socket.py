@@ -85,6 +85,23 @@ def test_every_command_is_answered_and_nobody_else_is_disturbed(server, client, 
     assert client.snapshot()["state"] == pack(run_of({}, runs).state)
 
 
+def test_an_overflow_that_never_reaches_the_weights_ends_the_run(client):
+    network = {"hidden": [2, 2], "activation": "silu"}
+    training = {"learning_rate": 3e38, "loss": "squared", "precision": "float32"}
+    data = {"x": [[1]], "y": [[1]]}
+    client.do("open", spec={"data": data, "network": network, "training": training})
+    frame = client.do("step", unit="batch")
+    assert (frame["step"], frame["diverged"]) == (0, True)
+
+
+def test_an_example_whose_share_overflows_is_not_followed(client):
+    data, network = {"x": [[1], [1e30]], "y": [[0], [1e10]]}, {"theta": [[[0, 0]]]}
+    training = {"batch_size": 1, "precision": "float32"}
+    talk, view = Conversation(client), {"example": 1, "panel": "working"}
+    talk.ask("open", spec={"data": data, "network": network, "training": training}, view=view)
+    assert talk.ask("seek", phase="update")["example"]["row"] == 0
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_odd_specs_get_an_answer_or_a_refusal_over_rest(http, seed):
     chance = random.Random(seed)
