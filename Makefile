@@ -9,8 +9,8 @@ run: .venv/.run
 test: .venv/.dev browser
 	$(BIN)/pytest -n 2 -m "not slow"
 
-test-all: test
-	$(BIN)/pytest -m slow
+test-all: test node_modules/.package-lock.json
+	$(BIN)/pytest -n 2 -m slow
 
 bench: .venv/.peers browser
 	$(BIN)/python -m benchmarks $(ARGS)

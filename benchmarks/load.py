@@ -165,7 +165,7 @@ async def three_hundred(server: Server, room: Classroom) -> list[Row]:
         seated(room, 300, play=True) as players,
         seated(room, STEPPERS, play=False) as steppers,
     ):
-        await asyncio.sleep(SOAK_SECONDS / 10)
+        await asyncio.sleep(SOAK_SECONDS / 20)
         memory = usage(server)[0]
         frames, epochs, delay = await watch(players, steppers, SOAK_SECONDS)
         grown, dropped = usage(server)[0], sum(student.listening.done() for student in players)
@@ -176,7 +176,7 @@ async def three_hundred(server: Server, room: Classroom) -> list[Row]:
     return [
         Row("300 students playing", measured, "0; 3, 3, 50%; 100 ms", met),
         Row(
-            f"… memory over {SOAK_SECONDS / 60:.0f} minutes",
+            f"… memory over {SOAK_SECONDS / 60:g} minutes",
             f"{memory:.0f} to {grown:.0f} MB",
             "flat",
             grown < 1.05 * memory,

@@ -61,7 +61,7 @@ def visit(
         devtools.send("Network.enable")
         devtools.send("Network.emulateNetworkConditions", {"offline": False, **link})
     page.goto(url, wait_until="commit")
-    page.wait_for_function("window.ready")
+    page.wait_for_function("() => window.ready")
     ready, size = page.evaluate("""[ready / 1000, performance.getEntries()
         .reduce((sum, entry) => sum + (entry.encodedBodySize ?? 0), 0)]""")
     return page, ready, size

@@ -18,7 +18,7 @@ from app.store.screens import Changes, Report, Screens
 
 TICK = 0.1
 # Summaries are written this often. Seats take turns to make them, a share in each tick.
-TICKS_A_REPORT, TICKS_A_WRITE = 8, 4
+TICKS_A_REPORT, TICKS_A_WRITE = 8, 2
 MOST_TABS = 4
 PAUSE_AFTER_FAULT = 1
 

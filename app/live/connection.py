@@ -117,7 +117,9 @@ class Connection:
         if has_command and may_go_ahead:
             self._room.release()
             await self._carry_out(self._inbox.popleft())
-            await self._send_frame()
+            # A page that resumes sends a seek behind its snapshot, and should not see the jump.
+            if not (self._inbox and isinstance(self._inbox[0], Seek)):
+                await self._send_frame()
             spent = 0 if has_turn else monotonic() - now
             self._commands_paid_until = max(self._commands_paid_until, now) + spent / COMMAND_SHARE
             await asyncio.sleep(0)

@@ -3,6 +3,8 @@
 from app.engine.layer import Array
 
 FIRST_SPACING = 64
+# A small network replays this many steps in a few milliseconds.
+SMALL_PARAMETERS, SMALL_SPACING = 200, 512
 MOST_CHECKPOINTS = 1024
 MOST_BYTES = 32 * 2**20
 
@@ -12,7 +14,8 @@ class Checkpoints:
 
     def __init__(self, initial: Array) -> None:
         self._states = {0: initial.copy()}
-        self._spacing = FIRST_SPACING
+        self._closest = SMALL_SPACING if initial.shape[-1] <= SMALL_PARAMETERS else FIRST_SPACING
+        self._spacing = self._closest
         self._capacity = max(2, min(MOST_CHECKPOINTS, MOST_BYTES // initial.nbytes))
 
     def offer(self, step: int, state: Array) -> None:
@@ -30,5 +33,5 @@ class Checkpoints:
 
     def forget_after(self, step: int) -> None:
         self._states = {s: kept for s, kept in self._states.items() if s <= step}
-        while self._spacing > FIRST_SPACING and 2 * step < self._spacing * (self._capacity - 1) / 2:
+        while self._spacing > self._closest and 2 * step < self._spacing * (self._capacity - 1) / 2:
             self._spacing //= 2

@@ -33,6 +33,8 @@ def _configure_sqlite(connection: sqlite3.Connection, record: object) -> None:
     # The driver would begin transactions late, and leave changes of schema out of them.
     connection.isolation_level = None
     connection.execute("PRAGMA foreign_keys = ON")
+    # On macOS, a plain fsync stops at the drive's cache.
+    connection.execute("PRAGMA fullfsync = ON")
     # Most builds would leave a deleted class's names and work readable in the file.
     connection.execute("PRAGMA secure_delete = ON")
     connection.execute(f"PRAGMA journal_size_limit = {16 * 2**20}")

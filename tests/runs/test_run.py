@@ -24,7 +24,7 @@ EDITS = {
 
 def spec_with(optimiser, precision="float64"):
     training = {"optimizer": optimiser, "learning_rate": 0.01, "precision": precision}
-    return {"data": {"size": 66}, "training": training}
+    return {"data": {"size": 66}, "network": {"hidden": [13, 13]}, "training": training}
 
 
 def edited_run(spec, end):

@@ -53,10 +53,10 @@ class Lab:
         return self.page.get_by_test_id(test_id).first.inner_text()
 
     def expect_phase(self, title):
-        expect(self.page.locator("#phases [aria-current]")).to_have_attribute("aria-label", title)
+        expect(self.page.locator("#phases [aria-current]")).to_have_attribute("data-tip", title)
 
     def go_to(self, title):
-        self.page.locator("#phases").get_by_label(title, exact=True).click()
+        self.page.locator("#phases").get_by_role("button", name=title, exact=True).click()
         self.expect_phase(title)
 
     def play_to(self, epoch):

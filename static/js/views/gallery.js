@@ -40,7 +40,7 @@ function mistakes({ arrays: { mistakes: list, mistake_images: pixels } }, { outp
       canvas instanceof HTMLCanvasElement &&
       picture(side, side, (i) => shade(inkRamp, pixels.data[n * side * side + i] / 255), canvas);
     const label = `Example ${row + 1}: ${outputs[actual]}, taken for ${outputs[guess]}`;
-    return html`<button aria-label=${label} data-tip=${label} @click=${() => follow(row)}>
+    return html`<button data-tip=${label} @click=${() => follow(row)}><span class="hidden-text">${label}</span>
       ${pixels ? html`<canvas ${ref(paint)}></canvas>` : nothing}${outputs[actual]}→${outputs[guess]}
     </button>`;
   });

@@ -48,9 +48,9 @@ function strip() {
     const tiny = phases.length > MOST_LABELLED_PHASES && name.includes(":") && index !== current;
     return html`<button
       class="phase ${direction} ${index < current ? "past" : ""} ${tiny ? "tiny" : ""}"
-      aria-label=${title} aria-current=${index === current ? "step" : nothing} data-tip=${title}
+      aria-current=${index === current ? "step" : nothing} data-tip=${title}
       tabindex="-1" ?disabled=${!offered("step")} @click=${() => seek({ phase: name })}
-    >${tiny ? nothing : label}</button>`;
+    ><span class="hidden-text">${title}</span><span aria-hidden="true">${tiny ? nothing : label}</span></button>`;
   });
 }
 

@@ -8,6 +8,7 @@ import { headingsView } from "./headings.js";
 import { edgePoint } from "./layout.js";
 import { neuronsView } from "./neurons.js";
 import { edges, hoveredEdge, layout } from "./scene.js";
+import { tableView } from "./table.js";
 import { startThumbnails } from "./thumbnails.js";
 import { startWideLayers, wideSubjectAt } from "./wide.js";
 
@@ -67,5 +68,6 @@ export function startDiagram() {
   startWideLayers();
   show("headings", headingsView);
   show("neurons", neuronsView);
+  show("diagram-table", tableView);
   show("diagram-footer", footerView);
 }

@@ -59,6 +59,10 @@ export function keepChecking() {
   });
 }
 
+/** @param {number} index */
+const matrixName = (index) =>
+  html`<span class="hidden-text">Matrix</span>${symbol(matrixInto(index + 2))}`;
+
 /** @param {Place} place */
 const weightName = ({ matrix, row, column }) =>
   symbol(entryName({ q: "theta", layer: matrix + 2, unit: row, column }));
@@ -87,13 +91,13 @@ function sideBySide({ layers, entries }) {
   const line = (entry) => {
     const pick = () =>
       inspect({ kind: "weight", layer: entry.matrix + 2, unit: entry.row, column: entry.column });
-    return html`<tr><th scope="row"><button class="term forward" @click=${pick}>${weightName(entry)}</button></th>
+    return html`<tr><th scope="row"><button class="term forward" @click=${pick}>${weightName(entry)}<span class="hidden-text">Show its cost curve</span></button></th>
       <td>${printed(entry.gradient)}</td><td>${entry.numerical === null ? "at a kink" : printed(entry.numerical)}</td></tr>`;
   };
   return html`<div class="scroller"><table class="figures">
     <tr><td></td><th scope="col">Backpropagation</th><th scope="col">Numerical</th></tr>
     ${layers.map(
-      (layer, index) => html`<tr class="group"><th scope="row">${symbol(matrixInto(index + 2))}</th>
+      (layer, index) => html`<tr class="group"><th scope="row">${matrixName(index)}</th>
           <td colspan="2" class=${layer.verdict === "failed" ? "failed" : ""}>${layer.verdict}, ${significant(layer.relative_difference, 2)}</td></tr>
         ${entries.filter(({ matrix }) => matrix === index).map(line)}`,
     )}
@@ -176,7 +180,7 @@ function costTable({
       <tr><td></td><th scope="col">Forward</th><th scope="col">Deltas</th><th scope="col">Accumulate</th></tr>
       ${multiplications.map((counts, index) =>
         line(
-          symbol(matrixInto(index + 2)),
+          matrixName(index),
           phases.map((name) => counts[name]),
         ),
       )}

@@ -54,7 +54,12 @@ function tokensView(tokens) {
   return tokens.map((token, index) => {
     if (typeof token === "string") return token.replaceAll(" · ", "\u00a0·\u00a0");
     if ("power" in token) return html`<sup>${tokensView(token.power)}</sup>`;
-    if ("q" in token) return term(token, nameView(token), false);
+    if ("q" in token)
+      return term(
+        token,
+        [nameView(token), html`<span class="hidden-text">${meaningOf(token)}</span>`],
+        false,
+      );
     const [before, after] = [tokens[index - 1] ?? "(", tokens[index + 1] ?? ""];
     const isRaised = typeof after === "object" && "power" in after;
     return figureView(token, typeof before === "string" && before.endsWith("(") && !isRaised);

@@ -92,11 +92,12 @@ export function inputChooser(spec, setup) {
     }),
   );
   const listed = setup.inputs.join(", ");
-  const label = html`<span>${listed.length > 12 || !listed ? `${chosen.length} chosen` : listed}</span>`;
+  const short = listed.length > 12 || !listed ? `${chosen.length} chosen` : listed;
+  const label = html`<span>${short}</span>`;
   const content = html`<div class="stack">${boxes}</div>`;
   return row(
     "inputs",
-    menu("inputs", label, content, { name: `Inputs: ${listed}`, style: "picker" }),
+    menu("inputs", label, content, { name: `Inputs: ${short}`, style: "picker" }),
   );
 }
 

@@ -1,0 +1,1 @@
+"""Tools that rebuild the files which are kept in the repository."""
