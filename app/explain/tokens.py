@@ -19,6 +19,7 @@ Tokens = list[Token]
 Symbol = dict[str, Any]
 
 FOLDS_PAST, KEPT_WHEN_FOLDED, MOST_UNFOLDED = 6, 4, 1100
+TOO_LARGE = "(too large to show)"
 _OPERATORS = {
     ast.Add: (" + ", 1),
     ast.Sub: (" − ", 1),
@@ -33,7 +34,8 @@ def symbol(quantity: str, **where: int | str) -> Symbol:
 
 
 def number(value: Any, of: Symbol | None = None) -> Token:
-    return {"value": float(value), "of": of}
+    """A part of a finite result, such as a sum of squares, may overflow by itself."""
+    return {"value": float(value), "of": of} if np.isfinite(value) else TOO_LARGE
 
 
 def exact(value: float, of: Symbol) -> Token:
@@ -50,7 +52,8 @@ def add_up(values: Array, term: Callable[[int], Tokens], unfold: bool) -> Tokens
     tokens = [token for index in kept.tolist() for token in (" + ", *term(index))]
     if len(kept) < len(values):
         rest = np.delete(values, kept).sum(dtype=float)
-        tokens += [" + ", {"value": float(rest), "fold": len(values) - len(kept)}]
+        folded = {"value": float(rest), "fold": len(values) - len(kept)}
+        tokens += [" + ", folded if np.isfinite(rest) else TOO_LARGE]
     return tokens[1:]
 
 

@@ -55,7 +55,8 @@ def _instead_of(wrong: Path, fields: Iterable[Path]) -> str:
     moved = [path for path in fields if path[-1] == name and dotted(path) != dotted(wrong)]
     spelt = [(*parent, near) for near in get_close_matches(name.lower(), beside, 1, 0.75)]
     if meant := sorted(moved, key=len) + spelt:
-        return f"; did you mean {dotted(meant[0])}?"
+        where = ", at the top level" if parent and len(meant[0]) == 1 else ""
+        return f"; did you mean {dotted(meant[0])}{where}?"
     return f"; choose from {', '.join(beside)}" if beside else ""
 
 

@@ -25,7 +25,7 @@ SLIPS = [
     ("runs", {"json": {"data": {}}}, "did you mean spec.data?"),
     ("runs", {"json": {"wait": True}}, "?wait=true"),
     ("runs", {"json": {"epoch": 5}}, "did you mean epochs?"),
-    ("runs", spec(training={"epochs": 5}), "did you mean epochs?"),
+    ("runs", spec(training={"epochs": 5}), "did you mean epochs, at the top level?"),
     ("runs", spec(training={"optimiser": "adam"}), "did you mean spec.training.optimizer?"),
     ("runs", spec(network={"learning_rate": 1}), "did you mean spec.training.learning_rate?"),
     ("runs", spec(training={"lr": 1}), "learning_rate, batch_size"),

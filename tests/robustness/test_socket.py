@@ -102,6 +102,13 @@ def test_an_example_whose_share_overflows_is_not_followed(client):
     assert talk.ask("seek", phase="update")["example"]["row"] == 0
 
 
+def test_a_sum_of_squares_that_overflows_is_put_in_words(client):
+    spec = {"network": {"theta": [[[0, 1e200, 0]]]}, "training": {"l2": 1e-300}}
+    client.do("open", spec=spec, view={"panel": "working"})
+    cost = client.do("seek", phase="cost")["inspected"]["rows"][-1]
+    assert "(too large to show)" in cost["lines"][0]
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_odd_specs_get_an_answer_or_a_refusal_over_rest(http, seed):
     chance = random.Random(seed)
