@@ -7,10 +7,10 @@ run: .venv/.run
 	$(BIN)/backprop-lab $(ARGS)
 
 test: .venv/.dev browser
-	$(BIN)/pytest -n 2 -m "not slow"
+	$(BIN)/pytest -n 2 --dist worksteal -m "not slow"
 
 test-all: test node_modules/.package-lock.json
-	$(BIN)/pytest -n 2 -m slow
+	$(BIN)/pytest -n 2 --dist worksteal -m slow
 
 bench: .venv/.peers browser
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -34,6 +34,8 @@ class Goal:
 
 
 class Player:
+    _twin: Twin | None
+
     def __init__(self, command: Open, limits: Limits, tables: TableFinder) -> None:
         if command.spec and command.snapshot:
             raise RefusedError("snapshot", "give a spec or a snapshot, not both")
@@ -49,7 +51,7 @@ class Player:
         self._pace = Pace(None)
         self._phases = phases(len(problem.architecture.sizes))
         self._camera = Camera(self.run)
-        self._twin = Twin(self.run) if problem.spec.training.mistakes else None
+        self._restart_twin()
         self._seconds_a_step = inf
         # An activation costs about as much as a hundred multiplications.
         work = problem.architecture.parameters + 100 * sum(problem.architecture.sizes[1:])
@@ -84,8 +86,7 @@ class Player:
                 self._head_for(self._sought(command))
             case EditRun():
                 self.run.edit(command.change)
-                if self._twin:
-                    self._twin.restart()
+                self._restart_twin()
                 self._pace.rate = self._rate(self._play) if self._play else None
             case Look():
                 changes = {
@@ -101,6 +102,8 @@ class Player:
     def work(self, seconds: float) -> None:
         """Trains towards the goal, or at the pace, for about that long."""
         run = self.run
+        if self._twin and not self.goal:
+            self._twin.catch_up(seconds)
         if self.goal:
             self._train(self.goal.step, seconds)
             arrived = run.step >= self.goal.step
@@ -128,8 +131,14 @@ class Player:
 
     def forget_what_was_sent(self) -> None:
         self._camera = Camera(self.run)
-        if self._twin:
-            self._twin.restart()
+        self._restart_twin()
+
+    def _restart_twin(self) -> None:
+        try:
+            self._twin = Twin(self.run) if self.run.problem.spec.training.mistakes else None
+        except RefusedError:
+            # The correct run overflows at once, so there is nothing to show beside this one.
+            self._twin = None
 
     def _rate(self, play: Play) -> float | None:
         if play.phases_per_second or play.epochs_per_second is None:

@@ -16,12 +16,8 @@ class Twin:
         self._leader = leader
         spec = leader.problem.spec
         training = spec.training.model_copy(update={"mistakes": []})
-        self._problem = replace(leader.problem, spec=spec.model_copy(update={"training": training}))
-        self.restart()
-
-    def restart(self) -> None:
-        """Takes up the leader's edits, from the beginning."""
-        self._run = Run(self._problem, list(self._leader.timeline.edits.values()))
+        problem = replace(leader.problem, spec=spec.model_copy(update={"training": training}))
+        self._run = Run(problem, list(leader.timeline.edits.values()))
         self._camera = Camera(self._run)
 
     @property
