@@ -10,6 +10,8 @@ HOST = "school.test"
 TEACHER_KEY = "the-teachers-test-key"
 # Loading certificates for each person would take longer than the tests.
 TLS = ssl.create_default_context()
+# The threaded websocket client reads while it writes, and TLS 1.3 sends tickets just then.
+TLS.maximum_version = ssl.TLSVersion.TLSv1_2
 
 
 def ok(reply):
