@@ -19,8 +19,8 @@ from app.store.leases import Lease
 
 SLICE_SECONDS = 0.1
 SHORTEST_TURN, LONGEST_TURN = 0.5, 15
-# A turn is longer if that keeps opening and saving to a fortieth of it.
-WORK_PER_OVERHEAD = 40
+# A turn is longer if that keeps its overhead to a tenth of it, and saving alone to a fortieth.
+WORK_PER_OVERHEAD, WORK_PER_SAVE = 10, 40
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +66,8 @@ class Turns:
         self._kept = {}
         opened = opened or self._desk.open(KINDS[lease.kind], lease.job)
         overhead = monotonic() - start + saving
-        turn = min(max(SHORTEST_TURN, WORK_PER_OVERHEAD * overhead), LONGEST_TURN, left)
+        wanted = max(SHORTEST_TURN, WORK_PER_OVERHEAD * overhead, WORK_PER_SAVE * saving)
+        turn = min(wanted, LONGEST_TURN, left)
         while True:
             opened.task.work(min(max(SLICE_SECONDS, overhead), turn))
             if opened.task.finished or self._give_way.value or monotonic() - start >= turn:

@@ -44,14 +44,14 @@ def test_killing_the_server_during_writes_loses_nothing_acknowledged(database_ur
 
 def test_a_server_takes_up_the_work_of_one_that_was_killed(database_url):
     with Server("--database-url", database_url) as first:
-        id = httpx.post(f"{first.url}/api/runs", json={"epochs": 8000}, timeout=60).json()["id"]
+        id = httpx.post(f"{first.url}/api/runs", json={"epochs": 16_000}, timeout=60).json()["id"]
         while not (run := httpx.get(f"{first.url}/api/runs/{id}").json())["epoch"]:
             pass
         first.stop(kill=True)
     assert run["status"] == "running"
     with Server("--database-url", database_url) as second:
         run = httpx.get(f"{second.url}/api/runs/{id}?wait=true", timeout=120).json()
-    assert (flat(run["theta"]) == run_of({}, 8000).theta).all()
+    assert (flat(run["theta"]) == run_of({}, 16_000).theta).all()
 
 
 def test_a_server_waits_for_work_that_another_does(database_url):
