@@ -18,7 +18,12 @@ from tests.support.server import COMMAND, Server
 @pytest.mark.parametrize(
     ("heading", "program", "printed"),
     [
-        ("With curl", ["bash", "-eo", "pipefail", "-c"], r'5000,200,.*"predictions":\["class 1"\]'),
+        pytest.param(
+            "With curl",
+            ["bash", "-eo", "pipefail", "-c"],
+            r'5000,200,.*"predictions":\["class 1"\]',
+            marks=pytest.mark.slow,
+        ),
         ("With httpx", [sys.executable, "-c"], r"\['pass'\] Open it at http"),
     ],
     ids=["curl", "httpx"],
