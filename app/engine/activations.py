@@ -1,6 +1,6 @@
 """Activation functions g, each beside its slope g′.
 
-A function writes `layer.a` from `layer.z`; its slope writes `layer.slope` from either.
+A function writes `units.a` from `units.z`; its slope writes `units.slope` from either.
 """
 
 from collections.abc import Callable
@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy import add, divide, exp, greater, maximum, minimum, multiply, negative, subtract
+from numpy import tanh as hyperbolic_tangent
 
-from app.engine.layer import Layer
+from app.engine.layer import Units
 
 LEAK = 0.01
 
@@ -19,8 +20,8 @@ class Activation:
     """`formula` and `slope_formula` are the same functions as the page and listings print them."""
 
     label: str
-    apply: Callable[[Layer], None]
-    slope: Callable[[Layer], None]
+    apply: Callable[[Units], None]
+    slope: Callable[[Units], None]
     formula: str
     slope_formula: str
     bounds: tuple[float, float] | None = None
@@ -29,92 +30,91 @@ class Activation:
     """Whether the slope jumps at z = 0."""
 
 
-def _logistic(layer: Layer, out: np.ndarray) -> None:
-    negative(layer.z, out)
-    exp(out, out)
-    add(layer.one, out, out)
-    divide(layer.one, out, out)
+def sigmoid(units: Units) -> None:
+    a, one = units.a, units.one
+    negative(units.z, a)
+    exp(a, a)
+    add(one, a, a)
+    divide(one, a, a)
 
 
-def sigmoid(layer: Layer) -> None:
-    _logistic(layer, layer.a)
+def sigmoid_slope(units: Units) -> None:
+    subtract(units.one, units.a, units.slope)
+    multiply(units.a, units.slope, units.slope)
 
 
-def sigmoid_slope(layer: Layer) -> None:
-    subtract(layer.one, layer.a, layer.slope)
-    multiply(layer.a, layer.slope, layer.slope)
+def tanh(units: Units) -> None:
+    hyperbolic_tangent(units.z, units.a)
 
 
-def tanh(layer: Layer) -> None:
-    np.tanh(layer.z, layer.a)
+def tanh_slope(units: Units) -> None:
+    multiply(units.a, units.a, units.slope)
+    subtract(units.one, units.slope, units.slope)
 
 
-def tanh_slope(layer: Layer) -> None:
-    multiply(layer.a, layer.a, layer.slope)
-    subtract(layer.one, layer.slope, layer.slope)
+def relu(units: Units) -> None:
+    maximum(units.z, units.zero, out=units.a)
 
 
-def relu(layer: Layer) -> None:
-    maximum(layer.z, layer.zero, out=layer.a)
+def relu_slope(units: Units) -> None:
+    np.sign(units.a, units.slope)
 
 
-def relu_slope(layer: Layer) -> None:
-    np.sign(layer.a, layer.slope)
+def leaky_relu(units: Units) -> None:
+    multiply(units.z, LEAK, units.a)
+    maximum(units.z, units.a, out=units.a)
 
 
-def leaky_relu(layer: Layer) -> None:
-    multiply(layer.z, LEAK, layer.a)
-    maximum(layer.z, layer.a, out=layer.a)
+def leaky_relu_slope(units: Units) -> None:
+    greater(units.z, units.zero, units.slope)
+    maximum(units.slope, LEAK, out=units.slope)
 
 
-def leaky_relu_slope(layer: Layer) -> None:
-    greater(layer.z, layer.zero, layer.slope)
-    maximum(layer.slope, LEAK, out=layer.slope)
+def elu(units: Units) -> None:
+    minimum(units.z, units.zero, out=units.a)
+    np.expm1(units.a, units.a)
+    maximum(units.z, units.a, out=units.a)
 
 
-def elu(layer: Layer) -> None:
-    minimum(layer.z, layer.zero, out=layer.a)
-    np.expm1(layer.a, layer.a)
-    maximum(layer.z, layer.a, out=layer.a)
+def elu_slope(units: Units) -> None:
+    minimum(units.z, units.zero, out=units.slope)
+    exp(units.slope, units.slope)
 
 
-def elu_slope(layer: Layer) -> None:
-    minimum(layer.z, layer.zero, out=layer.slope)
-    exp(layer.slope, layer.slope)
+def silu(units: Units) -> None:
+    sigmoid(units)
+    multiply(units.z, units.a, units.a)
 
 
-def silu(layer: Layer) -> None:
-    _logistic(layer, layer.a)
-    multiply(layer.z, layer.a, layer.a)
+def silu_slope(units: Units) -> None:
+    negative(units.z, units.slope)
+    exp(units.slope, units.slope)
+    add(units.one, units.slope, units.slope)
+    divide(units.one - units.a, units.slope, units.slope)
+    add(units.a, units.slope, units.slope)
 
 
-def silu_slope(layer: Layer) -> None:
-    _logistic(layer, layer.slope)
-    layer.slope *= layer.one - layer.a
-    layer.slope += layer.a
+def sin(units: Units) -> None:
+    np.sin(units.z, units.a)
 
 
-def sin(layer: Layer) -> None:
-    np.sin(layer.z, layer.a)
+def sin_slope(units: Units) -> None:
+    np.cos(units.z, units.slope)
 
 
-def sin_slope(layer: Layer) -> None:
-    np.cos(layer.z, layer.slope)
+def linear(units: Units) -> None:
+    units.a[...] = units.z
 
 
-def linear(layer: Layer) -> None:
-    layer.a[...] = layer.z
+def linear_slope(units: Units) -> None:
+    units.slope.fill(1)
 
 
-def linear_slope(layer: Layer) -> None:
-    layer.slope.fill(1)
-
-
-def softmax(layer: Layer) -> None:
+def softmax(units: Units) -> None:
     # Taking away the largest z changes nothing but keeps exp from overflowing.
-    subtract(layer.z, maximum.reduce(layer.z, -2, keepdims=True), layer.a)
-    exp(layer.a, layer.a)
-    divide(layer.a, add.reduce(layer.a, -2, keepdims=True), layer.a)
+    subtract(units.z, maximum.reduce(units.z, -2, keepdims=True), units.a)
+    exp(units.a, units.a)
+    divide(units.a, add.reduce(units.a, -2, keepdims=True), units.a)
 
 
 HIDDEN = {

@@ -52,11 +52,36 @@ class Architecture:
         return self.is_weight | (self.biases == "trained")
 
 
-class Layer:
-    """One layer after the input: the Θ that feeds it, and its values for `width` examples.
+def buffer(theta: Array, rows: int, width: int) -> Array:
+    """An empty (rows, width) array for each network in `theta`, laid out so that any run of rows
+    is one block of memory. NumPy is several times quicker over those."""
+    values = np.empty((rows, *theta.shape[:-1], width), theta.dtype)
+    return values.swapaxes(0, -2)
 
-    z, a, slope and delta are (units, width); theta is (units, sources + 1).
-    """
+
+def stacked_product(left: Array, right: Array, out: Array) -> Array:
+    """A product for each network. Where they share `right`, one for each row may be fewer."""
+    if right.ndim == 2 and len(left) > left.shape[1]:
+        left, out = left.swapaxes(0, 1), out.swapaxes(0, 1)
+    product: Array = np.matmul(left, right, out)
+    return product
+
+
+class Units:
+    """All that an activation function needs. Each array is (units, width)."""
+
+    def __init__(self, z: Array, a: Array, slope: Array) -> None:
+        self.z, self.a, self.slope = z, a, slope
+        # NumPy takes twice as long over a call that has a Python number in it.
+        self.zero, self.one = np.array(0, z.dtype), np.array(1, z.dtype)
+
+    def rows(self, start: int, stop: int | None = None) -> tuple[Array, Array, Array]:
+        at = ..., slice(start, stop), slice(None)
+        return self.z[at], self.a[at], self.slope[at]
+
+
+class Layer(Units):
+    """One layer after the input: the Θ that feeds it, (units, sources + 1), and its values."""
 
     source: Array
     """The previous layer's activations under their row of ones: (sources + 1, width)."""
@@ -66,25 +91,18 @@ class Layer:
     gradient: Array
     """∂J/∂Θ, shaped like theta."""
 
-    def __init__(self, theta: Array, width: int) -> None:
-        *networks, units, _ = theta.shape
-
-        def buffer(rows: int) -> Array:
-            return np.empty((*networks, rows, width), theta.dtype)
-
-        self.theta = theta
-        self.theta_t = theta.mT
-        self.z = buffer(units)
-        self.a_with_ones = buffer(units + 1)
-        self.a_with_ones[..., 0, :] = 1
-        self.a = self.a_with_ones[..., 1:, :]
-        self.slope = buffer(units)
+    def __init__(self, theta: Array, network: Units, start: int) -> None:
+        """It has the network's rows from `start` on: the bias unit's, then its own."""
+        units, width = theta.shape[-2], network.z.shape[-1]
+        self.start, self.stop = start, start + 1 + units
+        super().__init__(*network.rows(start + 1, self.stop))
+        self.theta, self.theta_t = theta, theta.mT
+        network.z[..., start, :], network.a[..., start, :] = 0, 1
+        self.a_with_ones = network.a[..., start : self.stop, :]
         # Θᵀδ of the next layer, and the same with its bias entry dropped.
-        self.returned_with_bias = buffer(units + 1)
+        self.returned_with_bias = buffer(theta[..., 0, :], units + 1, width)
         self.returned = self.returned_with_bias[..., 1:, :]
-        self.delta = buffer(units)
-        # NumPy takes twice as long over a call that has a Python number in it.
-        self.zero, self.one = np.array(0, theta.dtype), np.array(1, theta.dtype)
+        self.delta = buffer(theta[..., 0, :], units, width)
         self.product: Callable[[Array, Array, Array], Array] = (
-            np.matmul if networks else np.ndarray.dot
+            stacked_product if theta.ndim > 2 else np.ndarray.dot
         )

@@ -1,7 +1,6 @@
 """Mistakes that learners make, each written as a replacement for one piece of the backward pass."""
 
 from collections.abc import Callable, Iterable
-from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,11 +8,11 @@ import numpy as np
 
 from app.engine.activations import HIDDEN, Activation, linear_slope, sigmoid_slope
 from app.engine.backprop import CORRECT, Backprop, Pieces, output_delta, send_back
-from app.engine.layer import Architecture, Array, Layer
+from app.engine.layer import Architecture, Array, Layer, Units
 from app.engine.losses import SQUARED_LOSSES
 from app.engine.network import Objective
 
-Slope = Callable[[Layer], None]
+Slope = Callable[[Units], None]
 MOST_AT_ONCE = 2
 # The activations whose slope is taught as a formula in a.
 SLOPE_FROM_A = ("sigmoid", "tanh")
@@ -50,9 +49,8 @@ def flipped_sign(network: Backprop, y: Array) -> None:
 
 
 def slope_of_activation(activation: Activation) -> Slope:
-    def slope(layer: Layer) -> None:
-        again = copy(layer)
-        again.z, again.a = layer.a, np.empty_like(layer.a)
+    def slope(units: Units) -> None:
+        again = Units(units.a, np.empty_like(units.a), units.slope)
         activation.apply(again)
         activation.slope(again)
 
@@ -60,10 +58,8 @@ def slope_of_activation(activation: Activation) -> Slope:
 
 
 def slope_formula_on_z(activation: Activation) -> Slope:
-    def slope(layer: Layer) -> None:
-        mixed_up = copy(layer)
-        mixed_up.a = layer.z
-        activation.slope(mixed_up)
+    def slope(units: Units) -> None:
+        activation.slope(Units(units.z, units.z, units.slope))
 
     return slope if activation in map(HIDDEN.get, SLOPE_FROM_A) else activation.slope
 
@@ -104,7 +100,7 @@ def dropped_wrong_column(network: Backprop, layer: Layer, previous: Layer) -> No
 
 def averaged_twice(network: Backprop, layer: Layer, previous: Layer) -> None:
     send_back(network, layer, previous)
-    previous.returned_with_bias /= network.batch_size
+    previous.returned_with_bias /= network.width
 
 
 def last_example_only(layer: Layer) -> None:

@@ -1,13 +1,13 @@
 """The forward pass and the cost."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Literal
 
 import numpy as np
 
 from app.engine.activations import ACTIVATIONS
-from app.engine.layer import Architecture, Array, Layer
+from app.engine.layer import Architecture, Array, Layer, Units, buffer
 from app.engine.losses import loss_for
 
 Reduction = Literal["mean", "sum"]
@@ -52,22 +52,27 @@ class Network:
     ) -> None:
         self.architecture, self.objective = architecture, objective
         self.theta, self.width = theta, width
-        self.layers = [Layer(matrix, width) for matrix in architecture.matrices(theta)]
+        *starts, rows = accumulate((1 + units for units in architecture.sizes[1:]), initial=0)
+        self.units = Units(*(buffer(theta, rows, width) for _ in range(3)))
+        """Every layer's, one under another."""
+        matrices = zip(architecture.matrices(theta), starts, strict=True)
+        self.layers = [Layer(matrix, self.units, start) for matrix, start in matrices]
         self.output = self.layers[-1]
         for previous, layer in pairwise(self.layers):
             layer.source, layer.source_t = previous.a_with_ones, previous.a_with_ones.mT
         self.activations = [ACTIVATIONS[name] for name in architecture.activations]
         self.loss = loss_for(objective.loss, architecture.activations[-1])
         self._forward = [
-            (layer, g.apply) for layer, g in zip(self.layers, self.activations, strict=True)
+            (layer, layer.product, g.apply)
+            for layer, g in zip(self.layers, self.activations, strict=True)
         ]
 
     def forward(self, x: Array) -> None:
         """z = Θa and a = g(z), layer by layer. `x` is (inputs + 1, width), with ones in row 0."""
         first = self.layers[0]
         first.source, first.source_t = x, x.mT
-        for layer, activate in self._forward:
-            layer.product(layer.theta, layer.source, layer.z)
+        for layer, product, activate in self._forward:
+            product(layer.theta, layer.source, layer.z)
             activate(layer)
 
     def total_loss(self, y: Array) -> Array:

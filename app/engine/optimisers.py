@@ -1,6 +1,7 @@
 """Update rules, as PyTorch defines them, with its defaults and a momentum of 0.9.
 
-Each changes `theta` and its own `memory` in place. `step` counts the updates made so far.
+Each changes `theta` and its own `memory` in place, and uses up `gradient`. `step` counts the
+updates made so far.
 """
 
 from collections.abc import Callable, Sequence
@@ -31,19 +32,19 @@ class Optimiser:
 
 
 def sgd(
-    theta: Array, memory: Sequence[Array], gradient: Array, rate: Array, step: int, change: Array
+    theta: Array, memory: Sequence[Array], gradient: Array, rate: Array, step: int, scratch: Array
 ) -> None:
-    multiply(rate, gradient, change)
-    subtract(theta, change, theta)
+    multiply(rate, gradient, gradient)
+    subtract(theta, gradient, theta)
 
 
 def momentum(
-    theta: Array, memory: Sequence[Array], gradient: Array, rate: Array, step: int, change: Array
+    theta: Array, memory: Sequence[Array], gradient: Array, rate: Array, step: int, scratch: Array
 ) -> None:
     (velocity,) = memory
     velocity *= MOMENTUM
     velocity += gradient
-    sgd(theta, (), velocity, rate, step, change)
+    subtract(theta, multiply(rate, velocity, gradient), theta)
 
 
 def _blend(average: Array, decay: float, value: Array, scratch: Array) -> None:
@@ -54,27 +55,27 @@ def _blend(average: Array, decay: float, value: Array, scratch: Array) -> None:
 
 
 def rmsprop(
-    theta: Array, memory: Sequence[Array], gradient: Array, rate: Array, step: int, change: Array
+    theta: Array, memory: Sequence[Array], gradient: Array, rate: Array, step: int, scratch: Array
 ) -> None:
     (square,) = memory
-    _blend(square, RMS_DECAY, multiply(gradient, gradient, change), change)
-    sqrt(square, change)
-    change += EPSILON
-    sgd(theta, (), divide(gradient, change, change), rate, step, change)
+    _blend(square, RMS_DECAY, multiply(gradient, gradient, scratch), scratch)
+    sqrt(square, scratch)
+    scratch += EPSILON
+    sgd(theta, (), divide(gradient, scratch, gradient), rate, step, scratch)
 
 
 def adam(
-    theta: Array, memory: Sequence[Array], gradient: Array, rate: Array, step: int, change: Array
+    theta: Array, memory: Sequence[Array], gradient: Array, rate: Array, step: int, scratch: Array
 ) -> None:
     mean, square = memory
-    _blend(mean, ADAM_DECAYS[0], gradient, change)
-    _blend(square, ADAM_DECAYS[1], multiply(gradient, gradient, change), change)
+    _blend(mean, ADAM_DECAYS[0], gradient, scratch)
+    _blend(square, ADAM_DECAYS[1], multiply(gradient, gradient, scratch), scratch)
     # Both averages start at 0; dividing by these shares makes up for that.
     mean_share, square_share = 1 - ADAM_DECAYS[0] ** (step + 1), 1 - ADAM_DECAYS[1] ** (step + 1)
-    sqrt(divide(square, square_share, change), change)
-    change += EPSILON
-    change *= mean_share
-    sgd(theta, (), divide(mean, change, change), rate, step, change)
+    sqrt(divide(square, square_share, scratch), scratch)
+    scratch += EPSILON
+    scratch *= mean_share
+    sgd(theta, (), divide(mean, scratch, gradient), rate, step, scratch)
 
 
 OPTIMISERS = {

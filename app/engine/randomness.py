@@ -1,8 +1,11 @@
-"""Random streams that depend only on (seed, purpose, epoch), never on what ran before."""
+"""Random streams that depend only on a seed and a purpose or an epoch, never on what ran before."""
 
 from enum import IntEnum
+from zlib import crc32
 
 from numpy.random import RandomState
+
+from app.engine.layer import Array
 
 
 class Purpose(IntEnum):
@@ -11,17 +14,21 @@ class Purpose(IntEnum):
     POINTS = 0
     SPLIT = 1
     WEIGHTS = 2
-    SHUFFLE = 3
     SAMPLE = 4
 
 
-def stream(
-    seed: int, purpose: Purpose, epoch: int = 0, reuse: RandomState | None = None
-) -> RandomState:
+def stream(seed: int, purpose: Purpose, reuse: RandomState | None = None) -> RandomState:
     """NumPy promises the same numbers in every version for RandomState, but not for Generator.
 
     Seeding an existing object again (`reuse`) is many times quicker than making a new one.
     """
     random = reuse or RandomState(0)
-    random.seed([seed, purpose, epoch])
+    random.seed([seed, purpose, 0])
     return random
+
+
+def shuffle(order: Array, seed: int, epoch: int, reuse: RandomState) -> None:
+    """Puts 0, 1, 2 … into that epoch's order."""
+    # Seeding from a list would take longer than shuffling a small set.
+    reuse.seed(crc32(f"{seed} {epoch}".encode()))
+    reuse.shuffle(order)

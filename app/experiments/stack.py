@@ -13,6 +13,7 @@ from app.engine.optimisers import OPTIMISERS
 from app.engine.randomness import Purpose, stream
 from app.engine.trainer import Trainer, initial_state
 from app.experiments.stacked_data import StackedData
+from app.runs.figures import split_means
 from app.runs.problem import Problem
 from app.runs.run import quietly
 
@@ -112,14 +113,11 @@ class Stack:
     @quietly
     def advance(self, steps: int) -> None:
         """Makes that many steps, or those up to the next record."""
-        progress, train, batches = self.progress, self._trainer.train, self._batches
+        progress = self.progress
         due = min((progress.step // self._spacing + 1) * self._spacing, self._target)
         stop = min(progress.step + steps, due)
-        batch, width = self._data.batch, self._data.width
-        for step in range(progress.step, stop):
-            epoch, number = divmod(step, batches)
-            train(*batch(epoch, number * width), step)
-        progress.step = stop
+        batches = map(self._data.batch, range(progress.step, stop))
+        progress.step = self._trainer.train(batches, progress.step)
         if stop == due:
             self._record()
 
@@ -131,18 +129,15 @@ class Stack:
         if dataset.task != "regression":
             right = dataset.classify(self._evaluator.outputs) == self._data.labels
             progress.figures[:, 3:] = self._means(right)
-        epoch, number = divmod(progress.step, self._batches)
-        batch = self._data.batch(epoch, number * self._data.width)
-        trace = self._trainer.trace(*batch, progress.step)
-        for values in trace.cost, *trace.next_state, *(x.z for x in trace.network.layers):
+        trace = self._trainer.trace(*self._data.batch(progress.step), progress.step)
+        for values in trace.cost, *trace.next_state, trace.network.units.z:
             self._require_finite(values)
 
     def _require_finite(self, values: Array) -> None:
         self.progress.overflowed |= ~np.isfinite(values).reshape(len(values), -1).all(axis=1)
 
     def _means(self, values: Array) -> Array:
-        parts = np.split(values, [self._dataset.train], axis=1)
-        return np.stack([part.sum(axis=1) / max(part.shape[1], 1) for part in parts], axis=1)
+        return np.column_stack(split_means(self._dataset, values))
 
     def _score(self) -> None:
         progress, trainer = self.progress, self._trainer

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.random import RandomState
 
 from app.engine.layer import Array
-from app.engine.randomness import Purpose, stream
+from app.engine.randomness import shuffle
+from app.engine.trainer import Batch
 from app.runs.problem import Problem
 
 
@@ -28,12 +30,13 @@ class StackedData:
         self._shuffle = first.shuffle and self.width < self.examples
         seeds, self._seed_of = np.unique([p.spec.seed for p in problems], return_inverse=True)
         self._seeds: list[int] = seeds.tolist()
-        self._random = stream(0, Purpose.SHUFFLE)
+        self._random = RandomState(0)
         self._epoch, self._order = -1, np.empty(0, int)
 
-    def batch(self, epoch: int, offset: int) -> tuple[Array, Array]:
+    def batch(self, step: int) -> Batch:
         """What `Batches.take` would give each network."""
-        columns = slice(offset, offset + self.width)
+        epoch, number = divmod(step, -(-self.examples // self.width))
+        columns = slice(number * self.width, (number + 1) * self.width)
         if not self._shuffle:
             x, y = self._in_order
             return x[..., columns], y[..., columns]
@@ -45,5 +48,5 @@ class StackedData:
     def _shuffled(self, epoch: int) -> Array:
         orders = np.tile(np.arange(self.examples), (len(self._seeds), 1))
         for seed, order in zip(self._seeds, orders, strict=True):
-            stream(seed, Purpose.SHUFFLE, epoch, self._random).shuffle(order)
+            shuffle(order, seed, epoch, self._random)
         return (orders[self._seed_of] if len(orders) > 1 else orders[0]) + self._starts

@@ -12,7 +12,6 @@ from app.engine import optimisers
 from app.engine.activations import ACTIVATIONS, LEAK
 from app.engine.layer import Array
 from app.engine.losses import loss_for
-from app.engine.randomness import Purpose
 from app.explain.code.formulas import translate
 from app.explain.code.listing import listing, variables
 from app.exports.literals import UNPACK, array_literal, is_packed
@@ -90,7 +89,6 @@ def _render(template: str, run: Run, epochs: int, **parts: Any) -> str:
         tuning=tuning,
         parameters=names.parameters,
         shuffle=problem.shuffle and (run.stretch.width < dataset.train or run.offset),
-        purpose=int(Purpose.SHUFFLE),
         labels={name: list(map(str, v)) for name, v in labels.items() if len(v) <= MOST_NAMES},
         data=data,
         state=state,

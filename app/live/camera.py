@@ -16,6 +16,7 @@ from app.live.values import TILES, add_example, add_matrices, add_matrix_picture
 from app.live.wire import Frame
 from app.runs.errors import RefusedError
 from app.runs.example import Example, Follower
+from app.runs.history import as_array
 from app.runs.phases import phases, revealed
 from app.runs.problem import Problem
 from app.runs.run import Moment, Run, quietly
@@ -137,7 +138,7 @@ class Camera:
             self._curve_sent = 0
         if self._is_news("curve's end", (history.version, len(records), *records[-3:])):
             frame.header["curve_from"] = self._curve_sent
-            frame.add("curve", np.array(records[self._curve_sent :], float)[:, 1:])
+            frame.add("curve", as_array(records[self._curve_sent :])[:, 1:])
             self._curve_sent = history.settled
 
     def _add_wide_matrices(self, frame: Frame, step: Step, view: View, fast: bool) -> None:

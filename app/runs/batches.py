@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.random import RandomState
 
 from app.engine.layer import Array
-from app.engine.randomness import Purpose, stream
+from app.engine.randomness import shuffle
+from app.engine.trainer import Batch
 from app.runs.problem import Problem
 
-Batch = tuple[Array, Array]
 SMALL_VALUES = 20_000
 
 
@@ -18,7 +19,7 @@ class Batches:
         self._x, self._y = (array[: self._examples] for array in problem.arrays)
         self._whole = [(self._x.T, np.ascontiguousarray(self._y.T))]
         self._seed, self._shuffle = problem.spec.seed, problem.shuffle
-        self._random = stream(self._seed, Purpose.SHUFFLE)
+        self._random = RandomState(0)
         self._in_order = np.arange(self._examples)
         self._epoch, self._order = -1, self._in_order
         self._is_small = self._x.size + self._y.size <= SMALL_VALUES
@@ -29,8 +30,8 @@ class Batches:
 
     def _shuffled(self, epoch: int) -> Array:
         if self._shuffle and epoch != self._epoch:
-            random = stream(self._seed, Purpose.SHUFFLE, epoch, reuse=self._random)
-            self._epoch, self._order = epoch, random.permutation(self._examples)
+            self._epoch, self._order = epoch, self._in_order.copy()
+            shuffle(self._order, self._seed, epoch, self._random)
         return self._order
 
     def rows(self, epoch: int, offset: int, width: int) -> Array:

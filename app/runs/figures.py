@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
-import numpy as np
+from numpy import add
 
 from app.data.dataset import Dataset
 from app.engine.evaluation import Evaluator
 from app.engine.layer import Array
+from app.runs.history import Record
 from app.runs.problem import Problem
+
+# Past this many multiplications, the loss is recorded for ten epochs and then for every tenth.
+COSTLY_TO_SCORE = 2e7
 
 
 @dataclass(frozen=True)
@@ -34,26 +38,46 @@ class Figures:
         )
 
 
+def split_means(dataset: Dataset, values: Array) -> tuple[Array, Array]:
+    """The means over the training and the test examples, on the last axis; 0 if there are none."""
+    train, test = dataset.train, max(1, dataset.size - dataset.train)
+    return add.reduce(values[..., :train], -1) / train, add.reduce(values[..., train:], -1) / test
+
+
 class Scorer:
-    """Scores `theta` as it stands at each call."""
+    """Scores `theta` as it stands, and remembers when it last did."""
 
     def __init__(self, problem: Problem, theta: Array) -> None:
         self._dataset = problem.dataset
         self.evaluator = Evaluator(problem.architecture, problem.objective, theta, *problem.arrays)
+        costly = problem.architecture.parameters * problem.dataset.size > COSTLY_TO_SCORE
+        self._spacing = 10 if costly else 1
+        self._last: Record | None = None
 
-    def _means(self, values: Array) -> tuple[float, float]:
-        train, size = self._dataset.train, self._dataset.size
-        test = float(np.add.reduce(values[train:])) / (size - train) if size > train else 0.0
-        return float(np.add.reduce(values[:train])) / train, test
+    def is_due(self, epoch: int) -> bool:
+        return epoch <= self._spacing or not epoch % self._spacing
 
-    def losses(self) -> tuple[float, float]:
-        """The mean loss over the training and the test examples, 0 if there are none."""
+    def is_current(self, step: int) -> bool:
+        return self._last is not None and self._last.step == step
+
+    def is_recent(self, epoch: int) -> bool:
+        return self._last is not None and 0 <= epoch - self._last.epoch < self._spacing
+
+    def forget(self) -> None:
+        self._last = None
+
+    def record(self, step: int, epoch: int, penalty: float) -> Record:
         self.evaluator.evaluate()
-        return self._means(self.evaluator.losses)
+        train, test = split_means(self._dataset, self.evaluator.losses)
+        self._last = Record(step, epoch, float(train), float(test), penalty)
+        return self._last
 
     def figures(self, penalty: float) -> Figures:
-        """The figures of the last call of `losses`."""
-        dataset, accuracies = self._dataset, (0.0, 0.0)
+        """Those of the last record."""
+        assert self._last
+        dataset, accuracies = self._dataset, [0.0, 0.0]
         if dataset.task != "regression":
-            accuracies = self._means(dataset.classify(self.evaluator.outputs) == dataset.labels)
-        return Figures.of(dataset, *self._means(self.evaluator.losses), penalty, *accuracies)
+            right = dataset.classify(self.evaluator.outputs) == dataset.labels
+            accuracies = list(map(float, split_means(dataset, right)))
+        losses = self._last.train_loss, self._last.test_loss
+        return Figures.of(dataset, *losses, penalty, *accuracies)

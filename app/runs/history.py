@@ -1,9 +1,13 @@
 """The loss after each epoch, as a bounded series that keeps its spikes."""
 
-from collections.abc import Iterable
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import NamedTuple
+
+import numpy as np
+
+from app.engine.layer import Array
 
 BUCKETS = 256
 
@@ -18,6 +22,14 @@ class Record(NamedTuple):
 
 
 TRAIN, TEST = itemgetter(2), itemgetter(3)
+
+
+def _extremes(bucket: list[Record]) -> list[Record]:
+    return sorted({min(bucket, key=TRAIN), max(bucket, key=TRAIN), max(bucket, key=TEST)})
+
+
+def as_array(records: Sequence[Record]) -> Array:
+    return np.fromiter(chain.from_iterable(records), float).reshape(-1, len(Record._fields))
 
 
 class History:
@@ -47,8 +59,7 @@ class History:
         del self._records[self.settled :]
         for _, group in groupby(recent, lambda record: (record.epoch - 1) // width):
             bucket, self.settled = list(group), len(self._records)
-            extremes = {min(bucket, key=TRAIN), max(bucket, key=TRAIN), max(bucket, key=TEST)}
-            self._records += sorted(extremes)
+            self._records += _extremes(bucket) if len(bucket) > 1 else bucket
         return self._records
 
     def restart(self, first: Record) -> None:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from math import inf, isfinite
 
 import numpy as np
@@ -16,10 +17,9 @@ from app.runs.errors import RefusedError
 from app.runs.figures import Figures, Scorer
 from app.runs.history import History, Record
 from app.runs.problem import Problem
+from app.runs.recorder import Recorder
 from app.runs.timeline import Timeline
 
-# Past this many multiplications, the loss is recorded for ten epochs and then for every tenth.
-COSTLY_TO_SCORE = 2e7
 # Overflow is expected of a run that blows up; it is found by looking at the results.
 quietly = np.errstate(all="ignore")
 FIRST_STEP_OVERFLOWS = "the first step already overflows; use smaller weights, inputs or settings"
@@ -56,8 +56,7 @@ class Run:
         """The furthest step reached; the history is known up to it."""
         self.last_step: float = inf
         """The last finite step, once the run is known to blow up."""
-        costly = problem.architecture.parameters * problem.dataset.size > COSTLY_TO_SCORE
-        self._record_every = 10 if costly else 1
+        self._recorder = Recorder(problem, self.theta, self.scorer)
         self._batches = Batches(problem)
         self._checkpoints = Checkpoints(self.state)
         self._anchor: tuple[int, Array] | None = None
@@ -74,19 +73,16 @@ class Run:
     @quietly
     def advance(self, target: int) -> None:
         """Trains up to step `target`, or to the last finite step."""
-        deal = self._batches.deal
-        while self.step < target and self.step < self.last_step:
-            step, offset, width, train = self.step, self.offset, self._width, self.trainer.train
-            stop = min(target, self.last_step, self._next_stop)
-            for x, y in deal(self.epoch, offset, width):
-                train(x, y, step)
-                step += 1
-                if step == stop:
-                    break
-            self.step, self.offset, self._moment = step, offset + (step - self.step) * width, None
-            if not self._arrive():
-                self._retreat()
-                return
+        deal, is_finite = self._batches.deal, True
+        while is_finite and self.step < target and self.step < self.last_step:
+            step, width = self.step, self._width
+            most = min(target, self.last_step, self._next_stop) - step
+            batches = islice(deal(self.epoch, self.offset, width), int(most))
+            self.step, self._moment = self.trainer.train(batches, step), None
+            self.offset += (self.step - step) * width
+            is_finite = self._arrive()
+        if not (self._extend_history() and is_finite):
+            self._retreat()
 
     def seek(self, target: int) -> None:
         self.jump_towards(target)
@@ -106,8 +102,8 @@ class Run:
         """The current step, all of it finite. Without `rescore`, recent figures stand.
 
         A step that overflows is never shown: the run goes on, as it would unwatched, until it
-        recovers or the scheduled checks stop it. Those miss an infinite z that a sigmoid hides,
-        so a run that has not recovered by the next of them has diverged too.
+        recovers or a scheduled check stops it. The check of the loss may be many steps away, so
+        the wait is bounded.
         """
         latest = self.step + FIRST_SPACING
         while not (moment := self._finite_moment(rescore)):
@@ -165,7 +161,7 @@ class Run:
         self.step = step
         self.epoch, self.offset = self.stretch.locate(step)
         self._moment = None
-        self._scored = -1, -1
+        self.scorer.forget()
         events = [*self.timeline.edits, self._anchor[0] if self._anchor else 0]
         self._next_event = min((event for event in events if event > step), default=inf)
         self._plan_stop()
@@ -182,29 +178,33 @@ class Run:
             anchored = self._anchor and self._anchor[0] == step
             self._restore(step, self._anchor[1] if self._anchor and anchored else self.state)
         if not step % FIRST_SPACING:
-            if not np.isfinite(self.state).all():
+            if self.trainer.overflowed():
                 return False
             self._checkpoints.offer(step, self.state)
             self._plan_stop()
-        if step > self.furthest:
-            if epoch_ended and (
-                self.epoch <= self._record_every or not self.epoch % self._record_every
-            ):
-                record = self._record()
-                if not isfinite(sum(record)):
-                    return False
-                self.history.add(record)
-            self.furthest = step
+        if step <= self.furthest:
+            return True
+        self.furthest = step
+        if epoch_ended and self.scorer.is_due(self.epoch):
+            is_full = self._recorder.note(step, self.epoch, self.penalty())
+            return not is_full or self._extend_history()
+        return True
+
+    def _extend_history(self) -> bool:
+        """False if a loss overflowed, and the run is then back at that step."""
+        for record in self._recorder.collect():
+            if not isfinite(sum(record)):
+                self.seek(record.step)
+                return False
+            self.history.add(record)
         return True
 
     def _record(self) -> Record:
-        self._scored = self.epoch, self.step
-        return Record(self.step, self.epoch, *self.scorer.losses(), self.penalty())
+        return self.scorer.record(self.step, self.epoch, self.penalty())
 
     def _finite_moment(self, rescore: bool = True) -> Moment | None:
-        epoch, step = self._scored
-        is_recent = step >= 0 and epoch <= self.epoch < epoch + self._record_every
-        stale = step != self.step if rescore else not is_recent
+        scorer = self.scorer
+        stale = not (scorer.is_current(self.step) if rescore else scorer.is_recent(self.epoch))
         if self._moment and not stale:
             return self._moment
         self._moment = None

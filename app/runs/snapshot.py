@@ -11,7 +11,7 @@ from app.data.tables.table import TableFinder, no_tables
 from app.engine.layer import Array
 from app.runs.edits import MOST_EDITS, Edit, Index
 from app.runs.errors import RefusedError
-from app.runs.history import BUCKETS, History, Record
+from app.runs.history import BUCKETS, History, Record, as_array
 from app.runs.limits import Limits
 from app.runs.phases import WHOLE, phases
 from app.runs.problem import resolve
@@ -60,7 +60,7 @@ def take_snapshot(run: Run, phase: str = WHOLE) -> Snapshot:
         furthest=run.furthest,
         diverged=run.furthest >= run.last_step,
         state=pack(run.state),
-        history=pack(np.array(run.history.records(), float)),
+        history=pack(as_array(run.history.records())),
     )
 
 

@@ -1,5 +1,3 @@
-import re
-
 import httpx
 import pytest
 from playwright.sync_api import expect
@@ -73,7 +71,7 @@ def test_a_mistake_trains_beside_the_correct_run_and_fails_the_check(visit):
     expect(lab.page.locator("#mistake")).to_contain_text(MISTAKES["missing_hidden_slope"].does)
     lab.play_to(40)
     correct = run_of({}, 40).look().figures
-    expect(lab.page.locator("#pinned")).to_contain_text(re.compile("correct run: test (99|100)"))
+    expect(lab.page.locator("#pinned")).to_contain_text(f"run: test {correct.test_accuracy:.0%}")
     wrong = run_of({"training": {"mistakes": ["missing_hidden_slope"]}}, 40).look().figures
     assert_prints(lab.text("train-loss"), wrong.train_loss)
     assert wrong.train_loss > 2 * correct.train_loss

@@ -99,8 +99,7 @@ def test_a_stack_trains_like_its_networks_alone(optimiser, output, loss):
     def train(theta, rate, l2):
         state = initial_state(theta, optimiser)
         trainer = Trainer(architecture, Objective(loss, 9, l2), optimiser, rate, state)
-        for step in range(10):
-            trainer.train(with_ones(x).T, y.T, step)
+        trainer.train([(with_ones(x).T, y.T)] * 10, 0)
         return trainer.theta
 
     alone = [train(*each) for each in zip(thetas, rates[:, 0], l2[:, 0], strict=True)]

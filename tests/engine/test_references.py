@@ -9,7 +9,7 @@ from scipy.io import loadmat
 from app.engine.initialisers import initial_theta
 from app.engine.layer import Architecture
 from app.engine.optimisers import OPTIMISERS
-from app.engine.randomness import Purpose, stream
+from app.engine.randomness import Purpose, shuffle, stream
 from tests.support.runs import FIXTURES, WORKED, flat, outside, run_of
 
 
@@ -76,7 +76,9 @@ def test_initial_weights(name, spread, bound, has_biases):
 
 def test_random_streams_are_pinned():
     """Saved runs and links depend on these never changing."""
-    assert stream(7, Purpose.SHUFFLE, 3).permutation(8).tolist() == [6, 4, 0, 2, 3, 5, 1, 7]
+    order = np.arange(8)
+    shuffle(order, 7, 3, np.random.RandomState())
+    assert order.tolist() == [4, 3, 5, 2, 7, 1, 6, 0]
     run = run_of({})
     assert run.theta[1:3].tolist() == pytest.approx(
         [-0.5686095326534881, -0.24351354419297988], abs=1e-15

@@ -78,4 +78,4 @@ def test_the_script_stands_alone(tmp_path):
     (tmp_path / "network.py").write_text(script, "utf-8")
     done = subprocess.run([sys.executable, "network.py"], cwd=tmp_path, capture_output=True)
     assert (len(done.stdout.splitlines()), done.stderr) == (3, b"")
-    assert re.findall(r"^(?:import|from) (\w+)", script, re.MULTILINE) == ["numpy"]
+    assert re.findall(r"^(?:import|from) (\w+)", script, re.MULTILINE) == ["zlib", "numpy"]

@@ -178,3 +178,29 @@ def test_the_curve_starts_from_a_typed_weight():
     assert [record.train_loss for record in run.history.records()] == [
         run.look().figures.train_loss
     ]
+
+
+def test_a_tiny_problem_has_the_same_history_however_it_is_sliced():
+    spec = {"data": {"builtin": "xor"}, "training": {"l2": 0.01}}
+    whole, sliced = run_of(spec, 200), run_of(spec)
+    losses = []
+    for step in range(1, 201):
+        sliced.advance(step)
+        losses.append(sliced.look().figures.train_loss)
+    assert sliced.history.records() == whole.history.records()
+    recorded = [record.train_loss for record in whole.history.records()[1:]]
+    assert recorded == pytest.approx(losses, rel=1e-13)
+
+
+def test_an_infinite_z_behind_a_sigmoid_ends_the_run_whether_or_not_it_is_watched():
+    spec = {
+        "data": {"x": [[1e150]], "y": [[1]]},
+        "network": {"activation": "sigmoid", "theta": [[[0, 0]], [[0, 1]]]},
+        "training": {"learning_rate": 1e10},
+    }
+    alone, watched = run_of(spec, 500), run_of(spec)
+    while not watched.diverged:
+        watched.advance(watched.step + 1)
+        watched.look()
+    assert alone.diverged
+    assert alone.step == watched.step

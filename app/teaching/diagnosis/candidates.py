@@ -16,8 +16,9 @@ class Candidates:
     """`x` is (inputs + 1, m) and `y` is (outputs, m). With `theta`, they may be a stack."""
 
     def __init__(self, problem: Problem, theta: Array, x: Array, y: Array) -> None:
-        self._problem, self._theta, self._x, self._y = problem, theta, x, y
-        self._networks: dict[object, Backprop] = {}
+        self._rate, self._y = problem.tuning.learning_rate, y
+        self._network = Backprop(problem.architecture, problem.objective, theta, x.shape[-1])
+        self._network.forward(x)
         self.right = self._gradient(())
         self.singles: dict[Ids, Array] = {
             (name,): self._gradient((name,))
@@ -33,15 +34,6 @@ class Candidates:
         }
 
     def _gradient(self, ids: Ids) -> Array:
-        problem = self._problem
-        pieces = pieces_for(ids, problem.tuning.learning_rate)
-        # A network fixes only its slopes when it is made, so the other pieces can share one.
-        network = self._networks.get(pieces.hidden_slope)
-        if network is None:
-            width = self._x.shape[-1]
-            network = Backprop(problem.architecture, problem.objective, self._theta, width, pieces)
-            network.forward(self._x)
-            self._networks[pieces.hidden_slope] = network
-        network.pieces = pieces
-        network.backward(self._y)
-        return network.gradient.copy()
+        self._network.use(pieces_for(ids, self._rate))
+        self._network.backward(self._y)
+        return self._network.gradient.copy()
