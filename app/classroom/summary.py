@@ -9,11 +9,11 @@ from app.data.builtin import BUILTINS
 from app.engine.activations import ACTIVATIONS
 from app.engine.evaluation import Chunks
 from app.engine.optimisers import OPTIMISERS
-from app.explain.health import Examiner
 from app.live.camera import PLANE_UP_TO_INPUTS
 from app.live.pictures import signed_bytes
 from app.live.plane import Plane, default_axes
 from app.live.player import Player
+from app.runs.history import EPOCH, TRAIN
 from app.runs.run import Run
 from app.runs.spec import BuiltInData
 
@@ -40,7 +40,6 @@ class Summariser:
     @np.errstate(all="ignore")
     def __init__(self, player: Player) -> None:
         self.player, problem = player, player.run.problem
-        self._examiner = Examiner(player.run)
         self._grid: Chunks | None = None
         if len(problem.dataset.inputs) <= PLANE_UP_TO_INPUTS:
             x = Plane(problem.dataset, default_axes(problem.dataset)).grid(SIDE)
@@ -66,15 +65,15 @@ class Summariser:
     def summary(self) -> dict[str, Any]:
         run = self.player.run
         figures = run.look(rescore=False).figures
-        records = [record for record in run.history.records() if record.step <= run.step]
-        sample = records[:: -(-len(records) // CURVE_POINTS)]
+        curve = run.history.rows(until_step=run.step)[:, [EPOCH, TRAIN]]
+        sample = curve[:: -(-len(curve) // CURVE_POINTS)].tolist()
         return vars(figures) | {
             "epoch": run.epoch,
             "playing": self.player.is_playing,
             "diverged": run.diverged,
-            "curve": [[r.epoch, r.train_loss] for r in sample] + [[run.epoch, figures.train_loss]],
+            "curve": [*sample, [run.epoch, figures.train_loss]],
             "settings": _settings(run),
-            "notices": [notice.title for notice in self._examiner.examine().notices],
+            "notices": [notice.title for notice in self.player.notices()],
             "lesson": _lesson(self.player.view.page),
             "picture": self._picture(),
         }

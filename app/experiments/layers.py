@@ -9,7 +9,7 @@ from app.engine.layer import Array
 from app.engine.mistakes import pieces_for
 from app.engine.randomness import Purpose, stream
 from app.explain.sample import pass_sample, sample_rows, sample_size
-from app.explain.statistics import LayerStatistics, dead_units, summarise
+from app.explain.statistics import LayerStatistics, summarise
 from app.runs.problem import Problem
 
 
@@ -30,6 +30,5 @@ def layer_statistics(problems: Sequence[Problem], thetas: Array) -> list[list[La
         theta[:] = weights
         x, y = problem.arrays
         pass_sample(network, x[rows].T, y[rows].T, problem.tuning.batch_width(examples))
-        dead = map(dead_units, network.layers, network.activations)
-        found.append(list(map(summarise, network.layers, dead)))
+        found.append(summarise(network))
     return found

@@ -68,7 +68,7 @@ class RunTask:
 
     def results(self) -> dict[str, Any]:
         run = self.run
-        figures, layers = run.look().figures, Examiner(run).examine().layers
+        figures, layers = run.look().figures, Examiner(run).layers()
         return results(run.problem, run.step, run.epoch, figures, run.theta, layers)
 
     def history(self) -> list[dict[str, Any]]:

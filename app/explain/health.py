@@ -4,12 +4,10 @@ A network that has learned has confident units and uneven deltas too, so those c
 only while its loss is still high.
 """
 
-from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 from math import isfinite, sqrt
-from operator import attrgetter
 
 import numpy as np
 
@@ -25,7 +23,7 @@ from app.explain.statistics import (
     rms,
     summarise,
 )
-from app.runs.history import Record
+from app.runs.history import TEST, TRAIN
 from app.runs.problem import Problem
 from app.runs.run import Run
 
@@ -93,19 +91,6 @@ class Notice:
     """Counted with the input as 1."""
     neurons: list[tuple[int, int]]
     """(layer, unit), with units counted from 0."""
-
-
-@dataclass(frozen=True)
-class Examination:
-    """Its lists have an entry for each layer after the input."""
-
-    layers: list[LayerStatistics]
-    notices: list[Notice]
-    _values: list[tuple[Array, Array]] = field(repr=False, compare=False)
-
-    @np.errstate(all="ignore")
-    def histograms(self) -> list[LayerHistograms]:
-        return [LayerHistograms(histogram(a), histogram(gradient)) for a, gradient in self._values]
 
 
 def _notice(kind: str, findings: Findings) -> Notice:
@@ -190,12 +175,12 @@ def _gains(network: Backprop) -> list[float]:
     return [length / output for length in hidden] if output else []
 
 
-def _rise(records: list[Record]) -> float:
+def _rise(history: Array) -> float:
     """How far the test loss has risen from its lowest, if the training loss has fallen since."""
-    best, recent = min(records, key=attrgetter("test_loss")), records[-RECENT:]
-    if records[-1].train_loss >= best.train_loss:
+    best = history[history[:, TEST].argmin()]
+    if history[-1, TRAIN] >= best[TRAIN]:
         return 0.0
-    return min(record.test_loss for record in recent) - best.test_loss
+    return float(history[-RECENT:, TEST].min() - best[TEST])
 
 
 class Examiner:
@@ -215,23 +200,28 @@ class Examiner:
             trainer.architecture, trainer.objective, trainer.theta, self._y.shape[1], trainer.pieces
         )
 
-    @np.errstate(all="ignore")
-    def examine(self) -> Examination:
+    def _pass(self) -> Backprop:
         if self._trainer is not self._run.trainer:
             self._follow_trainer()
-        network = self._network
-        pass_sample(network, self._x, self._y, self._run.stretch.width)
-        dead = list(map(dead_units, network.layers, network.activations))
-        return Examination(
-            list(map(summarise, network.layers, dead)),
-            [_notice(kind, findings) for kind, findings in self._diagnose(dead).items()],
-            [(layer.a.copy(), layer.gradient.copy()) for layer in network.layers],
-        )
+        pass_sample(self._network, self._x, self._y, self._run.stretch.width)
+        return self._network
 
-    def _diagnose(self, dead: list[Array | None]) -> dict[str, Findings]:
-        network, run = self._network, self._run
-        records = run.history.records()
-        records = records[: bisect_right(records, run.step, key=attrgetter("step"))] or records[:1]
+    @np.errstate(all="ignore")
+    def layers(self) -> list[LayerStatistics]:
+        return summarise(self._pass())
+
+    @np.errstate(all="ignore")
+    def histograms(self) -> list[LayerHistograms]:
+        layers = self._pass().layers
+        return [LayerHistograms(histogram(layer.a), histogram(layer.gradient)) for layer in layers]
+
+    @np.errstate(all="ignore")
+    def notices(self) -> list[Notice]:
+        return [_notice(kind, findings) for kind, findings in self._diagnose().items()]
+
+    def _diagnose(self) -> dict[str, Findings]:
+        network, history = self._pass(), self._run.history.rows(until_step=self._run.step)
+        dead = list(map(dead_units, network.layers, network.activations))
         loss = float(network.total_loss(self._y)) / network.width
 
         found = {"identical": _identical(network), "dead": _dead(dead)}
@@ -243,10 +233,10 @@ class Examiner:
                 found["vanishing"] = {i: None for i, gain in gains if gain < VANISHING_GAIN}
             if not found["saturated"]:
                 found["exploding"] = {i: None for i, gain in gains if gain > EXPLODING_GAIN}
-        ceiling = EXPLODING_LOSS * max(self._guessing, records[0].train_loss)
+        ceiling = EXPLODING_LOSS * max(self._guessing, history[0, TRAIN])
         if loss > ceiling or not isfinite(loss):
             found["exploding"] = dict.fromkeys(range(len(network.layers)))
         found = {kind: findings for kind, findings in found.items() if findings}
-        if _rise(records) > OVERFITTING_RISE * self._guessing:
+        if _rise(history) > OVERFITTING_RISE * self._guessing:
             found["overfitting"] = {}
         return found

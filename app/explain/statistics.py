@@ -7,6 +7,7 @@ from math import sqrt
 import numpy as np
 
 from app.engine.activations import HIDDEN, Activation
+from app.engine.backprop import Backprop
 from app.engine.layer import Array, Layer
 
 BINS = 24
@@ -72,9 +73,14 @@ def dead_units(layer: Layer, activation: Activation) -> Array | None:
     return layer.z.max(axis=1) <= 0 if activation is HIDDEN["relu"] else None
 
 
-def summarise(layer: Layer, dead: Array | None) -> LayerStatistics:
+def _summarise_layer(layer: Layer, activation: Activation) -> LayerStatistics:
+    dead = dead_units(layer, activation)
     share = None if dead is None else float(dead.mean())
     return LayerStatistics(std(layer.z), std(layer.a), std(layer.delta), rms(layer.gradient), share)
+
+
+def summarise(network: Backprop) -> list[LayerStatistics]:
+    return list(map(_summarise_layer, network.layers, network.activations))
 
 
 def histogram(values: Array) -> Histogram:

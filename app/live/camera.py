@@ -16,7 +16,6 @@ from app.live.values import TILES, add_example, add_matrices, add_matrix_picture
 from app.live.wire import Frame
 from app.runs.errors import RefusedError
 from app.runs.example import Example, Follower
-from app.runs.history import as_array
 from app.runs.phases import phases, revealed
 from app.runs.problem import Problem
 from app.runs.run import Moment, Run, quietly
@@ -70,7 +69,7 @@ def describe(problem: Problem) -> dict[str, Any]:
 class Camera:
     @quietly
     def __init__(self, run: Run) -> None:
-        self._run, self._follower, self._panels = run, Follower(run), Panels(run)
+        self._run, self._follower, self.panels = run, Follower(run), Panels(run)
         self._is_news = News()
         dataset = run.problem.dataset
         self._axes = default_axes(dataset) if len(dataset.inputs) <= PLANE_UP_TO_INPUTS else None
@@ -98,7 +97,7 @@ class Camera:
             add_gallery(frame, run)
         add_example(frame, step)
         add_matrices(frame, moment, shown, every=not fast)
-        self._panels.add(frame, step, view, fast)
+        self.panels.add(frame, step, view, fast)
         return frame
 
     def _follow(self, moment: Moment, view: View, fast: bool) -> Example:
@@ -133,12 +132,12 @@ class Camera:
     def _add_curve(self, frame: Frame) -> None:
         """The records from `curve_from` on replace those that the client has."""
         history = self._run.history
-        records = history.records()
+        rows = history.rows()
         if self._is_news("curve", history.version):
             self._curve_sent = 0
-        if self._is_news("curve's end", (history.version, len(records), *records[-3:])):
+        if self._is_news("curve's end", (history.version, len(rows), rows[-3:].tobytes())):
             frame.header["curve_from"] = self._curve_sent
-            frame.add("curve", as_array(records[self._curve_sent :])[:, 1:])
+            frame.add("curve", rows[self._curve_sent :, 1:])
             self._curve_sent = history.settled
 
     def _add_wide_matrices(self, frame: Frame, step: Step, view: View, fast: bool) -> None:

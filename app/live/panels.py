@@ -1,9 +1,10 @@
 """The inspector's part of a frame: exact values for what is inspected, and the run's health."""
 
 from dataclasses import asdict
+from functools import cached_property
 
 from app.explain.code.listing import listing
-from app.explain.health import Examiner
+from app.explain.health import Examiner, Notice
 from app.explain.subject import Step, Subject, usual_subject
 from app.explain.tables import tables
 from app.explain.working import working
@@ -13,21 +14,32 @@ from app.live.wire import Frame
 from app.runs.run import Run
 
 # While a run plays, nobody can read these any faster.
-READING_INTERVAL, HEALTH_INTERVAL = 0.2, 0.5
+READING_INTERVAL, HEALTH_INTERVAL, NOTICE_INTERVAL = 0.2, 0.5, 1
 
 
 class Panels:
     def __init__(self, run: Run) -> None:
         self._run, self._news = run, News()
-        self._examiner: Examiner | None = None
+        self._notices: list[Notice] = []
+
+    @cached_property
+    def _examiner(self) -> Examiner:
+        return Examiner(self._run)
+
+    def notices(self, fast: bool) -> list[Notice]:
+        if self._news("examined", (self._run.step, self._run.timeline), NOTICE_INTERVAL * fast):
+            self._notices = self._examiner.notices()
+        return self._notices
 
     def add(self, frame: Frame, step: Step, view: View, fast: bool) -> None:
         if view.panel is None:
             return
         run, phase = self._run, frame.header["phase"]
         weights = run.step, run.timeline
-        if self._news("health", (weights, view.panel == "health"), HEALTH_INTERVAL * fast):
-            self._add_health(frame, with_histograms=view.panel == "health")
+        if self._news("notices", notices := self.notices(fast)):
+            frame.header["notices"] = [asdict(notice) for notice in notices]
+        if view.panel == "health" and self._news("health", weights, HEALTH_INTERVAL * fast):
+            frame.header["histograms"] = self._examiner.histograms()
         if view.panel == "code" and self._news("code", (run.trainer, view.language, view.notation)):
             trainer, optimiser = run.trainer, run.problem.spec.training.optimizer
             lines = listing(
@@ -54,10 +66,3 @@ class Panels:
             }
             for name, table in found.items():
                 frame.add(f"table.{name}", table.values)
-
-    def _add_health(self, frame: Frame, with_histograms: bool) -> None:
-        self._examiner = self._examiner or Examiner(self._run)
-        examination = self._examiner.examine()
-        frame.header["notices"] = [asdict(notice) for notice in examination.notices]
-        if with_histograms:
-            frame.header["histograms"] = examination.histograms()

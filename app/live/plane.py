@@ -53,7 +53,7 @@ class Plane:
         """Where those examples are, from 0 to 1 along each axis."""
         low, high = self.ranges.T / 2
         places: Array = (self.dataset.coordinates[rows][..., self.axes] / 2 - low) / (high - low)
-        return np.nan_to_num(places)
+        return np.where(np.isfinite(places), places, 0)
 
     def grid(self, side: int) -> Array:
         """The network's inputs at the centres of the cells, row by row from the top."""

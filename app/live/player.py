@@ -7,6 +7,7 @@ from time import monotonic
 import numpy as np
 
 from app.data.tables.table import TableFinder
+from app.explain.health import Notice
 from app.live.camera import Camera, check_view
 from app.live.messages import EditRun, Look, Open, Pause, Play, Seek, Step, Unit
 from app.live.pace import Pace
@@ -128,6 +129,9 @@ class Player:
         fast = playing and self.phase == WHOLE
         status = {"done": None, "playing": playing, "busy": False}
         return self._camera.shoot(self.run.look(), self.phase, self.view, fast, **status)
+
+    def notices(self) -> list[Notice]:
+        return self._camera.panels.notices(self.is_fast)
 
     def forget_what_was_sent(self) -> None:
         self._camera = Camera(self.run)

@@ -3,8 +3,8 @@
 from app.engine.layer import Array
 
 FIRST_SPACING = 64
-# A small network replays this many steps in a few milliseconds.
-SMALL_PARAMETERS, SMALL_SPACING = 200, 512
+# A small network replays this many steps in about ten milliseconds.
+SMALL_PARAMETERS, SMALL_SPACING = 200, 1024
 MOST_CHECKPOINTS = 1024
 MOST_BYTES = 32 * 2**20
 

@@ -1,7 +1,9 @@
 """The loss after each epoch, as a bounded series that keeps its spikes."""
 
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Iterable
 from itertools import chain, groupby
+from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -21,15 +23,18 @@ class Record(NamedTuple):
     penalty: float
 
 
-TRAIN, TEST = itemgetter(2), itemgetter(3)
+STEP, EPOCH, TRAIN, TEST = range(4)
+_train, _test = itemgetter(TRAIN), itemgetter(TEST)
+
+
+def as_records(rows: Array) -> list[Record]:
+    return [Record(int(step), int(epoch), *losses) for step, epoch, *losses in rows.tolist()]
 
 
 def _extremes(bucket: list[Record]) -> list[Record]:
-    return sorted({min(bucket, key=TRAIN), max(bucket, key=TRAIN), max(bucket, key=TEST)})
-
-
-def as_array(records: Sequence[Record]) -> Array:
-    return np.fromiter(chain.from_iterable(records), float).reshape(-1, len(Record._fields))
+    if len(bucket) == 1:
+        return bucket
+    return sorted({min(bucket, key=_train), max(bucket, key=_train), max(bucket, key=_test)})
 
 
 class History:
@@ -39,33 +44,48 @@ class History:
     """
 
     def __init__(self, records: Iterable[Record] = (), buckets: int = BUCKETS) -> None:
-        self._records = list(records)
+        # As plain numbers, the closed buckets take a fifth of the memory.
+        self._closed, self._recent = array("d"), list(records)
         self._buckets, self._width = buckets, 1
-        self.settled = 0
-        """How many of the records will stay as they are until `version` changes."""
         self.version = 0
 
+    @property
+    def settled(self) -> int:
+        """How many of the records will stay as they are until `version` changes."""
+        return len(self._closed) // len(Record._fields)
+
     def add(self, record: Record) -> None:
-        self._records.append(record)
-        if len(self._records) > self.settled + self._buckets:
-            self.records()
+        self._recent.append(record)
+        if len(self._recent) > self._buckets:
+            self._thin()
+
+    def rows(self, until_step: float = inf) -> Array:
+        """The records' fields, with a row for each."""
+        self._thin()
+        values = self._closed + array("d", chain.from_iterable(self._recent))
+        rows = np.frombuffer(values).reshape(-1, len(Record._fields))
+        return rows[: rows[:, STEP].searchsorted(until_step, "right")]
 
     def records(self) -> list[Record]:
-        last_epoch = self._records[-1].epoch
-        width = 1 << (max(last_epoch - 1, 0) // self._buckets).bit_length()
-        if width != self._width:
-            self._width, self.settled, self.version = width, 0, self.version + 1
-        recent = self._records[self.settled :]
-        del self._records[self.settled :]
-        for _, group in groupby(recent, lambda record: (record.epoch - 1) // width):
-            bucket, self.settled = list(group), len(self._records)
-            self._records += _extremes(bucket) if len(bucket) > 1 else bucket
-        return self._records
+        return as_records(self.rows())
 
     def restart(self, first: Record) -> None:
-        self.forget_after(-1)
-        self._records.append(first)
+        self._reopen([first])
 
     def forget_after(self, step: int) -> None:
-        self._records = [record for record in self._records if record.step <= step]
-        self.settled, self.version = 0, self.version + 1
+        self._reopen([record for record in self._unthinned() if record.step <= step])
+
+    def _unthinned(self) -> list[Record]:
+        return as_records(np.array(self._closed).reshape(-1, len(Record._fields))) + self._recent
+
+    def _reopen(self, records: list[Record]) -> None:
+        self._closed, self._recent, self.version = array("d"), records, self.version + 1
+
+    def _thin(self) -> None:
+        width = 1 << (max(self._recent[-1].epoch - 1, 0) // self._buckets).bit_length()
+        if width != self._width:
+            self._width = width
+            self._reopen(self._unthinned())
+        groups = groupby(self._recent, lambda record: (record.epoch - 1) // width)
+        *closed, self._recent = (_extremes(list(bucket)) for _, bucket in groups)
+        self._closed.extend(chain.from_iterable(chain.from_iterable(closed)))

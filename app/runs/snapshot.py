@@ -11,7 +11,7 @@ from app.data.tables.table import TableFinder, no_tables
 from app.engine.layer import Array
 from app.runs.edits import MOST_EDITS, Edit, Index
 from app.runs.errors import RefusedError
-from app.runs.history import BUCKETS, History, Record, as_array
+from app.runs.history import BUCKETS, History, Record, as_records
 from app.runs.limits import Limits
 from app.runs.phases import WHOLE, phases
 from app.runs.problem import resolve
@@ -60,7 +60,7 @@ def take_snapshot(run: Run, phase: str = WHOLE) -> Snapshot:
         furthest=run.furthest,
         diverged=run.furthest >= run.last_step,
         state=pack(run.state),
-        history=pack(as_array(run.history.records())),
+        history=pack(run.history.rows()),
     )
 
 
@@ -70,7 +70,7 @@ def records_of(snapshot: Snapshot) -> list[Record]:
     in_order = not counts[0].any() and (np.diff(counts, axis=0) > 0).all()
     if len(rows) > MOST_RECORDS or not in_order or counts.max() > snapshot.furthest:
         raise RefusedError("snapshot.history", "it must run in order from step 0 to `furthest`")
-    return [Record(int(step), int(epoch), *losses) for step, epoch, *losses in rows.tolist()]
+    return as_records(rows)
 
 
 def restore(

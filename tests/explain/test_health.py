@@ -19,11 +19,11 @@ MEMORISING = {
 
 
 def examine(spec, epochs=0):
-    return Examiner(run_of(spec, epochs)).examine()
+    return Examiner(run_of(spec, epochs))
 
 
 def notices(spec, epochs=0):
-    return {notice.kind: notice for notice in examine(spec, epochs).notices}
+    return {notice.kind: notice for notice in examine(spec, epochs).notices()}
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_a_preset_is_healthy_from_the_start_until_it_has_learned(name):
     examiner = Examiner(run)
     for epoch in [0, *np.geomspace(1, EPOCHS.get(name, 300), 40).astype(int).tolist()]:
         run.advance(run.timeline.first_step(epoch))
-        assert examiner.examine().notices == [], epoch
+        assert examiner.notices() == [], epoch
     assert run.look().figures.train_loss < run.history.records()[0].train_loss / 4
 
 
@@ -67,13 +67,13 @@ def test_too_high_a_rate_kills_relus():
     spec = {"network": {"activation": "relu", "hidden": [8, 8]}}
     assert notices(spec, 10) == {}
     run = run_of(spec | {"training": {"learning_rate": 2}}, 10)
-    examination = Examiner(run).examine()
-    [notice] = examination.notices
+    examiner = Examiner(run)
+    [notice] = examiner.notices()
     assert notice.kind == "dead"
     layers = run.look().trace.network.layers
     assert not any(layers[layer - 2].a[unit].any() for layer, unit in notice.neurons)
-    assert examination.layers[notice.layers[0] - 2].dead_share > 0.25
-    assert examination.layers[-1].dead_share is None
+    assert examiner.layers()[notice.layers[0] - 2].dead_share > 0.25
+    assert examiner.layers()[-1].dead_share is None
 
 
 @pytest.mark.parametrize("activation", ["sigmoid", "tanh"])
@@ -105,18 +105,18 @@ def test_gradients_explode_through_large_weights(activation):
 def test_too_high_a_rate_is_noticed_before_it_diverges():
     run = run_of(EXPLODING)
     examiner = Examiner(run)
-    assert examiner.examine().notices == []
+    assert examiner.notices() == []
     run.advance(20)
-    assert [notice.kind for notice in examiner.examine().notices] == ["exploding"]
+    assert [notice.kind for notice in examiner.notices()] == ["exploding"]
     assert not run.diverged
 
 
 def test_overfitting_is_judged_by_the_history_up_to_the_current_step():
     run = run_of(MEMORISING, 400)
     examiner = Examiner(run)
-    assert [notice.kind for notice in examiner.examine().notices] == ["overfitting"]
+    assert [notice.kind for notice in examiner.notices()] == ["overfitting"]
     run.seek(2)
-    assert examiner.examine().notices == []
+    assert examiner.notices() == []
 
 
 def test_there_is_no_overfitting_without_test_examples():
@@ -126,10 +126,10 @@ def test_there_is_no_overfitting_without_test_examples():
 @pytest.mark.parametrize("reduction", ["mean", "sum"])
 def test_the_statistics_are_those_of_a_full_batch(reduction):
     run = run_of({"training": {"batch_size": "full", "l2": 3, "reduction": reduction}}, 1)
-    examination = Examiner(run).examine()
+    examiner = Examiner(run)
     layers = run.look().trace.network.layers
     for layer, found, drawn in zip(
-        layers, examination.layers, examination.histograms(), strict=True
+        layers, examiner.layers(), examiner.histograms(), strict=True
     ):
         expected = (
             layer.z.std(),
@@ -147,14 +147,12 @@ def test_the_statistics_are_those_of_a_full_batch(reduction):
 def test_it_follows_edits_and_replaced_pieces():
     run = run_of({})
     examiner = Examiner(run)
-    before = examiner.examine()
-    drawn = before.histograms()
+    before = examiner.layers()
     run.edit(Change(l2=1000))
-    assert examiner.examine().layers[0].gradient_rms > 5 * before.layers[0].gradient_rms
-    assert before.histograms() == drawn
+    assert examiner.layers()[0].gradient_rms > 5 * before[0].gradient_rms
     run.trainer = run.problem.trainer(run.state, run.stretch.tuning)
     run.trainer.pieces = replace(CORRECT, add_penalty=lambda network: None)
-    assert examiner.examine().layers == before.layers
+    assert examiner.layers() == before
 
 
 def test_examining_changes_nothing():
@@ -162,7 +160,7 @@ def test_examining_changes_nothing():
     examiner = Examiner(run)
     for step in range(0, 101, 10):
         run.advance(step)
-        examiner.examine().histograms()
+        examiner.histograms()
     unwatched = run_of({}, 4)
     assert np.array_equal(run.state, unwatched.state)
     assert run.history.records() == unwatched.history.records()
@@ -173,10 +171,10 @@ def test_examining_changes_nothing():
 def test_huge_weights_give_finite_figures(activation, precision, factor):
     run = run_of({"network": {"activation": activation}, "training": {"precision": precision}})
     run.theta *= factor
-    examination = Examiner(run).examine()
-    json.dumps([*map(asdict, examination.layers + examination.histograms())], allow_nan=False)
-    assert examination.layers[0].z_std > factor / 10
-    assert examination.notices
+    examiner = Examiner(run)
+    json.dumps([*map(asdict, examiner.layers() + examiner.histograms())], allow_nan=False)
+    assert examiner.layers()[0].z_std > factor / 10
+    assert examiner.notices()
 
 
 @pytest.mark.parametrize("size", [1e-300, 1, 1.7e308])

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from app.engine.layer import Array, Layer
-from app.explain.health import WORDING, Examination, Examiner
+from app.explain.health import WORDING, Examiner
 from app.explain.statistics import rms
 from app.runs.example import Follower
 from app.runs.limits import Limits
@@ -64,8 +64,8 @@ class Readings:
         return float(_counted(_counted(rows, row, 1, "row"), column, 0, "column"))
 
     @cached_property
-    def _health(self) -> Examination:
-        return Examiner(self._run).examine()
+    def _health(self) -> Examiner:
+        return Examiner(self._run)
 
     @reading(2, 4)
     def a(self, layer: int, unit: int) -> float:
@@ -143,13 +143,13 @@ class Readings:
 
     @reading()
     def z_std(self, layer: int) -> float:
-        return float(_counted(self._health.layers, layer, 2, "computed layer").z_std)
+        return float(_counted(self._health.layers(), layer, 2, "computed layer").z_std)
 
     @reading()
     def notice(self, kind: str) -> bool:
         if kind not in WORDING:
             raise ValueError(f"there is no notice “{kind}”; use {', '.join(WORDING)}")
-        return any(notice.kind == kind for notice in self._health.notices)
+        return any(notice.kind == kind for notice in self._health.notices())
 
     @reading(6)
     def nudged_cost(self, matrix: int, row: int, column: int, nudge: float) -> float:
