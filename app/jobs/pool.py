@@ -1,6 +1,7 @@
 """Worker processes: spawned on first use, at a low priority, and gone with their parent."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
@@ -39,6 +40,8 @@ def become_worker(niceness: int = 19) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()
+    # Imports and tables make many objects and little garbage.
+    gc.set_threshold(50_000)
     use_one_blas_thread()
     if hasattr(os, "nice"):
         os.nice(niceness)

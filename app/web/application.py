@@ -16,6 +16,7 @@ from app.live.scheduler import Scheduler
 from app.settings import Settings
 from app.store.screens import Screens
 from app.web import (
+    assets,
     checker,
     class_pages,
     classes,
@@ -32,7 +33,6 @@ from app.web import (
     sweeps,
     teacher,
 )
-from app.web.assets import STATIC_PATH, static_files
 from app.web.errors import HANDLERS
 from app.web.guard import Guard
 from app.web.openapi import add_body_schemas
@@ -66,6 +66,7 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.state.stopping = False
     for module in (
+        assets,
         pages,
         steps,
         diagnose,
@@ -84,7 +85,6 @@ def create_app(settings: Settings) -> FastAPI:
     ):
         app.include_router(module.router)
     add_body_schemas(app)
-    app.mount(f"/{STATIC_PATH}", static_files())
     # The guard refuses a declared length, in JSON; this also stops a body that declares none.
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=settings.max_body_bytes)
     app.add_middleware(SocketLimit, settings.max_sockets, settings.max_sockets_per_address)

@@ -1,38 +1,44 @@
 """Static files and templates: inside the package when installed, beside it in a checkout."""
 
-import mimetypes
+import gzip
+from functools import cache
 from hashlib import sha256
+from mimetypes import MimeTypes
 from pathlib import Path
-from typing import Any
 
-from starlette.middleware.gzip import GZipMiddleware
-from starlette.responses import Response
-from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
+from fastapi import APIRouter, HTTPException, Request, Response
 
 _PACKAGE = Path(__file__).parent.parent
 _ROOT = _PACKAGE if (_PACKAGE / "static").is_dir() else _PACKAGE.parent
 STATIC, TEMPLATES = _ROOT / "static", _ROOT / "templates"
 
-
-def _fingerprint() -> str:
-    files = sorted(path for path in STATIC.rglob("*") if path.is_file())
-    return sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:10]
-
-
+# They are served from memory, since a class that opens the lab asks for thousands at once.
+FILES = {
+    path.relative_to(STATIC).as_posix(): path.read_bytes()
+    for path in sorted(STATIC.rglob("*"))
+    if path.is_file()
+}
 # The address changes with the content, so browsers may keep files and never mix two versions.
-STATIC_PATH = f"static/{_fingerprint()}"
+STATIC_PATH = f"static/{sha256(b''.join(FILES.values())).hexdigest()[:10]}"
+HEADERS = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+
+# Python's own table: some Windows machines call scripts text/plain, which browsers refuse to run.
+_types = MimeTypes()
+_types.add_type("font/woff2", ".woff2")
+
+router = APIRouter(include_in_schema=False)
 
 
-class _Immutable(StaticFiles):
-    def file_response(self, *args: Any, **kwargs: Any) -> Response:
-        response = super().file_response(*args, **kwargs)
-        response.headers["Cache-Control"] = "public, max-age=31536000, immutable"
-        return response
+@cache
+def _compressed(name: str) -> bytes:
+    return gzip.compress(FILES[name], 6)
 
 
-def static_files() -> ASGIApp:
-    # Some Windows machines call these text/plain, which browsers refuse to run.
-    mimetypes.add_type("text/javascript", ".js")
-    mimetypes.add_type("font/woff2", ".woff2")
-    return GZipMiddleware(_Immutable(directory=STATIC), compresslevel=6)
+@router.get(f"/{STATIC_PATH}/{{name:path}}")
+async def static_file(name: str, request: Request) -> Response:
+    if name not in FILES:
+        raise HTTPException(404)
+    kind = _types.guess_type(name)[0]
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        return Response(_compressed(name), 200, HEADERS | {"Content-Encoding": "gzip"}, kind)
+    return Response(FILES[name], 200, HEADERS, kind)

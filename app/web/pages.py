@@ -2,15 +2,14 @@
 
 import re
 from functools import cache
-from os.path import normpath
-from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from app.web.assets import STATIC, STATIC_PATH, TEMPLATES
+from app.web.assets import FILES, STATIC_PATH, TEMPLATES
 from app.web.catalogue import catalogue
 from app.web.services import Shared
 
@@ -26,12 +25,12 @@ _templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 @cache
 def _modules(entry: str) -> list[str]:
     """All that a page's script imports, so that a browser need not find them a trip at a time."""
-    found = [STATIC / entry]
-    for path in found:
-        names = re.findall(r'from "(\.[^"]+)";$', path.read_text("utf-8"), re.MULTILINE)
-        imports = dict.fromkeys(Path(normpath(path.parent / name)) for name in names)
+    found = [entry]
+    for name in found:
+        paths = re.findall(r'from "(\.[^"]+)";\r?$', FILES[name].decode(), re.MULTILINE)
+        imports = dict.fromkeys(urljoin(name, path) for path in paths)
         found += [other for other in imports if other not in found]
-    return [path.relative_to(STATIC).as_posix() for path in found]
+    return found
 
 
 def render(name: str, **context: Any) -> HTMLResponse:

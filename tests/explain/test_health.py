@@ -128,9 +128,7 @@ def test_the_statistics_are_those_of_a_full_batch(reduction):
     run = run_of({"training": {"batch_size": "full", "l2": 3, "reduction": reduction}}, 1)
     examiner = Examiner(run)
     layers = run.look().trace.network.layers
-    for layer, found, drawn in zip(
-        layers, examiner.layers(), examiner.histograms(), strict=True
-    ):
+    for layer, found, drawn in zip(layers, examiner.layers(), examiner.histograms(), strict=True):
         expected = (
             layer.z.std(),
             layer.a.std(),

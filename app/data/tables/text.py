@@ -84,7 +84,8 @@ def _split(text: str, separator: str, quote: str, max_rows: int) -> Grid:
         text, separator = text.replace("\t", " "), " "
     else:
         require(text.count(separator), MOST_CELLS, "cells")
-    source = io.StringIO(text.rstrip("\n"))
+    # StringIO would take four bytes for each character.
+    source = io.TextIOWrapper(io.BytesIO(text.rstrip("\n").encode()), "utf-8", newline="\n")
     reader = csv.reader(source, delimiter=separator, quotechar=quote, skipinitialspace=True)
     last = 0
     try:

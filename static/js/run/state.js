@@ -13,10 +13,14 @@ const NO_IMAGES = { of: "theta", first_unit: 0, arrays: /** @type {Frame["arrays
 
 export const setup = signal(/** @type {Setup | null} */ (null));
 export const frame = signal(/** @type {Frame | null} */ (null));
-/** The same, but at most 12 times a second while steps go by too quickly to read. */
-export const calmFrame = signal(/** @type {Frame | null} */ (null));
-const CALM_MILLISECONDS = 80;
+/**
+ * The same for each costly part of the diagram. While steps go by too quickly to read, they take
+ * turns, so that no one picture has to redraw them all.
+ */
+export const calm = { numbers: signal(frame.peek()), edges: signal(frame.peek()) };
+const CALM_MILLISECONDS = 45;
 let calmSince = 0;
+let calmTurn = 0;
 export const tuning = signal(/** @type {Tuning | null} */ (null));
 export const edits = signal(/** @type {Edit[]} */ ([]));
 /** Rows of epoch, training loss, test loss and penalty. */
@@ -78,6 +82,21 @@ const curveAfter = ({ arrays, curve_from }, old) =>
 const fieldAfter = ({ arrays, field: about }, old) =>
   about && arrays.field ? { ...about, levels: arrays.field } : old;
 
+/** Whether steps are going by too quickly to read. @param {Frame | null} now */
+export const isFast = (now) => Boolean(now?.playing && now.phase === "all");
+
+/** @param {Frame} next @param {boolean} hasImages */
+function takeTurns(next, hasImages) {
+  const parts = Object.values(calm);
+  const waited = performance.now() - calmSince;
+  if (!isFast(next) || next.setup) {
+    for (const part of parts) part.value = next;
+  } else if (waited > CALM_MILLISECONDS * (hasImages ? 2 : 1)) {
+    parts[calmTurn++ % parts.length].value = next;
+    calmSince = performance.now();
+  }
+}
+
 /** @param {Frame} next */
 function absorb(next) {
   const arrays = /** @type {Record<string, Tensor>} */ (next.arrays);
@@ -117,10 +136,7 @@ function absorb(next) {
     typedStart.value = exactTheta(next);
   }
   frame.value = next;
-  const isFast = next.playing && next.phase === "all" && !next.setup;
-  if (!isFast || performance.now() - calmSince > CALM_MILLISECONDS) {
-    [calmFrame.value, calmSince] = [next, performance.now()];
-  }
+  takeTurns(next, fresh.length > 0);
   if (JSON.stringify(next.borrowed ?? null) !== JSON.stringify(borrowed.value))
     borrowed.value = next.borrowed ?? null;
   if (!next.borrowed) Object.assign(own, { frame: next, setup: setup.value });

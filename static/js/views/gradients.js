@@ -3,11 +3,11 @@ import { html, nothing } from "../../vendor/lit.js";
 import { range, show } from "../common/dom.js";
 import { significant } from "../common/format.js";
 import { matrixInto, symbol } from "../run/notation.js";
-import { calmFrame, setup } from "../run/state.js";
+import { calm, setup } from "../run/state.js";
 
 function bars() {
-  if (!setup.value || !calmFrame.value) return nothing;
-  const sizes = calmFrame.value.gradient_rms;
+  if (!setup.value || !calm.edges.value) return nothing;
+  const sizes = calm.edges.value.gradient_rms;
   const most = Math.max(...(sizes ?? [])) || 1;
   return range(setup.value.sizes.length - 1).map(
     (index) => html`<div class="bar">

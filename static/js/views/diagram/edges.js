@@ -2,7 +2,7 @@
 import { effect } from "../../../vendor/signals.js";
 import { css, palette } from "../../common/colours.js";
 import { blankContext, canvasById, media } from "../../common/dom.js";
-import { calmFrame, frame } from "../../run/state.js";
+import { calm, frame } from "../../run/state.js";
 import { largest } from "../../run/wire.js";
 import { edgePoint } from "./layout.js";
 import { edges, edgeValue, flow, layout, MATRICES, shownMatrix, spotlight } from "./scene.js";
@@ -37,7 +37,7 @@ export function edgeStrokes(now, rem) {
 }
 
 function drawEdges() {
-  const [now, plan] = [(edges.value.length > MOST_DASHED ? calmFrame : frame).value, layout.value];
+  const [now, plan] = [(edges.value.length > MOST_DASHED ? calm.edges : frame).value, layout.value];
   if (!now || !plan) return;
   const context = blankContext(canvasById("edges"), plan.width, plan.height);
   for (const { edge, colour, width, dash } of edgeStrokes(now, plan.rem)) {

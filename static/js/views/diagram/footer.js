@@ -5,7 +5,7 @@ import { whole } from "../../common/format.js";
 import { icon, segmented, textBox } from "../../common/widgets.js";
 import { drawing, follow, followed, offered, options, setOption } from "../../run/options.js";
 import { refusals, refuse } from "../../run/session.js";
-import { frame, setup } from "../../run/state.js";
+import { frame, isFast, setup } from "../../run/state.js";
 import { MATRICES, shownMatrix } from "./scene.js";
 
 const row = computed(() => frame.value?.example.row ?? 0);
@@ -13,7 +13,7 @@ const row = computed(() => frame.value?.example.row ?? 0);
 /** Why the example on show has no part in this update, if it has none. */
 const outsider = computed(() => {
   const now = frame.value;
-  if (!now || now.example.in_batch || (now.playing && now.phase === "all")) return "";
+  if (!now || now.example.in_batch || isFast(now)) return "";
   if (now.example.row === null) return "Your drawing";
   return now.example.row < (setup.value?.train ?? 0)
     ? "Not in this batch"

@@ -5,7 +5,7 @@ import { clamp, control } from "../../common/dom.js";
 import { brief } from "../../common/format.js";
 import { matrixInto, neuronName, quantity, symbol } from "../../run/notation.js";
 import { hovered, inspect, pointed, subject } from "../../run/options.js";
-import { calmFrame, images, latest, parsePhase, setup } from "../../run/state.js";
+import { calm, images, isFast, latest, parsePhase, setup } from "../../run/state.js";
 import { entry } from "../../run/wire.js";
 import { edgePoint } from "./layout.js";
 import { edges, edgeValue, explained, layout, MATRICES, shownMatrix, spotlight } from "./scene.js";
@@ -21,6 +21,11 @@ const at = (x, y) => `left: ${x}px; top: ${y}px`;
 
 /** @param {number} value */
 const sign = (value) => (value === 0 ? "zero" : value < 0 ? "minus" : "plus");
+
+/** A dot's number is there only for screen readers, and is costly to keep up at speed.
+ * @param {Frame} now @param {Column} column @param {number} value @param {number} digits */
+const dotted = (now, { mode }, value, digits) =>
+  mode === "mini" && isFast(now) ? "" : brief(value, digits);
 
 /** The class of a neuron, or of its bias, that is being explained or pointed at. @param {string} kind @param {number} layer @param {number} unit */
 function mark(kind, layer, unit) {
@@ -48,7 +53,8 @@ const tabStop = computed(() => {
 });
 
 /** @param {Frame} now @param {Column} column @param {number} unit */
-function biasLabel(now, { layer }, unit) {
+function biasLabel(now, column, unit) {
+  const { layer } = column;
   const matrix = now.arrays[`${shownMatrix.value}.${layer - 1}`];
   if (!matrix || setup.value?.spec.network.biases === "none") return nothing;
   const [value, { bias, direction, noun }] = [entry(matrix, unit, 0), MATRICES[shownMatrix.value]];
@@ -56,7 +62,7 @@ function biasLabel(now, { layer }, unit) {
     direction === "forward"
       ? "Its bias: added to its sum, whatever the inputs"
       : `Its bias's ${noun}`;
-  return html`<span class="bias ${direction} ${sign(value)} ${mark("weight", layer, unit)}" data-tip=${tip}><i>${bias}</i> <span data-testid="bias">${brief(value, direction === "forward" ? 2 : 3)}</span></span>`;
+  return html`<span class="bias ${direction} ${sign(value)} ${mark("weight", layer, unit)}" data-tip=${tip}><i>${bias}</i> <span data-testid="bias">${dotted(now, column, value, direction === "forward" ? 2 : 3)}</span></span>`;
 }
 
 /** @param {Frame} now @param {Setup} run @param {Column} column @param {number} unit */
@@ -96,7 +102,7 @@ function neuron(now, run, column, unit) {
     ${
       delta === undefined
         ? nothing
-        : html`<span class="delta ${sign(delta)}" data-tip="Its delta δ: how fast this example's loss changes with this neuron's sum z"><i>δ</i> <span data-testid="delta">${brief(delta, 3)}</span></span>`
+        : html`<span class="delta ${sign(delta)}" data-tip="Its delta δ: how fast this example's loss changes with this neuron's sum z"><i>δ</i> <span data-testid="delta">${dotted(now, column, delta, 3)}</span></span>`
     }
     ${
       layer === run.sizes.length
@@ -150,7 +156,7 @@ function edgeLabels(now, plan) {
 }
 
 export function neuronsView() {
-  const [now, run, plan] = [calmFrame.value, setup.value, layout.value];
+  const [now, run, plan] = [calm.numbers.value, setup.value, layout.value];
   if (!now || !run || !plan) return nothing;
   const columns = plan.columns.map((column) =>
     column.mode === "grid"

@@ -4,13 +4,11 @@ import { computed } from "../../../vendor/signals.js";
 import { range } from "../../common/dom.js";
 import { decimal } from "../../common/format.js";
 import { neuronName } from "../../run/notation.js";
-import { frame, setup } from "../../run/state.js";
+import { frame, isFast, setup } from "../../run/state.js";
 import { rowsOf } from "../../run/wire.js";
 import { NARROW } from "./layout.js";
 
-const resting = computed(() =>
-  frame.value?.playing && frame.value.phase === "all" ? null : frame.value,
-);
+const resting = computed(() => (isFast(frame.value) ? null : frame.value));
 
 /** @param {number | undefined} value */
 const cell = (value) => html`<td>${value === undefined ? "not yet" : decimal(value, 4)}</td>`;
