@@ -23,6 +23,13 @@ def local_addresses(family: socket.AddressFamily) -> list[str]:
     return [str(ip) for _, ip in found if not ip.is_loopback and "%" not in str(ip)]
 
 
+def is_loopback(name: str) -> bool:
+    try:
+        return ip_address(name.strip("[]")).is_loopback
+    except ValueError:
+        return name.lower().rstrip(".") == "localhost"
+
+
 def student_host(listening_host: str) -> str:
     """The host part of a URL: an IPv6 address is in brackets."""
     host = listening_host

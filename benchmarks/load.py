@@ -167,7 +167,10 @@ async def three_hundred(server: Server, room: Classroom) -> list[Row]:
     ):
         await asyncio.sleep(SOAK_SECONDS / 20)
         memory = usage(server)[0]
-        frames, epochs, delay = await watch(players, steppers, SOAK_SECONDS)
+        watching = asyncio.create_task(watch(players, steppers, SOAK_SECONDS))
+        await asyncio.sleep(SOAK_SECONDS / 2)
+        halfway = usage(server)[0]
+        frames, epochs, delay = await watching
         grown, dropped = usage(server)[0], sum(student.listening.done() for student in players)
     fair = min(min(frames) / max(frames), min(epochs) / max(epochs))
     measured = f"{dropped} dropped; slowest {min(frames):.1f} frames/s, {min(epochs):.1f} epochs/s"
@@ -177,7 +180,7 @@ async def three_hundred(server: Server, room: Classroom) -> list[Row]:
         Row("300 students playing", measured, "0; 3, 3, 50%; 100 ms", met),
         Row(
             f"… memory over {SOAK_SECONDS / 60:g} minutes",
-            f"{memory:.0f} to {grown:.0f} MB",
+            f"{memory:.0f} MB, {halfway:.0f} halfway, {grown:.0f} at the end",
             "flat",
             grown < 1.05 * memory,
         ),

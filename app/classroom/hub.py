@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from itertools import count
 from time import monotonic
 
@@ -66,6 +66,9 @@ class Hub:
     def close(self) -> None:
         if self._loop:
             self._loop.cancel()
+        if self._left:
+            with suppress(StoreError):
+                self._screens.write(self._left, [])
 
     async def _keep_up(self) -> None:
         writing: asyncio.Task[None] | None = None

@@ -70,4 +70,5 @@ def tables(step: Step, subject: Subject, added: int) -> dict[str, Table]:
             found[name] = Table(
                 np.dot(deltas[:, batch], inputs[:, batch].T), total.shape, total.corner
             )
-    return found
+    # A part of a sum can overflow where the whole does not.
+    return {name: table for name, table in found.items() if np.isfinite(table.values).all()}

@@ -36,7 +36,7 @@ def parse(model: type[M], body: bytes) -> M:
         raise RefusedError("", describe_errors(error.errors(), model)) from None
 
 
-def _not_here(upload: str) -> None:
+def no_slow_tables(upload: str) -> None:
     raise OverLimitError("data.upload", "reading a table would hold up the event loop")
 
 
@@ -50,7 +50,7 @@ async def compute(
     """Tries it here under tight limits, because a trip to a worker costs more than that."""
     if len(body) <= SMALL_BODY:
         with suppress(OverLimitError):
-            return work(body, limits.within(QUICK), _not_here)
+            return work(body, limits.within(QUICK), no_slow_tables)
     return await pool.run(partial(work, body, limits, tables))
 
 

@@ -9,9 +9,8 @@ from pydantic_core import from_json, to_json
 
 from app.data.tables.table import Table
 from app.experiments.requests import MOST_EPOCHS
-from app.jobs.answers import QUICK, parse
+from app.jobs.answers import QUICK, no_slow_tables, parse
 from app.jobs.kinds import RUN, Kind, Opened, T
-from app.runs.errors import OverLimitError
 from app.runs.limits import Limits
 from app.runs.spec import Model
 from app.store.errors import ConflictError
@@ -22,10 +21,6 @@ from app.store.store import Store
 class ContinueRequest(Model):
     epochs: Annotated[int, Field(ge=1, le=MOST_EPOCHS)]
     """How many more, from the epoch that the run has reached."""
-
-
-def _no_quick_tables(upload: str) -> None:
-    raise OverLimitError("data.upload", "a table may be slow to read")
 
 
 @dataclass(frozen=True)
@@ -44,7 +39,7 @@ class Desk:
 
     def submit_quickly(self, body: bytes, owner: str | None) -> Created:
         """A small run. Any other is refused as over the limit."""
-        opened = RUN.open(body, None, self.limits.within(QUICK), _no_quick_tables)
+        opened = RUN.open(body, None, self.limits.within(QUICK), no_slow_tables)
         return self._add(RUN, opened, set(), owner)
 
     def extend(self, id: str, token: str, body: bytes) -> None:

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -47,31 +48,51 @@ def become_worker(niceness: int = 19) -> None:
         os.nice(niceness)
 
 
+class _Workers:
+    """Started on first use, and afresh once one of them has died."""
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._executor: ProcessPoolExecutor | None = None
+
+    async def run(self, work: Callable[[], T]) -> T:
+        executor = self._executor = self._executor or ProcessPoolExecutor(
+            self._count, multiprocessing.get_context("spawn"), partial(become_worker, NICENESS)
+        )
+        try:
+            return await asyncio.get_running_loop().run_in_executor(executor, work)
+        except BrokenProcessPool:
+            if self._executor is executor:
+                self._executor = None
+            raise
+
+    def close(self) -> None:
+        if self._executor:
+            self._executor.shutdown(wait=False, cancel_futures=True)
+
+
 class Pool:
     def __init__(self, workers: int) -> None:
-        self._workers = workers
-        self._executor: ProcessPoolExecutor | None = None
+        self._workers, self._spare = _Workers(workers), _Workers(1)
+        self._spare_turn = asyncio.Lock()
         self._waiting = 0
 
     async def run(self, work: Callable[[], T]) -> T:
         """`work` and its result must be picklable."""
         if self._waiting >= MOST_WAITING:
             raise BusyError("the server has too much waiting; try again in a moment")
-        executor = self._executor = self._executor or ProcessPoolExecutor(
-            self._workers,
-            multiprocessing.get_context("spawn"),
-            partial(become_worker, NICENESS),
-        )
         self._waiting += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(executor, work)
+            with suppress(BrokenProcessPool):
+                return await self._workers.run(work)
+            # A death fails all that was waiting. Tried alone, only its cause can fail again.
+            async with self._spare_turn:
+                return await self._spare.run(work)
         except BrokenProcessPool:
-            if self._executor is executor:
-                self._executor = None
             raise BusyError("a worker process was stopped; try again") from None
         finally:
             self._waiting -= 1
 
     def close(self) -> None:
-        if self._executor:
-            self._executor.shutdown(wait=False, cancel_futures=True)
+        self._workers.close()
+        self._spare.close()

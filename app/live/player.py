@@ -35,8 +35,6 @@ class Goal:
 
 
 class Player:
-    _twin: Twin | None
-
     def __init__(self, command: Open, limits: Limits, tables: TableFinder) -> None:
         if command.spec and command.snapshot:
             raise RefusedError("snapshot", "give a spec or a snapshot, not both")
@@ -52,7 +50,7 @@ class Player:
         self._pace = Pace(None)
         self._phases = phases(len(problem.architecture.sizes))
         self._camera = Camera(self.run)
-        self._restart_twin()
+        self._twin = Twin.of(self.run)
         self._seconds_a_step = inf
         # An activation costs about as much as a hundred multiplications.
         work = problem.architecture.parameters + 100 * sum(problem.architecture.sizes[1:])
@@ -68,9 +66,13 @@ class Player:
         return bool(self.goal or (self._play and not self._play.phases_per_second))
 
     @property
+    def _twin_is_behind(self) -> bool:
+        return self._twin is not None and self._twin.is_behind
+
+    @property
     def next_work(self) -> float:
         """When `work` next has something to do."""
-        if self.goal or (self._twin and self._twin.is_behind):
+        if self.goal or self._twin_is_behind:
             return 0
         return self._pace.next_tick if self._play and self.view.visible else inf
 
@@ -87,7 +89,7 @@ class Player:
                 self._head_for(self._sought(command))
             case EditRun():
                 self.run.edit(command.change)
-                self._restart_twin()
+                self._twin = self._twin.edited(command.change) if self._twin else Twin.of(self.run)
                 self._pace.rate = self._rate(self._play) if self._play else None
             case Look():
                 changes = {
@@ -103,15 +105,13 @@ class Player:
     def work(self, seconds: float) -> None:
         """Trains towards the goal, or at the pace, for about that long."""
         run = self.run
-        if self._twin and not self.goal:
-            self._twin.catch_up(seconds)
         if self.goal:
             self._train(self.goal.step, seconds)
             arrived = run.step >= self.goal.step
             self.phase = self.goal.phase if arrived else WHOLE
             if arrived or run.diverged:
                 self.goal = None
-        elif self._play and not (self._twin and self._twin.is_behind):
+        elif self._play and not self._twin_is_behind:
             self._play_on(self._play, seconds)
         if self._twin:
             self._twin.catch_up(seconds)
@@ -135,14 +135,8 @@ class Player:
 
     def forget_what_was_sent(self) -> None:
         self._camera = Camera(self.run)
-        self._restart_twin()
-
-    def _restart_twin(self) -> None:
-        try:
-            self._twin = Twin(self.run) if self.run.problem.spec.training.mistakes else None
-        except RefusedError:
-            # The correct run overflows at once, so there is nothing to show beside this one.
-            self._twin = None
+        if self._twin:
+            self._twin.forget_what_was_sent()
 
     def _rate(self, play: Play) -> float | None:
         if play.phases_per_second or play.epochs_per_second is None:

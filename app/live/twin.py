@@ -1,10 +1,13 @@
 """The correct run, kept in step beside one that has a mistake switched on."""
 
+from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
 
 from app.live.camera import Camera
 from app.live.messages import View
+from app.runs.edits import Change
+from app.runs.errors import RefusedError
 from app.runs.phases import WHOLE
 from app.runs.run import Run
 
@@ -12,6 +15,14 @@ STEPS_AT_ONCE = 8
 
 
 class Twin:
+    @classmethod
+    def of(cls, leader: Run) -> "Twin | None":
+        """None if there is no mistake, or if the correct run overflows at once."""
+        with suppress(RefusedError):
+            if leader.problem.spec.training.mistakes:
+                return cls(leader)
+        return None
+
     def __init__(self, leader: Run) -> None:
         self._leader = leader
         spec = leader.problem.spec
@@ -31,6 +42,17 @@ class Twin:
             run.jump_towards(target)
         while self.is_behind and monotonic() < deadline:
             run.advance(min(target, run.step + STEPS_AT_ONCE))
+
+    def edited(self, change: Change) -> "Twin | None":
+        """After the leader's edit. If it cannot be made here and now, the twin starts over."""
+        with suppress(RefusedError):
+            if self._run.step == self._leader.step:
+                self._run.edit(change)
+                return self
+        return Twin.of(self._leader)
+
+    def forget_what_was_sent(self) -> None:
+        self._camera = Camera(self._run)
 
     def frame(self, view: View, fast: bool) -> bytes:
         moment = self._run.look(rescore=not fast)

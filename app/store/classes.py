@@ -100,3 +100,4 @@ class Classes:
                 gone = delete(table).where(owned_in(table, id), *only).returning(table.c.size)
                 self.quota.charge(connection, -sum(connection.scalars(gone)))
             connection.execute(update(items).where(owned_in(items, id)).values(owner=None))
+        self.database.clear_log()

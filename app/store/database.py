@@ -130,5 +130,11 @@ class Database:
             yield connection
             connection.commit()
 
+    def clear_log(self) -> None:
+        """SQLite's log would go on holding what has just been deleted."""
+        if self.is_sqlite:
+            with self.reading() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         _engine(self.url).dispose()

@@ -14,6 +14,10 @@ def is_student(owner: str | None) -> bool:
     return "/" in (owner or "")
 
 
+def of_students(table: Table) -> ColumnElement[bool]:
+    return table.c.owner.contains("/")
+
+
 def owned_in(table: Table, class_id: str) -> ColumnElement[bool]:
     # SQLite's LIKE would ignore case.
     return func.substr(table.c.owner, 1, len(class_id)) == class_id

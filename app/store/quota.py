@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, func, select, update
 
 from app.store.errors import QuotaError
-from app.store.owners import is_student, require_owner
+from app.store.owners import is_student, of_students, require_owner
 from app.store.schema import items, jobs, usage
 
 # A row and its indexes, so that many tiny items count for something.
@@ -35,12 +35,19 @@ class Quota:
             require_owner(connection, owner)
             if is_student(owner):
                 self._require_share(connection, size, owner)
+                # Joining again under a new name gives a new share.
+                self._require_share(connection, size, None)
 
-    def _require_share(self, connection: Connection, size: int, owner: str) -> None:
-        totals = (select(func.sum(t.c.size)).where(t.c.owner == owner) for t in (items, jobs))
-        used, share = sum(connection.scalar(t) or 0 for t in totals), self.most_bytes // SHARES
+    def _require_share(self, connection: Connection, size: int, owner: str | None) -> None:
+        """One student's, or with no `owner`, that of all students together."""
+        totals = (
+            select(func.sum(t.c.size)).where(t.c.owner == owner if owner else of_students(t))
+            for t in (items, jobs)
+        )
+        whose, shares = ("a student's", SHARES) if owner else ("the students'", 2)
+        used, share = sum(connection.scalar(t) or 0 for t in totals), self.most_bytes // shares
         if used + size > share:
             raise QuotaError(
-                f"storage: {size:,} more bytes would pass a student's quota of {share:,}; "
+                f"storage: {size:,} more bytes would pass {whose} quota of {share:,}; "
                 "delete something first"
             )

@@ -1,15 +1,16 @@
 """Who may store things, and the token that changes or deletes them."""
 
-from ipaddress import ip_address
 from typing import Annotated
 
 from fastapi import Depends, Request
+from fastapi.requests import HTTPConnection
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from app.network import is_loopback
 from app.store.errors import ForbiddenError
 from app.store.owners import student_owner
 from app.web.identity import classes_of, has_teacher_key, student_of
-from app.web.services import Shared
+from app.web.services import Services, Shared
 
 PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
 
@@ -18,20 +19,21 @@ _bearer = HTTPBearer(
 )
 
 
-def _is_loopback(name: str) -> bool:
-    try:
-        return ip_address(name).is_loopback
-    except ValueError:
-        return name.lower().rstrip(".") == "localhost"
-
-
-def _is_local(request: Request, listening_on: str) -> bool:
-    """A proxy connects from loopback too, but adds a header or passes on another Host."""
+def _is_local(connection: HTTPConnection, listening_on: str) -> bool:
+    """A proxy connects from loopback too, but adds a header, passes on another Host or, as a
+    plain nginx does, speaks HTTP/1.0."""
     return (
-        _is_loopback(listening_on)
-        and _is_loopback(request.url.hostname or "")
-        and not any(header in request.headers for header in PROXY_HEADERS)
+        is_loopback(listening_on)
+        and is_loopback(connection.url.hostname or "")
+        and connection.scope.get("http_version") != "1.0"
+        and not any(header in connection.headers for header in PROXY_HEADERS)
     )
+
+
+async def is_trusted(connection: HTTPConnection, shared: Services) -> bool:
+    """The server's own user, the holder of the teacher key, or anyone if it is public."""
+    is_open = shared.settings.public or _is_local(connection, shared.settings.host)
+    return is_open or await has_teacher_key(connection, shared)
 
 
 async def writer(request: Request, shared: Shared) -> str | None:
@@ -40,8 +42,7 @@ async def writer(request: Request, shared: Shared) -> str | None:
     if taught := await classes_of(request, shared):
         # The holder of the teacher key may have many classes, and their things outlive each.
         return None if await has_teacher_key(request, shared) else taught[0].id
-    is_open = shared.settings.public or _is_local(request, shared.settings.host)
-    if is_open or await has_teacher_key(request, shared):
+    if await is_trusted(request, shared):
         return None
     raise ForbiddenError(
         "this server can be reached from other machines, so it stores uploads, links, runs and "

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from app.classroom.hub import Hub
@@ -36,6 +36,7 @@ from app.web import (
 from app.web.errors import HANDLERS
 from app.web.guard import Guard
 from app.web.openapi import add_body_schemas
+from app.web.queries import require_known_parameters
 from app.web.services import Services
 from app.web.socket_limit import SocketLimit
 
@@ -60,6 +61,7 @@ def create_app(settings: Settings) -> FastAPI:
         version=version("backprop-lab"),
         lifespan=lifespan,
         exception_handlers=HANDLERS,
+        dependencies=[Depends(require_known_parameters)],
         # The stock pages load scripts from another host.
         docs_url=None,
         redoc_url=None,

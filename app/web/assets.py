@@ -22,8 +22,9 @@ FILES = {
 STATIC_PATH = f"static/{sha256(b''.join(FILES.values())).hexdigest()[:10]}"
 HEADERS = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
 
-# Python's own table: some Windows machines call scripts text/plain, which browsers refuse to run.
+# Not the system's table: some Windows machines call scripts text/plain, which browsers refuse.
 _types = MimeTypes()
+_types.add_type("text/javascript", ".js")
 _types.add_type("font/woff2", ".woff2")
 
 router = APIRouter(include_in_schema=False)

@@ -1,14 +1,11 @@
 """The pages for joining, teaching and projecting a class, and the way in that they show."""
 
-from contextlib import suppress
-from ipaddress import ip_address
-
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, HttpUrl
 
 from app.data.builtin import BUILTINS
-from app.network import student_host
+from app.network import is_loopback, student_host
 from app.runs.errors import RefusedError
 from app.web import pages
 from app.web.checker import CHOICES
@@ -29,10 +26,7 @@ class Invitation(BaseModel):
 
 
 def _is_local(host: str) -> bool:
-    with suppress(ValueError):
-        address = ip_address(host.strip("[]"))
-        return address.is_loopback or address.is_unspecified
-    return host == "localhost"
+    return is_loopback(host) or host.strip("[]") in ("0.0.0.0", "::")
 
 
 @router.get("/class")

@@ -49,6 +49,7 @@ class UnknownMistake(BaseModel):
     first_wrong_layer: int | None
     factor: float | None
     only_bias: bool
+    entries: list[tuple[int, int, int]]
 
 
 class Diagnosis(BaseModel):

@@ -12,6 +12,7 @@ from app.runs.errors import RefusedError
 from app.runs.limits import Limits
 from app.store.errors import StoreError, UnavailableError
 from app.store.keys import digest
+from app.web.access import is_trusted
 from app.web.identity import STUDENT_COOKIE, require_teacher, student_of
 from app.web.services import Services, Shared
 
@@ -65,7 +66,9 @@ async def _place(
 
 async def _converse(websocket: WebSocket, shared: Services, policy: Policy) -> None:
     limits, longest = shared.limits, shared.settings.max_body_bytes
-    if isinstance(policy, StudentSeat):
+    is_teacher = isinstance(policy, Seat) and not isinstance(policy, StudentSeat)
+    # A student who leaves the class, or opens a private window, must gain nothing by it.
+    if isinstance(policy, StudentSeat) or not (is_teacher or await is_trusted(websocket, shared)):
         limits, longest = limits.within(STUDENT_LIMITS), STUDENT_MESSAGE_CHARACTERS
     socket = _Socket(websocket, longest)
     with suppress(WebSocketDisconnect, TimeoutError):

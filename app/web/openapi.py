@@ -8,7 +8,6 @@ from pydantic.json_schema import models_json_schema
 
 REFERENCE = "#/components/schemas/{model}"
 XOR = {"spec": {"data": {"builtin": "xor"}, "network": {"hidden": [2], "activation": "sigmoid"}}}
-
 """The example of a body that takes a spec."""
 _bodies: set[type[BaseModel]] = set()
 

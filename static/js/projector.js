@@ -51,5 +51,6 @@ show(
   () => html`${wall.value ? screenView(wall.value) : nothing}${faultLine(trouble.value)}
     ${trouble.value && !wall.value ? html`<a href="teach">Open the projector from your class's page</a>` : nothing}`,
 );
-watchWall();
+if (classId) watchWall();
+else trouble.value = "This address names no class.";
 addEventListener("hashchange", () => location.reload());

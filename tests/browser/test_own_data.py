@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.server import Server
@@ -85,12 +86,13 @@ def test_a_damaged_file_is_explained_and_the_run_is_kept(visit):
     expect(lab.epoch).to_have_text("1")
 
 
-def test_drawn_points_are_learned(visit):
+@pytest.mark.parametrize(("second", "outputs"), [("Blue", 1), ("Pink", 3)])
+def test_drawn_points_are_learned_and_keep_their_colours(visit, second, outputs):
     lab = visit("pace=1000")
     lab.page.get_by_role("button", name="Data set:").click()
     lab.page.get_by_role("button", name="Draw points").click()
     pad = lab.page.locator("#sketch .pad").bounding_box()
-    for colour, y in [("Orange", 60), ("Blue", 250)]:
+    for colour, y in [("Orange", 60), (second, 250)]:
         lab.press(colour)
         lab.page.mouse.move(pad["x"] + 30, pad["y"] + y)
         lab.page.mouse.down()
@@ -100,6 +102,7 @@ def test_drawn_points_are_learned(visit):
     expect(lab.page).to_have_url(re.compile("shuffle=1"))
     lab.play_to(100)
     assert lab.text("train-accuracy") == "100%"
+    expect(lab.page.locator(".neuron .target")).to_have_count(outputs)
 
 
 def test_a_link_and_a_run_file_open_this_exact_moment(visit):

@@ -101,7 +101,7 @@ ROUTES = {
 def test_the_table_has_every_route():
     routes = iter_route_contexts(create_app(Settings()).routes)
     found = {f"{method} {route.path}" for route in routes for method in route.methods or ()}
-    assert {route for route in found if not route.startswith("HEAD")} == set(ROUTES)
+    assert {r for r in found if not r.startswith(("HEAD", "GET /static/"))} == set(ROUTES)
 
 
 @pytest.fixture(scope="module")

@@ -211,3 +211,13 @@ def test_a_table_in_use_elsewhere_outlives_its_class_and_pruning(store):
     store.classes.delete(first.id)
     prune(store, 0)
     assert store.items.get("dataset", table) == b"rows"
+
+
+def test_new_names_do_not_let_students_fill_the_server(small_server):
+    with Classroom(small_server.url, host=HOST) as room:
+        refusals = (fill(room.join(f"Ada {number}")) for number in range(40))
+        assert "the students' quota" in next(r for r in refusals if "a student's" not in r)
+        ok(room.teacher.post("/api/datasets", files=TABLE))
+        room.do("DELETE")
+        stored = b"".join(path.read_bytes() for path in small_server.data_dir.glob("*.sqlite3*"))
+        assert b"Ada 1" not in stored

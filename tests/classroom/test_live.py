@@ -9,6 +9,7 @@ from websockets.sync.client import connect
 
 from tests.support.classes import HOST, TLS, Classroom, ok
 from tests.support.client import Client, RefusalError
+from tests.support.server import eventually
 
 SMALL = {"network": {"hidden": [3]}}
 FIRST_OF_TWO = {"lesson_index": "0", "lesson_steps": "2"}
@@ -37,14 +38,6 @@ def seated(room, person, query=""):
 
 def hear(client, test):
     return client.until(lambda m: m.get("type") == "class" and test(m["class"]))["class"]
-
-
-def eventually(look):
-    for _ in range(200):
-        if found := look():
-            return found
-        time.sleep(0.05)
-    pytest.fail("it never happened")
 
 
 def summary(room, test):

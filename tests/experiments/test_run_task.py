@@ -11,7 +11,7 @@ from app.experiments.requests import RunRequest
 from app.experiments.run_task import RunTask
 from app.runs.errors import RefusedError
 from app.runs.limits import Limits
-from tests.support.runs import EXPLODING, run_of
+from tests.support.runs import EXPLODING, finish, run_of
 from tests.support.specs import random_spec
 
 XOR = {"data": {"builtin": "xor"}, "network": {"hidden": [2]}}
@@ -20,12 +20,6 @@ XOR = {"data": {"builtin": "xor"}, "network": {"hidden": [2]}}
 def task_of(spec, epochs, saved=None):
     request = RunRequest.model_validate({"spec": spec, "epochs": epochs})
     return RunTask(request, Limits(), no_tables, saved)
-
-
-def finish(task):
-    while not task.finished:
-        task.work(1)
-    return task
 
 
 def sent(task):

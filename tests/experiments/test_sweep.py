@@ -14,7 +14,7 @@ from app.experiments.sweep_task import SweepTask
 from app.runs.errors import OverLimitError, RefusedError
 from app.runs.limits import Limits
 from app.runs.snapshot import restore
-from tests.support.runs import EXPLODING, flat
+from tests.support.runs import EXPLODING, finish, flat
 from tests.support.specs import random_spec
 
 SMALL = {"data": {"size": 40}}
@@ -23,12 +23,6 @@ SMALL = {"data": {"size": 40}}
 def sweep(spec, epochs, grid, saved=None):
     request = SweepRequest.model_validate({"spec": spec, "epochs": epochs, "grid": grid})
     return SweepTask(request, Limits(), no_tables, saved)
-
-
-def finish(task):
-    while not task.finished:
-        task.work(1)
-    return task
 
 
 def sent(task):

@@ -1,12 +1,17 @@
 """A disk that takes no more, and a worker that is killed."""
 
+import asyncio
+import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
 
 import httpx
 import psutil
 import pytest
 
+from app.jobs.pool import BusyError, Pool
 from tests.robustness.test_parsers import CSV
 from tests.support.client import lab_client
 from tests.support.server import Server
@@ -30,7 +35,7 @@ def assert_unavailable(reply, cause):
     assert cause in reply.json()["detail"]
 
 
-def test_a_killed_worker_costs_one_request(own):
+def test_a_killed_worker_costs_no_request(own):
     server, http = own
     table = http.post("/api/datasets", files={"file": CSV}).json()
     workers = [each for each in family(server) if "spawn_main" in " ".join(each.cmdline())]
@@ -42,8 +47,19 @@ def test_a_killed_worker_costs_one_request(own):
         workers[0].kill()
         for worker in workers[1:]:
             worker.resume()
-        assert_unavailable(reply.result(), "try again")
+        assert reply.result().json()["columns"] == table["columns"]
     assert http.get(f"/api/datasets/{table['id']}").json()["columns"] == table["columns"]
+
+
+def test_work_that_kills_its_worker_fails_alone():
+    async def both():
+        with closing(Pool(1)) as pool:
+            works = partial(os._exit, 1), partial(abs, -2)
+            return await asyncio.gather(*map(pool.run, works), return_exceptions=True)
+
+    fatal, innocent = asyncio.run(both())
+    assert isinstance(fatal, BusyError)
+    assert innocent == 2
 
 
 def test_a_disk_that_takes_no_more_loses_nothing(own):

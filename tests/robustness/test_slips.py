@@ -42,6 +42,7 @@ SLIPS = [
     ("sweeps", grid({"learning_rate": [1]}), "did you mean training.learning_rate?"),
     ("sweeps", grid({"spec.seed": [1]}), "data, network, training, seed"),
     ("sweeps", grid({"seed": 1}), "square brackets"),
+    ("runs?wiat=true", {"json": {}}, "it takes wait"),
     ("runs/any/cancel", {}, "`Bearer` and the token"),
 ]
 

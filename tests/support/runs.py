@@ -44,3 +44,9 @@ def outside(path):
     if not folder:
         pytest.skip("OUTSIDE_DATA does not name the folder of other people's files")
     return Path(folder) / path
+
+
+def finish(task):
+    while not task.finished:
+        task.work(1)
+    return task

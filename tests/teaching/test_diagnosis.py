@@ -188,11 +188,12 @@ def test_an_unknown_mistake_is_located():
         "first_wrong_layer": 2,
         "factor": pytest.approx(3, abs=1e-3),
         "only_bias": False,
+        "entries": [[i, *at] for i in (0, 1) for at in np.argwhere(gradient[i]).tolist()],
     }
     gradient = textbook(CASE)
     gradient[2][:, 0] += [0.1, 0.37]
     found = {"last_right_layer": None, "first_wrong_layer": 3, "factor": None, "only_bias": True}
-    assert ask(CASE, gradient, 4)["unknown"] == found
+    assert ask(CASE, gradient, 4)["unknown"] == found | {"entries": [[2, 0, 0], [2, 1, 0]]}
 
 
 def test_few_digits_hide_mistakes_and_zeros_are_not_called_correct():

@@ -1,8 +1,11 @@
+import socket
+
 import pytest
 from fastapi.testclient import TestClient
 
 from app.settings import Settings
 from app.web.application import create_app
+from tests.support.client import RefusalError, lab_client
 
 
 @pytest.mark.parametrize(
@@ -26,3 +29,19 @@ def test_who_may_store(tmp_path, options, headers, status):
         assert reply.status_code == status
         assert status == 202 or "--public" in reply.json()["detail"]
         assert http.post("/api/trace", json={}).status_code == 200
+
+
+def test_a_plain_proxy_is_not_taken_for_the_servers_own_user(server):
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
+        connection.sendall(b"POST /api/runs HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n")
+        assert b" 403 " in connection.recv(100)
+
+
+def test_a_stranger_has_a_students_limits(server, client):
+    large = {"network": {"hidden": [400, 400]}}
+    assert client.do("open", spec=large)["setup"]["parameters"] > 150_000
+    with (
+        lab_client(server, additional_headers={"X-Forwarded-For": "192.0.2.1"}) as stranger,
+        pytest.raises(RefusalError, match="150,000 parameters"),
+    ):
+        stranger.do("open", spec=large)

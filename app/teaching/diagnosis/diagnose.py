@@ -19,7 +19,7 @@ from app.runs.problem import Problem, resolve
 from app.runs.spec import Matrix, Model, Row, Spec
 from app.teaching.diagnosis import unknown
 from app.teaching.diagnosis.candidates import SAME, Candidates, Ids
-from app.teaching.diagnosis.layouts import Layout, layouts
+from app.teaching.diagnosis.layouts import Layout, entries, layouts
 from app.teaching.diagnosis.reading import read_pasted
 from app.teaching.diagnosis.rounding import from_numbers
 
@@ -135,7 +135,6 @@ def _phase(name: str, candidates: Candidates, architecture: Architecture) -> str
 def _explanation(
     ids: Ids, gradient: Array, layout: Layout, candidates: Candidates, architecture: Architecture
 ) -> dict[str, Any]:
-    changed = architecture.matrices(_differs(gradient, candidates.right))
     own_phases = [_phase(name, candidates, architecture) for name in ids]
     return {
         "ids": list(ids),
@@ -144,7 +143,7 @@ def _explanation(
             | {key: getattr(MISTAKES[name], key) for key in ("label", "does", "should")}
             for name in ids
         ],
-        "entries": [[i, *at] for i, own in enumerate(changed) for at in np.argwhere(own).tolist()],
+        "entries": entries(_differs(gradient, candidates.right), architecture),
         "phase": min(own_phases, key=phases(len(architecture.sizes)).index),
         "layout": layout.sentence,
     }

@@ -33,6 +33,12 @@ class Layout:
     tolerance: Array
 
 
+def entries(marked: Array, architecture: Architecture) -> list[list[int]]:
+    """The matrix, row and column of each parameter that is marked."""
+    matrices = enumerate(architecture.matrices(marked))
+    return [[index, *at] for index, matrix in matrices for at in np.argwhere(matrix).tolist()]
+
+
 def _meaning(name: str | None) -> tuple[tuple[int, ...], str] | None:
     """The numbers in a name such as dW1 or 0.bias, and the part of Θ that it speaks of."""
     text = (name or "")[:100].lower()

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from app.engine.layer import Architecture, Array
-from app.teaching.diagnosis.layouts import Layout
+from app.teaching.diagnosis.layouts import Layout, entries
 
 # An entry says something about a ratio once it is this many times its tolerance.
 LEGIBLE = 10
@@ -49,4 +49,5 @@ def describe(layout: Layout, right: Array, architecture: Architecture) -> dict[s
         "first_wrong_layer": first_wrong,
         "factor": _factor(layout, right, places),
         "only_bias": only_bias,
+        "entries": entries(wrong, architecture),
     }

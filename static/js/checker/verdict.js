@@ -6,7 +6,7 @@ import { comparison, matrixName } from "./comparison.js";
 /**
  * @typedef {{id: string, label: string, does: string, should: string}} Part
  * @typedef {{ids: string[], parts: Part[], entries: number[][], phase: string, layout: string}} Explanation
- * @typedef {{last_right_layer: number | null, first_wrong_layer: number | null, factor: number | null, only_bias: boolean, entries?: number[][]}} Unknown
+ * @typedef {{last_right_layer: number | null, first_wrong_layer: number | null, factor: number | null, only_bias: boolean, entries: number[][]}} Unknown
  * @typedef {object} Diagnosis The reply of POST /api/diagnose.
  * @property {"correct" | "mistake" | "unknown"} verdict
  * @property {Explanation[]} mistakes

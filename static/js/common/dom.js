@@ -19,12 +19,14 @@ export function show(id, view) {
   effect(() => void render(view(), element));
 }
 
+export const remPixels = () =>
+  Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+
 /** @param {Element} element */
 export function sizeOf(element) {
   const size = signal(/** @type {Size} */ ({ width: 0, height: 0, rem: 14 }));
   new ResizeObserver(([{ contentRect }]) => {
-    const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-    size.value = { width: contentRect.width, height: contentRect.height, rem };
+    size.value = { width: contentRect.width, height: contentRect.height, rem: remPixels() };
   }).observe(element);
   return size;
 }

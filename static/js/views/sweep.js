@@ -2,7 +2,7 @@
 import { html, nothing } from "../../vendor/lit.js";
 import { signal } from "../../vendor/signals.js";
 import { frameChart, lineChart, spanOf } from "../common/chart.js";
-import { dialogById, messageOf, range, show } from "../common/dom.js";
+import { dialogById, messageOf, range, remPixels, show } from "../common/dom.js";
 import { counted, percent, significant, tick } from "../common/format.js";
 import { call, get, post } from "../common/http.js";
 import { dialogActions, faultLine, item, menu, textBox } from "../common/widgets.js";
@@ -81,7 +81,7 @@ async function start(kind, epochs) {
 
 /** @param {History[]} histories @param {number} epochs */
 function spread(histories, epochs) {
-  const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const rem = remPixels();
   const lines = histories.map((history, index) => ({
     style: index === pointedAt.value ? "picked" : "faint",
     points: history.epochs.map((epoch, i) => [epoch, history.train_loss[i]]),

@@ -2,18 +2,19 @@
 import { html, nothing, svg } from "../../../vendor/lit.js";
 import { computed, effect, signal } from "../../../vendor/signals.js";
 import { frameChart, lineChart, spanOf } from "../../common/chart.js";
+import { remPixels } from "../../common/dom.js";
 import { counted, significant, tick, whole } from "../../common/format.js";
 import { post } from "../../common/http.js";
 import { select } from "../../common/widgets.js";
-import { entryName, matrixInto, symbol } from "../../run/notation.js";
+import { entryName, symbol } from "../../run/notation.js";
 import { inspect, options, subject } from "../../run/options.js";
 import { takeSnapshot } from "../../run/session.js";
 import { edits, frame, playing, setup } from "../../run/state.js";
+import { costTable, matrixName } from "./costs.js";
 import { printed } from "./quantities.js";
 
 /**
  * @typedef {import("../../run/types.js").Place} Place
- * @typedef {{forward: number, backward: number, accumulate: number}} Counts
  * @typedef {object} Study
  * @property {boolean} passed
  * @property {boolean} sampled
@@ -23,7 +24,7 @@ import { printed } from "./quantities.js";
  * @property {(Place & {gradient: number, numerical: number | null})[]} entries
  * @property {number[][]} errors
  * @property {{weight: Place, points: number[][], here: number[], secant: number[][], numerical: number | null, gradient: number}} curve
- * @property {{multiplications: Counts[], parameters: number, batch_size: number, cost_seconds: number, backprop_seconds: number}} costs
+ * @property {import("./costs.js").Costs} costs
  */
 
 const EPSILONS = [1, 0.3, 0.1, 0.01, 1e-4, 1e-6, 1e-9, 1e-12];
@@ -58,10 +59,6 @@ export function keepChecking() {
     study.value = null;
   });
 }
-
-/** @param {number} index */
-const matrixName = (index) =>
-  html`<span class="hidden-text">Matrix</span>${symbol(matrixInto(index + 2))}`;
 
 /** @param {Place} place */
 const weightName = ({ matrix, row, column }) =>
@@ -105,7 +102,7 @@ function sideBySide({ layers, entries }) {
 }
 
 function chartSize() {
-  const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const rem = remPixels();
   return { width: 15 * rem, height: 9.5 * rem, rem };
 }
 
@@ -151,49 +148,6 @@ function costChart({ curve: { weight, points, here, secant, numerical, gradient 
   return html`<figure class="plot"><figcaption>The cost against ${weightName(weight)}</figcaption>
     <div>${lineChart(axes, "The cost against one weight, with its tangent and secant", lines, dots)}</div>
     <small><i class="key tangent"></i>tangent ${significant(gradient, 4)} <i class="key secant"></i>secant ${significant(numerical, 4)}</small></figure>`;
-}
-
-/** @param {number} seconds */
-function duration(seconds) {
-  const [unit, size] = seconds < 1e-3 ? ["µs", 1e-6] : seconds < 1 ? ["ms", 1e-3] : ["s", 1];
-  return `${significant(seconds / size, 2)} ${unit}`;
-}
-
-/** @param {Study["costs"]} costs */
-function costTable({
-  multiplications,
-  parameters,
-  batch_size: size,
-  cost_seconds,
-  backprop_seconds,
-}) {
-  const phases = /** @type {const} */ (["forward", "backward", "accumulate"]);
-  const totals = phases.map((name) =>
-    multiplications.reduce((sum, counts) => sum + counts[name], 0),
-  );
-  /** @param {unknown} name @param {number[]} counts */
-  const line = (name, counts) =>
-    html`<tr><th scope="row">${name}</th>${counts.map((count) => html`<td>${whole(count)}</td>`)}</tr>`;
-  return html`<div class="matrices">
-    <table class="figures">
-      <caption>Multiplications for one example</caption>
-      <tr><td></td><th scope="col">Forward</th><th scope="col">Deltas</th><th scope="col">Accumulate</th></tr>
-      ${multiplications.map((counts, index) =>
-        line(
-          matrixName(index),
-          phases.map((name) => counts[name]),
-        ),
-      )}
-      ${line("All", totals)}
-    </table>
-    <table class="figures">
-      <caption>The whole gradient</caption>
-      <tr><td></td><th scope="col">Multiplications an example</th><th scope="col">Time for ${counted(size, "example")}</th></tr>
-      <tr><th scope="row">Backpropagation</th><td>${whole(totals[0] + totals[1] + totals[2])}</td><td>${duration(backprop_seconds)}</td></tr>
-      <tr><th scope="row">Numerical</th><td>${whole(2 * parameters * totals[0])}</td>
-        <td>2 × ${whole(parameters)} × ${duration(cost_seconds)} = ${duration(2 * parameters * cost_seconds)}</td></tr>
-    </table>
-  </div>`;
 }
 
 export function checkView() {

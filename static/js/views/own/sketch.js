@@ -31,12 +31,11 @@ function dab(event) {
     points.value = [...far, { x, y, label: Number(tool.value) }];
 }
 
-/** @param {number[]} labels those in use */
-async function train(labels) {
+async function train() {
+  // A class has its colour by its number, so pink is always the third of three.
+  const hasPink = points.value.some(({ label }) => label === 2);
   const target = (/** @type {number} */ label) =>
-    labels.length === 2
-      ? [labels.indexOf(label)]
-      : range(labels.length).map((k) => Number(k === label));
+    hasPink ? range(3).map((k) => Number(k === label)) : [label];
   const data = {
     x: points.value.map(({ x, y }) => [x, y]),
     y: points.value.map(({ label }) => target(label)),
@@ -47,7 +46,7 @@ async function train(labels) {
 }
 
 function view() {
-  const labels = [...new Set(points.value.map(({ label }) => label))].sort();
+  const hasClasses = new Set(points.value.map(({ label }) => label)).size > 1;
   const choose = (/** @type {string} */ name) => {
     tool.value = name;
   };
@@ -55,7 +54,7 @@ function view() {
     points.value = [];
   };
   return html`<div class="stack">
-    <h2>Draw points <span class="aside">${labels.length < 2 ? "Click or drag, in two colours or three" : counted(points.value.length, "point")}</span></h2>
+    <h2>Draw points <span class="aside">${hasClasses ? counted(points.value.length, "point") : "Click or drag, in two colours or three"}</span></h2>
     <div>${segmented("Tool", TOOLS, tool.value, choose)}</div>
     <svg class="pad" viewBox="${-REACH} ${-REACH} ${2 * REACH} ${2 * REACH}" role="img" aria-label="The plane" @pointerdown=${dab} @pointermove=${dab}>
       <path class="cross" d="M${-REACH} 0H${REACH}M0 ${-REACH}V${REACH}" />
@@ -63,7 +62,7 @@ function view() {
     </svg>
     ${dialogActions(
       html`<button class="link" @click=${clear}>Clear</button>`,
-      html`<button class="button primary" ?disabled=${labels.length < 2} @click=${() => train(labels)}>Train on these</button>`,
+      html`<button class="button primary" ?disabled=${!hasClasses} @click=${train}>Train on these</button>`,
     )}
   </div>`;
 }
