@@ -162,8 +162,8 @@ def test_a_damaged_snapshot_is_refused_by_name(damage):
 
 def test_checkpoints_stop_growing_and_stay_close_together():
     state = np.zeros(400)
-    checkpoints = Checkpoints(state)
     tracemalloc.start()
+    checkpoints = Checkpoints(state)
     for step in range(0, 4_000_001, FIRST_SPACING):
         checkpoints.offer(step, state)
     _, peak = tracemalloc.get_traced_memory()
