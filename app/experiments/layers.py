@@ -5,30 +5,32 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.engine.backprop import Backprop
+from app.engine.evaluation import VALUES_AT_ONCE
 from app.engine.layer import Array
-from app.engine.mistakes import pieces_for
 from app.engine.randomness import Purpose, stream
+from app.experiments.stack import stacked_settings
 from app.explain.sample import pass_sample, sample_rows, sample_size
 from app.explain.statistics import LayerStatistics, summarise
 from app.runs.problem import Problem
 
 
+def _together(problems: Sequence[Problem], thetas: Array) -> list[list[LayerStatistics]]:
+    first = problems[0]
+    width, examples = sample_size(first), first.dataset.train
+    random = stream(0, Purpose.SAMPLE)
+    rows = [sample_rows(p, random) if width < examples else slice(examples) for p in problems]
+    pairs = list(zip(problems, rows, strict=True))
+    x, y = (np.stack([p.arrays[part][own] for p, own in pairs]).mT for part in (0, 1))
+    objective, _, pieces = stacked_settings(problems)
+    network = Backprop(first.architecture, objective, thetas, width, pieces)
+    pass_sample(network, x, y, first.tuning.batch_width(examples))
+    return summarise(network)
+
+
 @np.errstate(all="ignore")
 def layer_statistics(problems: Sequence[Problem], thetas: Array) -> list[list[LayerStatistics]]:
-    """What an `Examiner` finds for each, without the cost of making it a run."""
-    first = problems[0]
-    architecture, examples = first.architecture, first.dataset.train
-    width = sample_size(first)
-    random, theta = stream(0, Purpose.SAMPLE), np.empty_like(thetas[0])
-    network = Backprop(architecture, first.objective, theta, width)
-    found = []
-    for problem, weights in zip(problems, thetas, strict=True):
-        rows = sample_rows(problem, random) if width < examples else slice(examples)
-        pieces = pieces_for(problem.spec.training.mistakes, problem.tuning.learning_rate)
-        if (problem.objective, pieces) != (network.objective, network.pieces):
-            network = Backprop(architecture, problem.objective, theta, width, pieces)
-        theta[:] = weights
-        x, y = problem.arrays
-        pass_sample(network, x[rows].T, y[rows].T, problem.tuning.batch_width(examples))
-        found.append(summarise(network))
-    return found
+    """What an `Examiner` finds for each of a stack, without the cost of making it a run."""
+    values = sample_size(problems[0]) * sum(problems[0].architecture.sizes)
+    count = max(1, VALUES_AT_ONCE // values)
+    parts = (slice(start, start + count) for start in range(0, len(problems), count))
+    return [layers for part in parts for layers in _together(problems[part], thetas[part])]

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from app.engine.backprop import Pieces
 from app.engine.evaluation import Evaluator
 from app.engine.layer import Array
 from app.engine.mistakes import pieces_for
+from app.engine.network import Objective
 from app.engine.optimisers import OPTIMISERS
 from app.engine.randomness import Purpose, stream
 from app.engine.trainer import Trainer, initial_state
@@ -85,6 +87,14 @@ def steps_in_epoch(problem: Problem) -> int:
     return -(-examples // problem.tuning.batch_width(examples))
 
 
+def stacked_settings(problems: Sequence[Problem]) -> tuple[Objective, float | Array, Pieces]:
+    """The objective, learning rate and pieces, with a column wherever the networks differ."""
+    tunings = [(p.tuning.learning_rate, p.tuning.l2, p.tuning.l1) for p in problems]
+    rate, l2, l1 = (c[:, None] if np.ptp(c) else c[0] for c in np.array(tunings).T)
+    objective, mistakes = problems[0].objective, problems[0].spec.training.mistakes
+    return replace(objective, l2=l2, l1=l1), rate, pieces_for(mistakes, rate)
+
+
 class Stack:
     """Moves `progress` on. It holds the large buffers, so it is made only while there is work."""
 
@@ -98,11 +108,8 @@ class Stack:
         spacing = max(1, -(-epochs // POINTS), min(USUAL_SPACING, epochs // FEWEST_POINTS))
         self._spacing = spacing * self._batches
 
-        tunings = [(p.tuning.learning_rate, p.tuning.l2, p.tuning.l1) for p in problems]
-        rate, l2, l1 = (c[:, None] if np.ptp(c) else c[0] for c in np.array(tunings).T)
-        architecture, objective = first.architecture, replace(first.objective, l2=l2, l1=l1)
-        optimiser = OPTIMISERS[first.spec.training.optimizer]
-        pieces = pieces_for(first.spec.training.mistakes, rate)
+        objective, rate, pieces = stacked_settings(problems)
+        architecture, optimiser = first.architecture, OPTIMISERS[first.spec.training.optimizer]
         self._trainer = Trainer(architecture, objective, optimiser, rate, progress.state, pieces)
         theta = self._trainer.theta
         self._evaluator = Evaluator(architecture, objective, theta, self._data.x, self._data.y)

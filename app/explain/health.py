@@ -171,7 +171,7 @@ def _saturated(network: Backprop) -> Findings:
 
 
 def _gains(network: Backprop) -> list[float]:
-    *hidden, output = [rms(layer.delta) * sqrt(len(layer.delta)) for layer in network.layers]
+    *hidden, output = [float(rms(x.delta)) * sqrt(len(x.delta)) for x in network.layers]
     return [length / output for length in hidden] if output else []
 
 
@@ -208,7 +208,7 @@ class Examiner:
 
     @np.errstate(all="ignore")
     def layers(self) -> list[LayerStatistics]:
-        return summarise(self._pass())
+        return summarise(self._pass())[0]
 
     @np.errstate(all="ignore")
     def histograms(self) -> list[LayerHistograms]:

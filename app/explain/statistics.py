@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import sqrt
 
 import numpy as np
 
@@ -40,47 +39,55 @@ class LayerHistograms:
     gradient: Histogram
 
 
-def _shrunk(values: Array) -> tuple[Array, float]:
-    """The values within ±1, and the factor that restores them. NaN counts as 0."""
-    finite = np.nan_to_num(values).astype(float)
-    largest = float(np.abs(finite).max()) or 1.0
-    return finite / largest, largest
+def _shrunk(flat: Array) -> tuple[Array, Array]:
+    """Each row within ±1, and the factor that restores it. NaN counts as 0."""
+    finite = np.nan_to_num(flat).astype(float)
+    largest = np.abs(finite).max(axis=-1, keepdims=True)
+    factor = np.where(largest, largest, 1)
+    return finite / factor, factor[..., 0]
 
 
-def _at_any_size(measure: Callable[[Array], float], values: Array) -> float:
-    size = measure(values.ravel())
+def _at_any_size(measure: Callable[[Array], Array], matrix: Array) -> Array:
+    """A figure for the matrix, or for each of a stack of them."""
+    flat = matrix.reshape(*matrix.shape[:-2], -1)
+    size = measure(flat).astype(float)
     # Outside this range, squares may have overflowed or vanished in float32.
-    if 1e-15 < size < 1e15:
+    is_safe = (size > 1e-15) & (size < 1e15)
+    if all(is_safe.flat):
         return size
-    shrunk, factor = _shrunk(values.ravel())
-    return min(measure(shrunk), 1) * factor
+    shrunk, factor = _shrunk(flat)
+    return np.where(is_safe, size, np.minimum(measure(shrunk), 1) * factor)
 
 
-def _root_mean_square(flat: Array) -> float:
-    return sqrt(flat.dot(flat) / flat.size)
+def _root_mean_square(flat: Array) -> Array:
+    size: Array = np.sqrt(np.vecdot(flat, flat) / flat.shape[-1])
+    return size
 
 
-def rms(values: Array) -> float:
-    return _at_any_size(_root_mean_square, values)
+def std(matrix: Array) -> Array:
+    return _at_any_size(lambda v: _root_mean_square(v - v.mean(axis=-1, keepdims=True)), matrix)
 
 
-def std(values: Array) -> float:
-    return _at_any_size(lambda flat: _root_mean_square(flat - flat.sum() / flat.size), values)
+def rms(matrix: Array) -> Array:
+    return _at_any_size(_root_mean_square, matrix)
 
 
 def dead_units(layer: Layer, activation: Activation) -> Array | None:
     """True for each ReLU that no example turns on."""
-    return layer.z.max(axis=1) <= 0 if activation is HIDDEN["relu"] else None
+    return layer.z.max(axis=-1) <= 0 if activation is HIDDEN["relu"] else None
 
 
-def _summarise_layer(layer: Layer, activation: Activation) -> LayerStatistics:
+def _summarise_layer(layer: Layer, activation: Activation) -> list[LayerStatistics]:
+    figures = [std(layer.z), std(layer.a), std(layer.delta), rms(layer.gradient)]
     dead = dead_units(layer, activation)
-    share = None if dead is None else float(dead.mean())
-    return LayerStatistics(std(layer.z), std(layer.a), std(layer.delta), rms(layer.gradient), share)
+    figures.append(np.full_like(figures[0], None, object) if dead is None else dead.mean(axis=-1))
+    return list(map(LayerStatistics, *(np.ravel(figure).tolist() for figure in figures)))
 
 
-def summarise(network: Backprop) -> list[LayerStatistics]:
-    return list(map(_summarise_layer, network.layers, network.activations))
+def summarise(network: Backprop) -> list[list[LayerStatistics]]:
+    """The layers of each network in the stack, or of the only one."""
+    layers = map(_summarise_layer, network.layers, network.activations)
+    return list(map(list, zip(*layers, strict=True)))
 
 
 def histogram(values: Array) -> Histogram:
@@ -89,4 +96,5 @@ def histogram(values: Array) -> Histogram:
     if low == high:
         low, high = (min(low, 0), max(high, 0)) if low else (-1, 1)
     bins = ((shrunk - low) / (high - low) * BINS).astype(int).clip(max=BINS - 1)
-    return Histogram(np.bincount(bins, minlength=BINS).tolist(), low * factor, high * factor)
+    counts = np.bincount(bins, minlength=BINS).tolist()
+    return Histogram(counts, float(low * factor), float(high * factor))

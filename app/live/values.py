@@ -1,11 +1,12 @@
 """The numbers of one step, as far as its phase reveals them."""
 
-from math import ceil, sqrt
+from math import ceil
 
 import numpy as np
 
 from app.engine.backprop import Backprop
 from app.engine.layer import Array
+from app.explain.statistics import rms
 from app.explain.subject import Step
 from app.live.pictures import NARROW, signed_bytes
 from app.live.wire import Frame
@@ -43,19 +44,13 @@ def add_example(frame: Frame, step: Step) -> None:
             _add_vector(frame, f"delta.{number}", layer.delta[:, column])
 
 
-def root_mean_square(matrix: Array) -> float:
-    largest = float(np.abs(matrix).max())
-    scaled = matrix / (largest or 1)
-    return largest * sqrt(np.vdot(scaled, scaled) / matrix.size)
-
-
 def add_matrices(frame: Frame, moment: Moment, shown: tuple[str, ...], every: bool) -> None:
     """Between narrow layers each matrix is exact; of a wider one, only a narrow layer's biases."""
     network = moment.trace.network
     flat = {"theta": network.theta}
     if "gradient" in shown:
         flat["gradient"] = network.gradient
-        frame.header["gradient_rms"] = [root_mean_square(x.gradient) for x in network.layers]
+        frame.header["gradient_rms"] = [float(rms(x.gradient)) for x in network.layers]
     if every and "accumulate" in shown:
         flat["accumulated"] = network.accumulated
     if every and "update" in shown:
@@ -83,4 +78,4 @@ def add_matrix_pictures(
         elif not is_narrow(layer.theta):
             rows, columns = (ceil(size / PICTURE_SIDE) for size in weights.shape)
             sample = weights[::rows, ::columns]
-            frame.add(f"picture.{number}", signed_bytes(sample, 3 * root_mean_square(sample) or 1))
+            frame.add(f"picture.{number}", signed_bytes(sample, 3 * float(rms(sample)) or 1))

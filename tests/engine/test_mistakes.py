@@ -53,7 +53,7 @@ def test_a_stack_makes_it_as_a_single_run_does(name):
 def test_sweeps_keep_right_and_wrong_networks_apart():
     problems = [problem_of(spec_with()), problem_of(spec_with("missing_hidden_slope"))]
     assert len(list(stackable(problems))) == 2
-    right, wrong = layer_statistics(problems, Progress.start(problems).state[0])
+    [right], [wrong] = (layer_statistics([p], Progress.start([p]).state[0]) for p in problems)
     assert right[0] != wrong[0]
 
 

@@ -135,11 +135,12 @@ class Readings:
 
     @reading()
     def weight_rms(self) -> float:
-        return rms(self._run.theta[self._architecture.is_weight])
+        return float(rms(self._run.theta[self._architecture.is_weight]))
 
     @reading()
     def gradient_rms(self, matrix: int) -> float:
-        return rms(_counted(self._moment.trace.network.layers, matrix, 1, "matrix").gradient)
+        layer = _counted(self._moment.trace.network.layers, matrix, 1, "matrix")
+        return float(rms(layer.gradient))
 
     @reading()
     def z_std(self, layer: int) -> float:
