@@ -4,7 +4,8 @@ Three habits make it fast, because a small network's time goes on the number of 
 
 - Buffers are allocated once. A call's last argument receives its result: `add(x, y, out)`.
 - An example is a column, and each layer's activations sit under a standing row of ones.
-- All parameters are one flat vector, and each matrix Θ is a view into it.
+- All parameters are one flat vector, and each matrix Θ is a view into it. Likewise, each layer's z
+  and a are rows of one array.
 
 Any array may have a leading axis of networks, which are then computed together.
 """

@@ -1,5 +1,6 @@
 import random
 import tracemalloc
+import zlib
 
 import numpy as np
 import pytest
@@ -204,3 +205,20 @@ def test_an_infinite_z_behind_a_sigmoid_ends_the_run_whether_or_not_it_is_watche
         watched.look()
     assert alone.diverged
     assert alone.step == watched.step
+
+
+@pytest.mark.parametrize("rate", [0.9, 3, 1e40])
+def test_a_tiny_problem_blows_up_at_the_same_step_watched_or_not(rate):
+    spec = EXPLODING | {"data": {"x": [[1], [3]], "y": [[2], [5]]}}
+    spec |= {"training": {"learning_rate": rate}}
+    alone, watched = run_of(spec, 5000), run_of(spec)
+    while not watched.diverged:
+        watched.advance(watched.step + 1)
+        watched.look()
+    assert take_snapshot(alone) == take_snapshot(watched)
+
+
+def test_the_order_of_an_epoch_is_as_the_manual_gives_it():
+    run = run_of({"seed": 5}, 3)
+    order = np.random.RandomState(zlib.crc32(b"5 3")).permutation(250)
+    assert run.look().rows.tolist() == order[:10].tolist()
