@@ -37,6 +37,8 @@ def back_up(database: Database, target: Path) -> None:
     """The file appears whole or not at all, and only its owner can read it."""
     if target.exists():
         raise StoreError(f"{target} exists already; choose another name")
+    if not target.parent.is_dir():
+        raise StoreError(f"cannot back up to {target}: there is no folder {target.parent}")
     try:
         with TemporaryDirectory(dir=target.parent) as folder:
             partial = Path(folder) / "backup"

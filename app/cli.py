@@ -7,6 +7,7 @@ import argparse
 import gc
 import math
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,9 +17,10 @@ if TYPE_CHECKING:
 
 
 def days(text: str) -> float:
-    if not 0 <= (value := float(text)) < math.inf:
-        raise ValueError(text)
-    return value
+    with suppress(ValueError):
+        if 0 <= (value := float(text)) < math.inf:
+            return value
+    raise argparse.ArgumentTypeError("give a number of days, such as 90")
 
 
 def parser() -> argparse.ArgumentParser:
@@ -37,6 +39,8 @@ def parser() -> argparse.ArgumentParser:
         epilog="Each option is also an environment variable, such as BACKPROP_LAB_PORT.",
         argument_default=argparse.SUPPRESS,
         parents=[storage],
+        # Python 3.11 would take the --data of `run` for the start of one of these options.
+        allow_abbrev=False,
     )
     command.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
     command.add_argument("--port", help="0 picks a free one (default: 8000)")
@@ -111,7 +115,10 @@ def _run(settings: "Settings", options: dict[str, Any]) -> None:
 def _existing_store(settings: "Settings") -> "Store":
     store = settings.store
     if store.database.is_missing:
-        sys.exit(f"backprop-lab: there is no database at {store.database.url.database}")
+        sys.exit(
+            f"backprop-lab: there is no database at {store.database.url.database}; "
+            "give the server's --data-dir or --database-url"
+        )
     return store
 
 

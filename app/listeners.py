@@ -2,6 +2,7 @@
 
 import socket
 import sys
+from errno import EACCES, EADDRINUSE
 
 BACKLOG = 1024
 
@@ -37,7 +38,13 @@ def listen(host: str, port: int, workers: int) -> list[socket.socket]:
         else:
             listeners = [socket.create_server((host, port), family=family, backlog=BACKLOG)]
     except OSError as error:
-        sys.exit(f"backprop-lab: cannot listen on {host}, port {port}: {error}. Try --port 0.")
+        advice = (
+            "Try another --port; --port 0 picks a free one"
+            if error.errno in (EADDRINUSE, EACCES)
+            else "Give --host an address of this machine and nothing more, such as 0.0.0.0"
+        )
+        cause = str(error).partition(" (while")[0]
+        sys.exit(f"backprop-lab: cannot listen on {host}, port {port}: {cause}. {advice}.")
     for listener in listeners:
         # Accepted sockets inherit this. Without it, a small frame can wait 40 ms for the last.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

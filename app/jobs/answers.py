@@ -36,6 +36,10 @@ def parse(model: type[M], body: bytes) -> M:
         raise RefusedError("", describe_errors(error.errors(), model)) from None
 
 
+def to_json(value: Any) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
 def no_slow_tables(upload: str) -> None:
     raise OverLimitError("data.upload", "reading a table would hold up the event loop")
 
@@ -64,6 +68,4 @@ class Question(Generic[R]):
     def __call__(self, body: bytes, limits: Limits, tables: TableFinder) -> bytes:
         request = parse(self.request, body)
         report = self.report(request.open(limits, tables), request)
-        if isinstance(report, bytes):
-            return report
-        return orjson.dumps(report, option=orjson.OPT_SERIALIZE_NUMPY)
+        return report if isinstance(report, bytes) else to_json(report)

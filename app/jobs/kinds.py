@@ -4,22 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-import orjson
-
 from app.data.tables.table import TableFinder
 from app.experiments.requests import RunRequest, SweepRequest
 from app.experiments.run_task import RunTask
 from app.experiments.sweep_task import SweepTask
 from app.experiments.task import Task
-from app.jobs.answers import parse
+from app.jobs.answers import parse, to_json
 from app.runs.limits import Limits
 from app.store.jobs import Contents, Standing, Status
 
 T = TypeVar("T", bound=Task)
-
-
-def to_json(value: Any) -> bytes:
-    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,8 @@ class _Workers:
 
     def close(self) -> None:
         if self._executor:
-            self._executor.shutdown(wait=False, cancel_futures=True)
+            # Without the wait, a server that is told to stop warns of leaked semaphores.
+            self._executor.shutdown(cancel_futures=True)
 
 
 class Pool:
@@ -78,7 +79,7 @@ class Pool:
         self._waiting = 0
 
     async def run(self, work: Callable[[], T]) -> T:
-        """`work` and its result must be picklable."""
+        """`work` and its result must pickle. It may be done twice, so it must store nothing."""
         if self._waiting >= MOST_WAITING:
             raise BusyError("the server has too much waiting; try again in a moment")
         self._waiting += 1

@@ -7,13 +7,12 @@ from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-from app.jobs.answers import SMALL_BODY
-from app.jobs.desk import Desk
+from app.jobs.answers import compute
+from app.jobs.desk import Desk, draft
 from app.jobs.dispatcher import POLL_SECONDS, Dispatcher
 from app.jobs.kinds import RUN, Kind, T
 from app.jobs.pool import Pool
 from app.jobs.turns import Budget
-from app.runs.errors import OverLimitError
 from app.store.jobs import Standing
 from app.store.keys import Created
 
@@ -30,16 +29,20 @@ class Queue:
         self._dispatcher = Dispatcher(desk, budget, most_workers, changed)
 
     async def submit(self, kind: Kind[Any], body: bytes, owner: str | None) -> Created:
-        created = None
-        if kind is RUN and len(body) <= SMALL_BODY:
-            with suppress(OverLimitError):
-                created = await asyncio.to_thread(self._desk.submit_quickly, body, owner)
-        created = created or await self._pool.run(partial(self._desk.submit, kind, body, owner))
+        work, limits, tables = partial(draft, kind), self._desk.limits, self._desk.store.tables
+        if kind is RUN:
+            standing, contents, uses = await compute(work, body, limits, tables, self._pool)
+        else:
+            # Even a short body can ask for thousands of networks.
+            standing, contents, uses = await self._pool.run(partial(work, body, limits, tables))
+        add = partial(self._jobs.add, kind.name, standing, contents, uses=uses, owner=owner)
+        created = await asyncio.to_thread(add)
         self._dispatcher.wake()
         return created
 
     async def extend(self, id: str, token: str, body: bytes) -> None:
-        await self._pool.run(partial(self._desk.extend, id, token, body))
+        extended = await self._pool.run(partial(self._desk.extended, id, token, body))
+        await asyncio.to_thread(self._jobs.reopen, RUN.name, id, token, *extended)
         self._dispatcher.wake()
 
     async def cancel(self, kind: Kind[Any], id: str, token: str) -> None:

@@ -17,8 +17,10 @@ SEND_JSON = (
 )
 BY_TYPE = {
     "int_type": "give an integer, without a decimal point or quotation marks",
+    "int_parsing": "give a whole number, with no commas or units",
     "float_type": "give a number, without quotation marks",
     "list_type": "give a list, in square brackets",
+    "ip_any_network": "give an IP address, or a network such as 10.0.0.0/24",
 }
 
 

@@ -97,7 +97,6 @@ class Classes:
             connection.execute(delete(classes).where(classes.c.id == id))
             links = items.c.kind == "link"
             for table, *only in (jobs,), (items, links), (items, ~in_use()):
-                gone = delete(table).where(owned_in(table, id), *only).returning(table.c.size)
-                self.quota.charge(connection, -sum(connection.scalars(gone)))
+                self.quota.discard(connection, table, owned_in(table, id), *only)
             connection.execute(update(items).where(owned_in(items, id)).values(owner=None))
         self.database.clear_log()

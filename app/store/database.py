@@ -1,4 +1,7 @@
-"""Connections and transactions, and all that differs between SQLite and PostgreSQL."""
+"""Connections and transactions, and all that differs between SQLite and PostgreSQL.
+
+Queries do without RETURNING, which SQLite has only from 3.35; Python uses the system's copy.
+"""
 
 import os
 import sqlite3
@@ -7,6 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from time import monotonic, sleep
 
 from sqlalchemy import (
     URL,
@@ -47,8 +51,14 @@ def _engine(url: URL) -> Engine:
         engine = create_engine(url, hide_parameters=True, connect_args={"timeout": WAIT_SECONDS})
         event.listen(engine, "connect", _configure_sqlite)
         return engine
-    waiting = {"connect_timeout": WAIT_SECONDS}
-    return create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=waiting)
+    return create_engine(
+        url,
+        hide_parameters=True,
+        pool_pre_ping=True,
+        # At a stricter level, a writer would see the tables as they were before its turn came.
+        isolation_level="READ COMMITTED",
+        connect_args={"connect_timeout": WAIT_SECONDS},
+    )
 
 
 @dataclass(frozen=True)
@@ -131,10 +141,21 @@ class Database:
             connection.commit()
 
     def clear_log(self) -> None:
-        """SQLite's log would go on holding what has just been deleted."""
-        if self.is_sqlite:
-            with self.reading() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        """SQLite's log would go on holding what has just been deleted.
+
+        Each try keeps writers out while it waits for readers, such as a backup, so it is short.
+        If none succeeds, the deletion stands and later writes overwrite the log.
+        """
+        if not self.is_sqlite:
+            return
+        deadline, path = monotonic() + WAIT_SECONDS, str(self.url.database)
+        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(path, 0.05)) as connection:
+            _configure_sqlite(connection, None)
+            while monotonic() < deadline:
+                busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+                if not busy:
+                    return
+                sleep(0.2)
 
     def close(self) -> None:
         _engine(self.url).dispose()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select
+from sqlalchemy import ColumnElement, Connection, exists, insert, select
 
 from app.runs.errors import RefusedError
 from app.store.database import Database
@@ -74,10 +74,9 @@ class Items:
 
     def delete(self, kind: Kind, id: str, token: str) -> None:
         with self.database.writing() as connection:
-            row = owned_row(connection, items, kind, id, token)
+            owned_row(connection, items, kind, id, token)
             if connection.scalar(select(items.c.id).where(items.c.id == id, in_use())):
                 raise ConflictError(
                     "id: a link, run, sweep or class uses this dataset; delete that first"
                 )
-            connection.execute(delete(items).where(items.c.id == id))
-            self.quota.charge(connection, -row.size)
+            self.quota.discard(connection, items, items.c.id == id)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, Row, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, func, insert, select, update
 
 from app.store.database import Database
 from app.store.errors import ConflictError, NotFoundError, QueueFullError
@@ -111,9 +111,8 @@ class Jobs:
 
     def delete(self, kind: str, id: str, token: str) -> None:
         with self.database.writing() as connection:
-            row = owned_row(connection, jobs, kind, id, token)
-            connection.execute(delete(jobs).where(jobs.c.id == id))
-            self.quota.charge(connection, -row.size)
+            owned_row(connection, jobs, kind, id, token)
+            self.quota.discard(connection, jobs, jobs.c.id == id)
 
     def change(self, connection: Connection, id: str, **values: Any) -> None:
         statement = update(jobs).where(jobs.c.id == id)

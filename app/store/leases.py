@@ -62,15 +62,14 @@ class Leases:
     def renew(self, leases: Collection[Lease]) -> set[str]:
         """The ids of those that still hold. The others' jobs were cancelled, deleted or taken."""
         database = self.jobs.database
-        statement = (
-            update(jobs)
-            .where(jobs.c.id.in_([lease.job for lease in leases]))
-            .where(jobs.c.lease.in_([lease.id for lease in leases]))
-            .values(lease_ends=database.now + LEASE_SECONDS)
-            .returning(jobs.c.lease)
+        held = (
+            jobs.c.id.in_([lease.job for lease in leases]),
+            jobs.c.lease.in_([lease.id for lease in leases]),
         )
+        statement = update(jobs).where(*held).values(lease_ends=database.now + LEASE_SECONDS)
         with database.writing(durable=False) as connection:
-            return set(connection.scalars(statement))
+            connection.execute(statement)
+            return set(connection.scalars(select(jobs.c.lease).where(*held)))
 
     def save(self, lease: Lease, standing: Standing, contents: Contents, seconds: float) -> bool:
         """Ends a turn of that many seconds. False if the lease was lost and nothing was saved."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from sqlalchemy import delete, exists, func, select
+from sqlalchemy import exists, func, select
 
 from app.store.jobs import UNFINISHED
 from app.store.schema import classes, items, job_uses, jobs
@@ -37,7 +37,5 @@ def prune(store: Store, days: float, dry_run: bool = False) -> Pruned:
             for kind, count, total in connection.execute(totals.group_by(table.c.kind)):
                 kinds[kind], size = count, size + int(total)
             if not dry_run:
-                connection.execute(delete(table).where(old))
-        if not dry_run:
-            store.quota.charge(connection, -size)
+                store.quota.discard(connection, table, old)
     return Pruned(kinds, size)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, func, select, update
 
 from app.store.errors import QuotaError
 from app.store.owners import is_student, of_students, require_owner
@@ -24,19 +24,27 @@ class Quota:
 
     def charge(self, connection: Connection, size: int, owner: str | None = None) -> None:
         """A negative size gives bytes back, and is never refused."""
-        change = update(usage).values(bytes=usage.c.bytes + size).returning(usage.c.bytes)
-        if connection.execute(change).scalar_one() > self.most_bytes and size > 0:
+        connection.execute(update(usage).values(bytes=usage.c.bytes + size))
+        if size <= 0:
+            return
+        if connection.execute(select(usage.c.bytes)).scalar_one() > self.most_bytes:
             raise QuotaError(
                 f"storage: {size:,} more bytes would pass this server's quota of "
                 f"{self.most_bytes:,}; delete something, or ask its operator to run "
                 "`backprop-lab prune` or raise BACKPROP_LAB_MAX_STORED_BYTES"
             )
-        if size > 0 and owner:
+        if owner:
             require_owner(connection, owner)
             if is_student(owner):
                 self._require_share(connection, size, owner)
                 # Joining again under a new name gives a new share.
                 self._require_share(connection, size, None)
+
+    def discard(self, connection: Connection, table: Table, *which: ColumnElement[bool]) -> None:
+        """Deletes those items or jobs, and gives their bytes back."""
+        size = connection.scalar(select(func.sum(table.c.size)).where(*which)) or 0
+        connection.execute(delete(table).where(*which))
+        self.charge(connection, -int(size))
 
     def _require_share(self, connection: Connection, size: int, owner: str | None) -> None:
         """One student's, or with no `owner`, that of all students together."""

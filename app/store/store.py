@@ -43,5 +43,5 @@ class Store:
             place = url.database if self.database.is_sqlite else url.set(query={})
             cause = str(error.__cause__ or error).partition("\n")[0]
             if isinstance(error, ImportError):
-                cause += "; install backprop-lab[postgres]"
+                cause += "; pip install 'psycopg[binary]', or install backprop-lab[postgres]"
             raise StoreError(f"cannot use the database {place}: {cause}") from None

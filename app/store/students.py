@@ -124,15 +124,14 @@ class Students:
     def claim(self, code: str) -> tuple[Student, str]:
         """The student and a new token, which takes the place of the old device's."""
         token = new_token()
-        statement = (
-            update(students)
-            .where(students.c.claim_hash == digest(tidy_code(code)))
-            .where(students.c.claim_ends > self.database.now)
-            .values(token_hash=digest(token), claim_hash=None)
-            .returning(*_COLUMNS)
+        query = select(*_COLUMNS).where(
+            students.c.claim_hash == digest(tidy_code(code)),
+            students.c.claim_ends > self.database.now,
         )
         with self.database.writing() as connection:
-            if not (row := connection.execute(statement).first()):
+            if not (row := connection.execute(query).first()):
                 raise NotFoundError("code: it is wrong, used or too old; ask for another")
+            values = {"token_hash": digest(token), "claim_hash": None}
+            change_student(connection, row.class_id, row.id, **values)
             announce(connection, row.class_id)
         return Student(*row), token

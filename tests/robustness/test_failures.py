@@ -4,7 +4,7 @@ import asyncio
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 
 import httpx
@@ -14,7 +14,7 @@ import pytest
 from app.jobs.pool import BusyError, Pool
 from tests.robustness.test_parsers import CSV
 from tests.support.client import lab_client
-from tests.support.server import Server
+from tests.support.server import Server, eventually
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it limits another process")
 
@@ -28,6 +28,11 @@ def own():
 def family(server):
     parent = psutil.Process(server.process.pid)
     return [parent, *parent.children()]
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
 
 
 def assert_unavailable(reply, cause):
@@ -60,6 +65,16 @@ def test_work_that_kills_its_worker_fails_alone():
     fatal, innocent = asyncio.run(both())
     assert isinstance(fatal, BusyError)
     assert innocent == 2
+
+
+@pytest.mark.slow
+def test_a_server_with_workers_stops_without_a_word():
+    with Server() as server:
+        httpx.post(f"{server.url}/api/datasets", files={"file": CSV}, timeout=30).raise_for_status()
+        children = family(server)[1:]
+        server.stop()
+        eventually(lambda: not any(map(is_alive, children)))
+        assert not server.data_dir.with_name("log").read_text()
 
 
 def test_a_disk_that_takes_no_more_loses_nothing(own):

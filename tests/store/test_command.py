@@ -20,7 +20,7 @@ def test_prune_says_what_it_deletes(tmp_path):
     store.prepare()
     id, _ = store.items.add("link", b"old")
     assert "Would delete 1 link" in command(tmp_path, "prune", "--older-than=0", "--dry-run").stdout
-    assert "invalid days" in command(tmp_path, "prune", "--older-than=-1").stderr
+    assert "number of days" in command(tmp_path, "prune", "--older-than=-1").stderr
     assert store.items.has("link", id)
     assert "Deleted 1 link" in command(tmp_path, "prune", "--older-than=0").stdout
     assert not store.items.has("link", id)

@@ -107,6 +107,19 @@ def test_a_full_disk_is_named_and_loses_nothing(tmp_path):
     assert not any(path.stat().st_mode & 0o077 for path in [folder, *folder.iterdir()])
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+def test_writers_take_turns_whatever_the_databases_own_isolation(store):
+    with store.database.writing() as connection:
+        name = store.database.url.database
+        connection.exec_driver_sql(
+            f"ALTER DATABASE {name} SET default_transaction_isolation = 'repeatable read'"
+        )
+    store.database.close()
+    with ThreadPoolExecutor(8) as threads:
+        assert len(set(threads.map(lambda _: store.items.add("link", b""), range(40)))) == 40
+
+
 def test_pruning_keeps_what_is_new_unfinished_or_used(store):
     linked, trained, spent = (store.items.add("dataset", b"").id for _ in range(3))
     store.items.add("link", b"", uses=spent)

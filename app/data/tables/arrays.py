@@ -12,11 +12,11 @@ import numpy as np
 from app.data import matlab
 from app.data.tables.columns import text_column
 from app.data.tables.errors import (
-    MOST_CELLS,
     MOST_COLUMNS,
     TableError,
     past_limit,
     require,
+    require_cells,
     require_shape,
 )
 from app.data.tables.layout import unique_names
@@ -66,7 +66,7 @@ def load_mat(data: bytes, max_bytes: int, notes: list[str]) -> dict[str, Array]:
     require(len(found), MOST_COLUMNS, "arrays")
     # MATLAB keeps the insides of its objects in an array without a name.
     plain = [variable for variable in found if variable.holds and variable.name]
-    require(sum(prod(variable.shape) for variable in plain), MOST_CELLS, "cells")
+    require_cells(sum(prod(variable.shape) for variable in plain))
     others = [variable.name for variable in found if not variable.holds]
     _skip(others, "only full matrices of real numbers or characters are read", notes)
     return matlab.load(data, plain)

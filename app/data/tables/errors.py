@@ -22,6 +22,10 @@ def require(amount: int, most: int, what: str) -> None:
         raise past_limit(most, what)
 
 
+def require_cells(cells: int) -> None:
+    require(cells, MOST_CELLS, "cells")
+
+
 def require_shape(rows: int, columns: int) -> None:
     require(columns, MOST_COLUMNS, "columns")
-    require(rows * columns, MOST_CELLS, "cells")
+    require_cells(rows * columns)

@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass, field
 
-from app.data.tables.errors import require
+from app.data.tables.errors import MOST_COLUMNS, require, require_cells
 
 # Room for titles and footers, so that reading can stop before they are told from the data.
 SPARE_ROWS = 100
 
 Row = list[str]
+
+
+def require_room(cells: int) -> None:
+    """For a count that takes in the header, titles and footers."""
+    require_cells(cells - SPARE_ROWS * MOST_COLUMNS)
 
 
 @dataclass

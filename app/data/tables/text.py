@@ -6,8 +6,8 @@ import re
 from itertools import islice
 
 from app.data.tables.cells import is_number
-from app.data.tables.errors import MOST_CELLS, TableError, require
-from app.data.tables.grid import Grid, Row
+from app.data.tables.errors import TableError
+from app.data.tables.grid import Grid, Row, require_room
 
 BLANKS = "blanks"
 SEPARATORS = [",", ";", "\t", "|", " "]
@@ -83,7 +83,7 @@ def _split(text: str, separator: str, quote: str, max_rows: int) -> Grid:
     if separator == BLANKS:
         text, separator = text.replace("\t", " "), " "
     else:
-        require(text.count(separator), MOST_CELLS, "cells")
+        require_room(text.count(separator))
     # StringIO would take four bytes for each character.
     source = io.TextIOWrapper(io.BytesIO(text.rstrip("\n").encode()), "utf-8", newline="\n")
     reader = csv.reader(source, delimiter=separator, quotechar=quote, skipinitialspace=True)

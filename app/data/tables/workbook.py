@@ -9,8 +9,8 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from app.data.tables.errors import MOST_CELLS, TableError, require
-from app.data.tables.grid import SPARE_ROWS, Grid, Row
+from app.data.tables.errors import TableError
+from app.data.tables.grid import SPARE_ROWS, Grid, Row, require_room
 from app.data.tables.wording import listed, number_text, quoted
 
 MOST_SHEETS_COMPARED = 20
@@ -33,7 +33,7 @@ def _rows(sheet: Any, decimal: str) -> Iterator[tuple[Row, int]]:
     cells = 0
     for line, values in enumerate(islice(sheet.iter_rows(values_only=True), LAST_EXCEL_ROW), 1):
         cells += len(values)
-        require(cells, MOST_CELLS, "cells")
+        require_room(cells)
         row = [_text(value, decimal) for value in values]
         if any(map(str.strip, row)):
             yield row, line
@@ -73,7 +73,7 @@ def read_workbook(
             grid.add(row, line)
     # A sheet leaves out the empty cells at the end of a row.
     width = max(map(len, grid.rows), default=0)
-    require(width * len(grid.rows), MOST_CELLS, "cells")
+    require_room(width * len(grid.rows))
     for row in grid.rows:
         row += [""] * (width - len(row))
     return grid, sheet, list(sheets)
