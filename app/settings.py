@@ -39,7 +39,8 @@ class Settings(BaseSettings, Limits):
     max_stored_bytes: int = Field(2 * 2**30, ge=0)
     max_unfinished_jobs: int = Field(200, ge=1)
     max_job_seconds: float = Field(3600, gt=0)
-    max_job_bytes: int = Field(2 * 2**30, gt=0)
+    # With less, a worker could not even open the database to say why a job failed.
+    max_job_bytes: int = Field(2 * 2**30, ge=50_000_000)
     job_workers: int = Field(min(4, os.cpu_count() or 1), ge=0)
 
     @field_validator("allowed_host", "trusted_proxy", mode="before")

@@ -89,7 +89,7 @@ def test_a_job_out_of_time_keeps_its_work():
 
 def test_a_job_out_of_memory_fails_alone():
     spec = {"data": {"size": 1000}, "network": {"hidden": [1000, 1000]}}
-    with serving(max_job_bytes=60_000_000, job_workers=1) as (_, http):
+    with serving(max_job_bytes=50_000_000, job_workers=1) as (_, http):
         assert http.post("/api/runs?wait=true", json={"epochs": 1}).json()["status"] == "done"
         run = http.post("/api/runs?wait=true", json={"spec": spec, "epochs": 1}).json()
         assert run["status"] == "failed"

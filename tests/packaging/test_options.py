@@ -6,6 +6,7 @@ import pytest
 
 from app.cli import main, parser
 from app.listeners import listen
+from app.settings import Settings
 
 
 def test_a_run_takes_a_table():
@@ -25,6 +26,12 @@ def test_a_slip_is_answered_with_advice(line, advice, monkeypatch, tmp_path):
     monkeypatch.setattr("gc.disable", lambda: None)
     with pytest.raises(SystemExit, match=advice):
         main()
+
+
+def test_a_job_needs_some_memory():
+    assert Settings(max_job_bytes=50_000_000)
+    with pytest.raises(ValueError, match="50000000"):
+        Settings(max_job_bytes=2)
 
 
 def test_an_address_that_cannot_be_used_blames_the_right_option():

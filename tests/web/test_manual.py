@@ -25,12 +25,13 @@ from tests.support.server import COMMAND, Server
             marks=pytest.mark.slow,
         ),
         ("With httpx", [sys.executable, "-c"], r"\['pass'\] Open it at http"),
+        ("A client", [sys.executable, "-c"], r"Loss 0\.\d+ with \[\["),
     ],
-    ids=["curl", "httpx"],
+    ids=["curl", "httpx", "websocket"],
 )
 def test_walk_through(server, heading, program, printed):
-    manual = (ROOT / "docs/api.md").read_text()
-    script = re.search(rf"### {heading}\n\n```\w+\n(.*?)```", manual, re.S)[1]
+    manual = "".join((ROOT / f"docs/{page}.md").read_text() for page in ("api", "protocol"))
+    script = re.search(rf"## {heading}\n.*?```\w+\n(.*?)```", manual, re.S)[1]
     output = subprocess.check_output(
         [*program, script], env=os.environ | {"LAB": server.url}, text=True
     )
