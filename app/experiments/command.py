@@ -30,6 +30,9 @@ def _read_request(path: Path) -> dict[str, Any]:
         raise RefusedError(str(path), f"it is not JSON: {error}") from None
     if not isinstance(document, dict):
         raise RefusedError(str(path), 'it must hold a spec, or {"spec": …, "epochs": …}')
+    if "snapshot" in document:
+        cause = "this is a saved run, which the lab opens; give a spec, such as its snapshot.spec"
+        raise RefusedError(str(path), cause)
     if "spec" in document:
         return document
     return {"spec": document} | ({"epochs": document.pop("epochs")} if "epochs" in document else {})

@@ -88,4 +88,7 @@ def advice(error: Mapping[str, Any], model: type[BaseModel] | None) -> str:
         return f"give an object, whose fields may be {', '.join(names)}"
     if kind == "list_type" and place and isinstance(place[-1], int):
         return "each row must be a list of its own, as in [[0], [1]]"
+    if kind in ("too_long", "too_short"):
+        most, least = (error["ctx"].get(name) for name in ("max_length", "min_length"))
+        return f"give at most {most:,} items" if most else f"give {least:,} or more items"
     return BY_TYPE.get(kind, message)

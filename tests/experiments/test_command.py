@@ -54,6 +54,7 @@ def test_it_trains_on_a_table_and_saves_a_file_that_holds_it(command, tmp_path):
     [
         ("{", "not JSON: .* line 1"),
         ("[]", "must hold a spec"),
+        ({"snapshot": {}}, "a saved run"),
         ({"netwrok": {}}, "spec.netwrok: there is no such field"),
         ({"spec": {}, "epochs": -1}, "epochs: "),
         ({"network": {"output": "softmax"}}, "network.output: "),

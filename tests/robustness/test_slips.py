@@ -43,6 +43,8 @@ SLIPS = [
     ("sweeps", grid({"spec.seed": [1]}), "data, network, training, seed"),
     ("sweeps", grid({"seed": 1}), "square brackets"),
     ("runs?wiat=true", {"json": {}}, "it takes wait"),
+    ("handout", {"json": {"hidden": [1, 1, 1, 1]}}, "hidden: give at most 3 items"),
+    ("sweeps", grid({"seed": []}), "give 1 or more items"),
     ("runs/any/cancel", {}, "`Bearer` and the token"),
 ]
 
