@@ -17,6 +17,9 @@ class Setup(BaseModel):
     locked: list[str] = []
     """Paths in the spec, such as `network.hidden`, or `weights`."""
 
+    def moment(self) -> dict[str, Any]:
+        return {"snapshot": self.snapshot.model_dump(), "view": self.view}
+
 
 class Question(BaseModel):
     id: str

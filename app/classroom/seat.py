@@ -15,7 +15,7 @@ from app.live.player import Player
 from app.live.policy import Policy
 from app.runs.errors import RefusedError
 from app.runs.snapshot import take_snapshot
-from app.runs.spec import Model
+from app.runs.spec import Model, Spec
 from app.store.screens import Report
 
 # While a run plays unwatched, its page has the fresher copy, so the server's can lag this much.
@@ -159,6 +159,7 @@ class StudentSeat(Seat):
         self._token_hash, self._saved = token_hash, saved
         self._setup_taken = saved.setup if saved else 0
         self._has_asked = False
+        self._first_spec: Spec | None = None
         self._summariser: Summariser | None = None
         self._verdict: tuple[object, bool] = None, True
 
@@ -199,12 +200,13 @@ class StudentSeat(Seat):
     def permit_run(self, player: Player) -> None:
         if self.room.control.setup:
             check_run(self.room.control.setup, player.run)
+        self._first_spec = self._first_spec or player.run.problem.spec
 
     def own_work(self) -> Any:
         setup, saved, self._has_asked = self.room.control.setup, self._saved, True
         if setup and (setup.number != self._setup_taken or not saved):
             self._setup_taken, self._saved = setup.number, None
-            return {"snapshot": setup.snapshot.model_dump(), "view": setup.view}
+            return setup.moment()
         if not saved or not saved.open.snapshot:
             return None
         view = saved.open.view.model_dump(include={"example", "axes", "subject"})
@@ -212,9 +214,12 @@ class StudentSeat(Seat):
         return {"snapshot": snapshot, "view": view | {"options": saved.open.view.page}}
 
     def _is_worth_saving(self, player: Player) -> bool:
-        # Until the page has asked for its saved work, it may be showing only the default run.
+        # Until the page has asked for its saved work, its first run may be only the default one.
         untouched = (
-            not player.run.furthest and player.phase == "input" and "lesson" not in player.view.page
+            player.run.problem.spec is self._first_spec
+            and not player.run.furthest
+            and player.phase == "input"
+            and "lesson" not in player.view.page
         )
         return not player.goal and not (untouched and self._saved and not self._has_asked)
 

@@ -1,11 +1,12 @@
 """What a teacher sees of the class, and a student of their own place in it. All of it blocks."""
 
 from typing import Any
+from unicodedata import normalize
 
 import orjson
 
 from app.classroom.steering import control_at
-from app.classroom.tasks import LessonTask, task_of
+from app.classroom.tasks import ChallengeTask, LessonTask, own_seed, task_of
 from app.exports.spreadsheet import to_csv
 from app.store.classes import Class
 from app.store.coursework import Assignment, Progress
@@ -26,9 +27,14 @@ def _tile(student: Presence) -> dict[str, Any]:
     }
 
 
+def _alphabetical(name: str) -> str:
+    """Émile goes among the Es."""
+    return normalize("NFKD", name).casefold()
+
+
 def _urgency(tile: dict[str, Any]) -> tuple[Any, ...]:
     diverged = (tile["summary"] or {}).get("diverged")
-    return not tile["help"], not diverged, not tile["stuck"], tile["name"].casefold()
+    return not tile["help"], not diverged, not tile["stuck"], _alphabetical(tile["name"])
 
 
 def heading(assignment: Assignment) -> dict[str, Any]:
@@ -63,6 +69,14 @@ def wall(store: Store, taught: Class) -> dict[str, Any]:
     }
 
 
+def _own_data(student: Student, assignment: Assignment) -> dict[str, Any] | None:
+    """What marks a run as an attempt at that challenge."""
+    task = task_of(assignment)
+    if not isinstance(task, ChallengeTask):
+        return None
+    return {"builtin": task.data, "seed": own_seed(student, assignment)}
+
+
 def place(store: Store, student: Student) -> dict[str, Any]:
     joined, work = store.classes.get(student.class_id), store.coursework
     progress, question = work.progress(joined.id, student.id), None
@@ -77,6 +91,7 @@ def place(store: Store, student: Student) -> dict[str, Any]:
         "assignments": [
             heading(each)
             | {"done": progress.get((student.id, each.topic), Progress()).done, "total": each.total}
+            | {"data": _own_data(student, each)}
             for each in work.assignments(joined.id)
         ],
     }
@@ -87,9 +102,10 @@ def gradebook(store: Store, class_id: str) -> str:
     header = ["Student"]
     for each in given:
         header += [f"{each.title} (right, of {each.total})", f"{each.title} (attempts)"]
+    students = sorted(store.students.of_class(class_id), key=lambda s: _alphabetical(s.name))
     rows = (
         [student.name, *(n for a in given for n in progress.get((student.id, a.topic), Progress()))]
-        for student in sorted(store.students.of_class(class_id), key=lambda s: s.name.casefold())
+        for student in students
     )
     # Without the byte order mark, Excel garbles accented names.
     return "\ufeff" + to_csv(header, rows)

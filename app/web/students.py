@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Annotated, Any
 
+import orjson
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
@@ -16,6 +17,7 @@ from app.runs.spec import Model
 from app.store.coursework import Marked
 from app.store.keys import tidy_code
 from app.teaching.lessons.tolerance import typed_number
+from app.web.bodies import JSON
 from app.web.guesses import guessing
 from app.web.identity import STUDENT_COOKIE, Enrolled, MaybeStudent, set_cookie, turn_of
 from app.web.openapi import ERRORS, json_body
@@ -86,6 +88,14 @@ def ask_for_help(hand: Hand, student: Enrolled, shared: Shared) -> dict[str, Any
 async def leave_class(request: Request, response: Response) -> None:
     """This browser forgets its place. The work is kept, and the teacher can reconnect it."""
     set_cookie(request, response, STUDENT_COOKIE, None)
+
+
+@router.get("/setup")
+def read_setup(student: Enrolled, shared: Shared) -> Response:
+    """The run that the teacher last sent, to start from again; `moment` is null if none was."""
+    joined = shared.store.classes.get(student.class_id)
+    setup = steering.control_at(shared.store, joined.id, joined.version).setup
+    return Response(orjson.dumps({"moment": setup and setup.moment()}), media_type=JSON)
 
 
 @router.post("/answer")

@@ -1,5 +1,6 @@
 /** What the room sees: how to join, the answers to a question, or one student's lab. */
 import { html, keyed, nothing } from "../vendor/lit.js";
+import { classLinks, loadClasses } from "./classroom/classes.js";
 import { invitation, reachView } from "./classroom/invitation.js";
 import { spreadView } from "./classroom/spread.js";
 import { classId, trouble, wall, watchWall } from "./classroom/wall.js";
@@ -46,11 +47,19 @@ function screenView(room) {
   return html`${strip(room, title)}${keyed(shown.id, lab)}`;
 }
 
-show(
-  "screen",
-  () => html`${wall.value ? screenView(wall.value) : nothing}${faultLine(trouble.value)}
-    ${trouble.value && !wall.value ? html`<a href="teach">Open the projector from your class's page</a>` : nothing}`,
-);
+function chooserView() {
+  const links = classLinks("projector");
+  return html`<div class="door"><section class="card">
+    <h2>Put a class on the projector</h2>${faultLine(trouble.value)}
+    ${links.length ? html`<div class="stack">${links}</div>` : html`<p>This browser has no class open. Open your class's private link here first, or start a class.</p>`}
+    <a class="button" href="teach">Your classes</a>
+  </section></div>`;
+}
+
+show("screen", () => {
+  if (wall.value) return html`${screenView(wall.value)}${faultLine(trouble.value)}`;
+  return trouble.value || !classId ? chooserView() : nothing;
+});
+loadClasses();
 if (classId) watchWall();
-else trouble.value = "This address names no class.";
 addEventListener("hashchange", () => location.reload());

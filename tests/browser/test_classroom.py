@@ -5,6 +5,7 @@ import json
 import re
 from types import SimpleNamespace
 
+import httpx
 import pytest
 import segno
 from playwright.sync_api import expect
@@ -69,6 +70,16 @@ def fetch(lab, path, body=None):
         "body": json.dumps(body),
     }
     return lab.page.evaluate("async (call) => (await fetch(...call)).json()", [path, how or {}])
+
+
+def right_answers(lab, server, lesson):
+    """A stranger with the same numbers gives up, so that the student need not."""
+    path = f"api/lessons/{lesson}"
+    first = fetch(lab, f"{path}/0")
+    with httpx.Client(base_url=server.url) as http:
+        seed = next(n for n in range(99) if ok(http.get(f"{path}/0?seed={n}")) == first)
+        give_up = {"seed": seed, "answer": None}
+        return [ok(http.post(f"{path}/{n}", json=give_up))["answer"] for n in range(first["steps"])]
 
 
 class Room:
@@ -148,7 +159,7 @@ class Room:
         ben.press("Ask for help")
         first = self.wall.page.get_by_role("article").first
         expect(first).to_contain_text(re.compile(r"Ben\s+Needs help"))
-        first.get_by_role("button", name="Helped").click()
+        first.get_by_role("button", name="Dismiss").click()
         expect(ben.button("Ask for help")).to_be_visible()
         ben.page.goto(f"{self.url}/#data=plane&activation=linear&rate=1000")
         expect(self.card("Ben")).to_contain_text("1000")
@@ -165,6 +176,8 @@ class Room:
         projected = screen.frame_locator("iframe")
         expect(projected.get_by_test_id("epoch")).to_have_text("15")
         expect(screen.get_by_role("heading", name="Ada's lab")).to_be_visible()
+        screen.set_viewport_size({"width": 1024, "height": 768})
+        expect(projected.locator(".boundary")).to_be_in_viewport(ratio=0.99)
         self.wall.field("Hide names").click()
         bodies = [lab.page.locator("body") for lab in (self.wall, self.projector, watcher)]
         for body in [*bodies, projected.locator("body")]:
@@ -238,8 +251,10 @@ class Room:
         ada = self.students[0]
         ada.page.evaluate("location.hash = 'rate=0.77'")
         expect(ada.page.get_by_role("alert")).to_contain_text("locked")
-        teacher.press("Lift the locks")
-        expect(ada.button("Reset")).to_be_visible()
+        teacher.page.reload()
+        teacher.press("Send this set-up…")
+        group = teacher.page.get_by_role("dialog").get_by_role("group", name="Learning rate")
+        expect(group.get_by_role("button", pressed=True)).to_have_text("Lock")
         teacher.page.close()
 
     def assign(self):
@@ -262,6 +277,10 @@ class Room:
     def do_the_lesson(self):
         cy = self.students[2]
         self.begin(cy, "lesson")
+        expect(cy.page.get_by_role("alert")).to_contain_text("locked")
+        self.wall.press("Lift the locks")
+        expect(cy.button("Reset")).to_be_visible()
+        self.begin(cy, "lesson")
         for guess in ("91", "92", "93"):
             with cy.page.expect_response(lambda reply: reply.request.method == "POST"):
                 cy.type("Your answer", guess)
@@ -269,6 +288,23 @@ class Room:
         expect(self.card(CY)).to_contain_text("Stuck")
         expect(self.card(CY)).to_contain_text("step 1 of")
         self.wall.press("Assignments")
+
+    def finish_the_lesson(self):
+        cy = self.students[2]
+        *numbers, choice = right_answers(cy, self.server, self.tasks["lesson"]["lesson"])
+        for index, answer in enumerate(numbers):
+            cy.type("Your answer", answer)
+            cy.press("Next")
+            expect(cy.page.locator("#lesson header span")).to_have_text(f"{index + 2} of 5")
+        cy.page.locator("#lesson .choice").nth(int(choice)).click()
+        expect(self.wall.page.get_by_role("row", name=CY)).to_contain_text("Done")
+        link(cy, "Finish").click()
+        cy.page.wait_for_url("**/lessons")
+        link(cy, "Lab").click()
+        expect(cy.button("Data set: Your table")).to_be_visible()
+        self.begin(cy, "lesson")
+        cy.press("Leave the lesson")
+        expect(cy.button("Data set: Your table")).to_be_visible()
 
     def hand_in_a_gradient(self):
         ada, ben, _ = self.students
@@ -291,13 +327,18 @@ class Room:
         self.begin(ada, "challenge")
         expect(ada.button("Hand in")).to_be_visible()
         ada.play_to(10)
+        self.wall.press("Wall")
+        expect(self.card("Ada").locator("dd").first).to_have_text("10")
+        self.wall.press("Assignments")
+        ada.page.reload()
+        expect(ada.epoch).to_have_text("10")
         ada.press("Hand in")
         expect(self.wall.page.get_by_role("row", name="Ada")).to_contain_text("Done")
         with self.wall.page.expect_download() as download:
             link(self.wall, "Gradebook (CSV)").click()
         _, *rows = csv.reader(download.value.path().read_text("utf-8-sig").splitlines())
         assert rows == [
-            [f"'{CY}", "0", "3", "0", "0", "0", "0"],
+            [f"'{CY}", "5", "8", "0", "0", "0", "0"],
             ["Ada", "0", "0", "0", "0", "1", "1"],
             ["Ben", "0", "0", "1", "2", "0", "0"],
         ]
@@ -305,9 +346,6 @@ class Room:
     def come_back(self):
         ada = self.students[0]
         self.wall.press("Wall")
-        expect(self.card("Ada").locator("dd").first).to_have_text("10")
-        ada.page.reload()
-        expect(ada.epoch).to_have_text("10")
         self.server.stop()
         expect(self.wall.page.get_by_role("alert")).to_contain_text("out of date")
         self.server.start()
@@ -380,6 +418,7 @@ STAGES = [
     Room.send,
     Room.assign,
     Room.do_the_lesson,
+    Room.finish_the_lesson,
     Room.hand_in_a_gradient,
     Room.meet_the_challenge,
     Room.come_back,
@@ -421,6 +460,7 @@ def test_a_wild_guess_does_not_squash_the_spread(visit, class_server):
         for guess in [*range(12), 10**9]:
             answer = {"question": question, "answer": str(guess)}
             ok(room.join(str(guess)).post("/api/class/answer", json=answer))
-        teacher.page.goto(f"{class_server.url}/projector#class={room.id}")
+        teacher.page.goto(f"{class_server.url}/projector")
+        link(teacher, "Year 12").click()
         counts = teacher.page.locator(".spread li b")
         expect(counts).to_have_text(["0", "2", "2", "2", "2", "2", "3"])

@@ -91,6 +91,7 @@ ROUTES = {
     ),
     "POST /api/class/leave": (ANYONE,),
     "GET /api/class": (STUDENT,),
+    "GET /api/class/setup": (STUDENT,),
     "PATCH /api/class": (STUDENT, {"help": True}),
     "POST /api/class/answer": (STUDENT, lambda made: {"question": made.question, "answer": "1"}),
     "GET /api/class/assignments/{id}": (STUDENT,),

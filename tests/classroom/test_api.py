@@ -221,3 +221,10 @@ def test_new_names_do_not_let_students_fill_the_server(small_server):
         room.do("DELETE")
         stored = b"".join(path.read_bytes() for path in small_server.data_dir.glob("*.sqlite3*"))
         assert b"Ada 1" not in stored
+
+
+def test_accented_names_keep_their_place_in_the_alphabet(room):
+    for name in ("Zoë", "Émile", "fay"):
+        room.join(name)
+    _, *rows = room.teacher.get(f"{room.path}/gradebook.csv").text.splitlines()
+    assert rows == [each["name"] for each in room.wall()["students"]] == ["Émile", "fay", "Zoë"]

@@ -249,6 +249,22 @@ def test_an_idle_tab_does_not_save_over_newer_work(room):
             assert later.do("own")["moment"]["snapshot"]["step"] == 9 * 25
 
 
+def test_a_page_that_has_reconnected_saves_a_new_run_before_it_is_trained(room):
+    student = room.join("Ada")
+    with seated(room, student) as ada:
+        ada.do("open", spec={})
+        ada.do("seek", epoch=2)
+        summary(room, lambda s: s["epoch"] == 2)
+    for specs, shape, kept in [([{}], "2-4-4-1", (50, [4, 4])), ([{}, SMALL], "2-3-1", (0, [3]))]:
+        with seated(room, student) as ada:
+            for spec in specs:
+                ada.do("open", spec=spec)
+            summary(room, lambda s, shape=shape: not s["epoch"] and shape in s["settings"])
+        with seated(room, student) as later:
+            saved = later.do("own")["moment"]["snapshot"]
+            assert (saved["step"], saved["spec"]["network"]["hidden"]) == kept
+
+
 @pytest.mark.parametrize("id", ["%00", "%ED%A0%80", "A" * 16])
 def test_watching_nobody_disturbs_nobody(room, id):
     with seated(room, room.join("Ada")) as ada:

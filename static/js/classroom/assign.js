@@ -41,10 +41,10 @@ const KINDS = {
       "Each student gets a small network of their own, and hands in its gradient. Common mistakes are named.",
     form: () => html`<div class="entries">
         ${count("Inputs", "inputs", 2)}
-        ${field("Hidden layers", html`<input name="hidden" value="2" pattern="[0-9, ]*" title="Their sizes, such as 3, 2" />`)}
+        ${field("Hidden layers' sizes", html`<input name="hidden" value="2" pattern="[0-9, ]*" title="Their sizes, such as 3, 2" />`)}
         ${count("Outputs", "outputs", 1)}
-        ${choice("Activation", "activation", choices.activations, "sigmoid")}
-        ${choice("Output", "output", choices.outputs, "sigmoid")}
+        ${choice("Hidden activation", "activation", choices.activations, "sigmoid")}
+        ${choice("Output activation", "output", choices.outputs, "sigmoid")}
         ${choice("Loss", "loss", choices.losses, "log")}
       </div>
       <div>${tickBox("Several examples", "batch")}${tickBox("An L2 penalty", "penalty")}</div>`,

@@ -14,6 +14,9 @@ const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 /** @param {Progress} progress */
 const finished = (progress) => Boolean(progress && progress.done >= progress.total);
 
+/** Only a word, since a name may start with a symbol such as z. @param {string} name */
+const capitalised = (name) => name.replace(/^[a-z](?=[a-z])/, (letter) => letter.toUpperCase());
+
 /** @param {Assignment} assignment */
 const withdraw = ({ id, title }) =>
   openSheet({
@@ -55,7 +58,7 @@ function progressView({ assignments, students }) {
 
 /** @param {Wall} room */
 export function assignmentsView(room) {
-  const tally = room.mistakes.map(({ name, count }) => ({ label: name, count }));
+  const tally = room.mistakes.map(({ name, count }) => ({ label: capitalised(name), count }));
   return html`<div class="coursework">
     <section class="card">
       <div class="actions">

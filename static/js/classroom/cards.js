@@ -86,7 +86,7 @@ function cardView(student, projected) {
     <div class="who">
       <h3 id="name-${id}">${nameOf(student)}</h3>
       ${flags.map(([style, text]) => html`<span class="flag is-${style}">${text}</span>`)}
-      ${help ? html`<button class="link" @click=${helped}>Helped</button>` : nothing}
+      ${help ? html`<button class="link" @click=${helped}>Dismiss</button>` : nothing}
     </div>
     ${summary ? workView(summary) : html`<p class="aside waiting">Nothing to show yet</p>`}
     <div class="tools">

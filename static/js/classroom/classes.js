@@ -50,17 +50,22 @@ const linkView = ({ id, name, key }) => html`<section class="card">
   <a class="button primary" href="teach#class=${id}">Open the class</a>
 </section>`;
 
-/** @param {Listed[]} classes */
-const listView = (classes) => html`<section class="card">
+/** A link to that page for each of this browser's classes. @param {string} page */
+export const classLinks = (page) =>
+  teacher.value.classes.map(
+    ({ id, name }) => html`<a class="item" href="${page}#class=${id}"><b>${name}</b></a>`,
+  );
+
+const listView = () => html`<section class="card">
   <h2>Your classes</h2>
-  <div class="stack">${classes.map(({ id, name }) => html`<a class="item" href="teach#class=${id}"><b>${name}</b></a>`)}</div>
+  <div class="stack">${classLinks("teach")}</div>
 </section>`;
 
 export function classesView() {
   if (created.value) return html`<main class="door">${linkView(created.value)}</main>`;
   const { signed_in, classes } = teacher.value;
   return html`<main class="door">
-    ${classes.length ? listView(classes) : nothing}${signed_in ? createView() : signInView()}
+    ${classes.length ? listView() : nothing}${signed_in ? createView() : signInView()}
     <p class="aside">Are you a student? <a href="class">Join a class</a></p>
   </main>`;
 }

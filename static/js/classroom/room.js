@@ -3,6 +3,7 @@ import { html, nothing } from "../../vendor/lit.js";
 import { signal } from "../../vendor/signals.js";
 import { counted } from "../common/format.js";
 import { call } from "../common/http.js";
+import { complain } from "../common/toast.js";
 import { checkbox, faultLine, item, menu, segmented } from "../common/widgets.js";
 import { assignmentsView } from "./assignments.js";
 import { cardsView } from "./cards.js";
@@ -74,7 +75,7 @@ const headView = (room) => html`<section class="card room-head">
 function controlsView({ students, locked, control }) {
   const online = students.filter((student) => student.online).length;
   const asking = students.filter((student) => student.help).length;
-  return html`<div class="actions">
+  return html`<div class="actions room-controls">
     ${segmented("Show", { wall: "Wall", assignments: "Assignments" }, tab.value, (chosen) => {
       tab.value = chosen;
     })}
@@ -93,8 +94,14 @@ function controlsView({ students, locked, control }) {
 const holdView = ({ control, question }) => html`
   ${
     control.following
-      ? html`<p class="banner">Every screen is following your lab.
+      ? html`<p class="banner"><span>Every screen is following your lab.</span>
           <button class="button" @click=${() => set({ following: false })}>Give back their work</button></p>`
+      : nothing
+  }
+  ${
+    control.setup?.locked.length
+      ? html`<p class="banner"><span>Your set-up locks some settings. Students cannot open a lesson or a challenge that changes them.</span>
+          <button class="button" @click=${() => change("DELETE", "/setup").catch(complain)}>Lift the locks</button></p>`
       : nothing
   }
   ${

@@ -27,7 +27,7 @@ import { fragment } from "./fragment.js";
  * @property {string} name
  * @property {string} code
  * @property {boolean} locked
- * @property {{paused: boolean, following: boolean, hide_names: boolean, projected: string | null}} control
+ * @property {{paused: boolean, following: boolean, hide_names: boolean, projected: string | null, setup: {hide: string[], locked: string[]} | null}} control
  * @property {Student[]} students
  * @property {import("./spread.js").Question | null} question
  * @property {Assignment[]} assignments

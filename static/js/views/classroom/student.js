@@ -4,32 +4,34 @@ import { effect, signal, untracked } from "../../../vendor/signals.js";
 import { dialogById, messageOf } from "../../common/dom.js";
 import { decimal } from "../../common/format.js";
 import { asJson, call, get, post } from "../../common/http.js";
+import { progressOf } from "../../common/progress.js";
 import { complain, dismiss, say } from "../../common/toast.js";
 import { item, menu } from "../../common/widgets.js";
 import { HIDEABLE } from "../../run/controls.js";
-import { FIELDS } from "../../run/fields.js";
+import { FIELDS, inPageWords } from "../../run/fields.js";
 import { withheld } from "../../run/options.js";
 import {
   enter,
   fixedAddress,
   homeAddress,
   openers,
+  openMoment,
   restart,
   takeSnapshot,
 } from "../../run/session.js";
 import { classroom, request } from "../../run/socket.js";
-import { answered } from "../lesson.js";
+import { spec } from "../../run/state.js";
+import { answered, page as lessonPage } from "../lesson.js";
 import { codeForm, sendAnswer } from "../question.js";
 
 /**
  * @import {Classroom} from "../../run/socket.js"
- * @typedef {{id: string, kind: string, title: string, lesson: string | null, done: number, total: number}} Assignment
+ * @typedef {{id: string, kind: string, title: string, lesson: string | null, data: {builtin: string, seed: number} | null, done: number, total: number}} Assignment
  * @typedef {{name: string, help: boolean, question: {id: string, answered: number | null} | null, assignments: Assignment[]}} Me
  * @typedef {import("../question.js").Marking} Marking
  */
 
 const me = signal(/** @type {Me | null} */ (null));
-const challenge = signal(/** @type {Assignment | null} */ (null));
 const exercise = signal(
   /** @type {{id: string, code: any, marking: Marking | null, fault: string} | null} */ (null),
 );
@@ -40,13 +42,27 @@ async function refresh() {
   me.value = await get("api/class").catch(() => me.value);
 }
 
+/** Opens the teacher's set-up again, or failing that the default run. */
+async function startAfresh() {
+  const { moment } = await get("api/class/setup");
+  fixedAddress.value = "";
+  if (moment) await openMoment(moment, "Opened your teacher's set-up.");
+  else await openers.spec("{}", new URLSearchParams());
+}
+
+/** Finish winds a lesson back to its start, while the server still has its last step. @param {string} lesson @param {string} index */
+function wasFinished(lesson, index) {
+  const progress = progressOf(lesson);
+  return progress.done && !progress.index && Number(index) > 0;
+}
+
 async function openOwnWork() {
   const { moment } = await request({ type: "own" });
   const { lesson, lesson_index: index } = moment?.view?.options ?? {};
   fixedAddress.value = "";
-  if (lesson) await openers.lesson(lesson, new URLSearchParams({ index }));
-  else if (moment) await enter(moment);
-  else await openers.spec("{}", new URLSearchParams());
+  if (!moment || (lesson && wasFinished(lesson, index))) await startAfresh();
+  else if (lesson) await openers.lesson(lesson, new URLSearchParams({ index }));
+  else await enter(moment);
 }
 
 /** The controls of the settings that are locked. @param {string[]} locked */
@@ -56,22 +72,34 @@ const lockedControls = (locked) =>
     return locked.some((lock) => path === lock || path.startsWith(`${lock}.`));
   });
 
+/** Told by the data, so that a challenge can still be handed in after a reload. @param {Assignment} assignment */
+const isOpen = ({ data }) =>
+  data && data.builtin === spec.value?.data.builtin && data.seed === spec.value.data.seed;
+
+/** One that a lock refuses leaves the page and its address as they were. @param {string} lesson */
+async function openLesson(lesson) {
+  const before = fixedAddress.value;
+  await openers.lesson(lesson, new URLSearchParams()).then(dismiss, (error) => {
+    fixedAddress.value = before;
+    complain(`This lesson cannot be opened. ${inPageWords(messageOf(error))}`);
+  });
+}
+
 /** @param {Assignment} assignment */
-async function begin(assignment) {
-  const { id, kind, lesson } = assignment;
-  if (kind === "lesson") {
-    location.hash = `lesson=${encodeURIComponent(lesson ?? "")}`;
+async function begin({ id, kind, lesson }) {
+  if (lesson) {
+    await openLesson(lesson);
     return;
   }
-  const { spec, code } = await get(`api/class/assignments/${id}`);
+  const given = await get(`api/class/assignments/${id}`);
   if (kind === "gradient") {
-    exercise.value = { id, code, marking: null, fault: "" };
+    exercise.value = { id, code: given.code, marking: null, fault: "" };
     dialogById("class-dialog").showModal();
     return;
   }
   if (fixedAddress.value) await openers.spec("{}", new URLSearchParams());
   fixedAddress.value = "";
-  if (await restart(spec, "Opened the challenge.")) challenge.value = assignment;
+  await restart(given.spec, "Opened the challenge.");
 }
 
 /** @param {Assignment} assignment */
@@ -80,7 +108,7 @@ async function handIn({ id }) {
   const { correct, text } = await post(`api/class/assignments/${id}`, {
     snapshot: await takeSnapshot(),
   });
-  say({ text, error: !correct });
+  say({ text: `${correct ? "Challenge met." : "Not yet."} ${text}`, error: !correct });
   await refresh();
 }
 
@@ -99,7 +127,7 @@ function questionForm({ id, prompt, revealed, answer }) {
 }
 
 /** @param {Classroom} room */
-export function studentBar({ paused, following, question }) {
+export function studentBar({ paused, following, question, setup }) {
   const { name = "", help = false, assignments = [] } = me.value ?? {};
   const state = following
     ? "Following your teacher. Your own work is safe."
@@ -119,13 +147,18 @@ export function studentBar({ paused, following, question }) {
       () => begin(task).catch(complain),
     ),
   );
+  const afresh = () => startAfresh().catch(complain);
+  if (setup && tasks.length)
+    tasks.push(item("Your teacher's set-up", "Start from it again", afresh));
   const left = assignments.filter(({ done, total }) => done < total).length;
-  const current = assignments.find(({ id }) => id === challenge.value?.id);
+  const current = assignments.find(isOpen);
   return html`<span>${name}</span>
-    <span class="class-state" role="status">${state}</span>
+    <span class="class-state ${paused ? "paused" : ""}" role="status">${state}</span>
+    ${setup?.locked.length && !state ? html`<span class="aside">Your teacher has locked some settings.</span>` : nothing}
     ${question ? questionForm(question) : nothing}
     <span class="gap"></span>
     ${current && !following ? html`<span>${current.title}</span><button class="button primary" @click=${() => handIn(current).catch(complain)}>Hand in</button>` : nothing}
+    ${lessonPage.value && !following ? html`<button class="button" @click=${afresh}>Leave the lesson</button>` : nothing}
     ${tasks.length && !following ? menu("assignments", left ? `Assignments (${left})` : "Assignments", tasks, { name: "Assignments" }) : nothing}
     <button class="button" aria-pressed=${help} @click=${toggleHelp}>${help ? "Help is on its way" : "Ask for help"}</button>`;
 }
@@ -140,6 +173,8 @@ export function studentDialog() {
       (error) => ({ ...now, fault: messageOf(error) }),
     );
     await refresh();
+    // The verdict comes below the problem, which alone can fill a screen.
+    dialogById("class-dialog").querySelector("form")?.scrollIntoView();
   };
   return codeForm(now.code, now.marking, now.fault, submit);
 }

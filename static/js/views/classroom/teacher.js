@@ -33,11 +33,30 @@ const ASKED = {
   next: "the new value",
 };
 
+const GROUPS = { data: "Data", network: "Network", training: "Training", page: "Buttons and tabs" };
+
 const dialog = dialogById("class-dialog");
-/** What students get of each control: nothing here means that they keep it. */
+/** What students get of each control. */
 const treatment = signal(/** @type {Record<string, string>} */ ({}));
 const fault = signal("");
 const spread = signal(/** @type {Parameters<typeof spreadView>[0] | null} */ (null));
+
+/** What the server is told to lock. The set stands for all of the data. @param {string} name */
+const lockOf = (name) => (name === "data" ? name : (FIELDS[name]?.path ?? name));
+
+/** @param {string} name */
+function groupOf(name) {
+  if (name === "weights" || name === "seed") return "network";
+  return FIELDS[name]?.path.split(".")[0] ?? "page";
+}
+
+/** Starts from what is in force, so that the next sending neither drops a lock nor revives one. */
+function recallTreatment() {
+  const { hide = [], locked = [] } = classroom.value?.setup ?? {};
+  const how = (/** @type {string} */ name) =>
+    locked.includes(lockOf(name)) ? "lock" : hide.includes(name) ? "hide" : "keep";
+  treatment.value = Object.fromEntries(Object.keys(HIDEABLE).map((name) => [name, how(name)]));
+}
 
 /** @param {string} method @param {string} path @param {object} [body] */
 const tell = (method, path, body) =>
@@ -47,16 +66,24 @@ const tell = (method, path, body) =>
 async function sendSetup(stop_following) {
   const treated = (/** @type {string} */ how) =>
     Object.keys(treatment.value).filter((name) => treatment.value[name] === how);
-  const locked = treated("lock").map((name) =>
-    name === "data" ? name : (FIELDS[name]?.path ?? name),
-  );
   await tell("PUT", "/setup", {
     ...(await thisMoment("")),
     hide: treated("hide"),
-    locked,
+    locked: treated("lock").map(lockOf),
     stop_following,
   });
   say({ text: "Everyone has a copy of this run." });
+}
+
+function offerSetup() {
+  recallTreatment();
+  fault.value = "";
+  dialog.showModal();
+}
+
+function giveCopy() {
+  recallTreatment();
+  sendSetup(true).catch(complain);
 }
 
 /** Asks for the next number of what is being inspected, or else of the next phase. */
@@ -114,25 +141,30 @@ export function teacherBar({ id, paused, following, question, setup: sent }) {
       following
         ? html`<span class="class-state">Every screen shows this run.</span>
           <button class="button" @click=${set({ following: false })}>Give back their work</button>
-          <button class="button" @click=${() => sendSetup(true).catch(complain)}>Give them a copy</button>`
+          <button class="button" @click=${giveCopy}>Give them a copy</button>`
         : html`<button class="button" @click=${set({ following: true })}>Follow me</button>
-          <button class="button" @click=${() => dialog.showModal()}>Send this set-up…</button>`
+          <button class="button" @click=${offerSetup}>Send this set-up…</button>`
     }
     ${restricts ? html`<button class="button" @click=${() => tell("DELETE", "/setup").catch(complain)}>Lift the locks</button>` : nothing}
     <button class="button" data-tip="They predict the next number of what you are inspecting" @click=${() => askTheRoom().catch(complain)}>Ask the room</button>`;
   return html`${question ? asking(question) : usual}<span class="gap"></span><a class="link" href="teach#class=${id}" target="wall">The wall</a>`;
 }
 
+/** @param {[string, string]} control */
+function treatmentRow([name, label]) {
+  /** @type {Record<string, string>} */
+  const choices = { keep: "Keep", hide: "Hide", ...(groupOf(name) !== "page" && { lock: "Lock" }) };
+  const choose = (/** @type {string} */ how) => {
+    treatment.value = { ...treatment.value, [name]: how };
+  };
+  const now = treatment.value[name] ?? "keep";
+  return html`<div class="row is-${now}"><span aria-hidden="true">${label}</span>${segmented(label, choices, now, choose)}</div>`;
+}
+
 export function teacherDialog() {
-  const lines = Object.entries(HIDEABLE).map(([name, label]) => {
-    const canLock = name in FIELDS || name === "weights";
-    const choices = canLock
-      ? { keep: "Keep", hide: "Hide", lock: "Lock" }
-      : { keep: "Keep", hide: "Hide" };
-    const choose = (/** @type {string} */ how) => {
-      treatment.value = { ...treatment.value, [name]: how };
-    };
-    return html`<div class="row"><span aria-hidden="true">${label}</span>${segmented(label, /** @type {Record<string, string>} */ (choices), treatment.value[name] ?? "keep", choose)}</div>`;
+  const groups = Object.entries(GROUPS).map(([group, title]) => {
+    const controls = Object.entries(HIDEABLE).filter(([name]) => groupOf(name) === group);
+    return html`<div><h3>${title}</h3>${controls.map(treatmentRow)}</div>`;
   });
   const send = async () => {
     fault.value = await sendSetup(false).then(() => "", messageOf);
@@ -140,8 +172,8 @@ export function teacherDialog() {
   };
   return html`<div class="stack">
     <h2>Send this set-up to everyone</h2>
-    <p class="aside">It takes the place of each student's run, data included. A hidden control is only out of sight; the server refuses any change to a locked one.</p>
-    <div class="treatments">${lines}</div>
+    <p class="aside">It takes the place of each student's run, data included. A hidden control is only out of sight; the server refuses any change to a locked one, even in a lesson or a challenge.</p>
+    <div class="treatments">${groups}</div>
     ${faultLine(fault.value)}
     ${dialogActions(nothing, html`<button class="button primary" @click=${send}>Send to everyone</button>`)}
   </div>`;
