@@ -211,7 +211,7 @@ class Mistake:
 
 
 _HIDDEN_DELTA = "δ⁽ˡ⁾ = (Θ⁽ˡ⁾)ᵀδ⁽ˡ⁺¹⁾ ⊙ g′(z⁽ˡ⁾)"
-_PENALTY = "∂J/∂Θ = Δ/m + (λ/m)·Θ, with no penalty in the bias column"
+_PENALTY = "∂J/∂Θ = Δ/m + (λ/m)·Θ, with no penalty on the biases"
 _BIAS = "∂J/∂bᵢ = (1/m)·Σ δᵢ over the examples, for each unit i"
 
 _ALL = (
@@ -309,7 +309,7 @@ _ALL = (
         HIDDEN_LAYER,
         "Wrong column dropped",
         "The code drops the last column of Θ when it sends the deltas back, not the bias column.",
-        f"{_HIDDEN_DELTA}, without column 0 of Θ",
+        f"{_HIDDEN_DELTA}, leaving out only the biases",
     ),
     Mistake(
         missing_average,

@@ -43,9 +43,21 @@ def test_the_three_verdicts(visit):
     assert json.loads(link["spec"][0])["training"]["mistakes"] == ["zero_bias_gradient"]
 
 
+def test_the_right_formula_is_in_the_chosen_notation(visit):
+    checker = open_checker(visit)
+    given = {}
+    exec(checker.page.locator("pre").inner_text(), given)
+    first, second = textbook_gradient(checker.page.locator("pre").inner_text())
+    slope = 0.25 / np.cosh(given["Theta1"] @ np.r_[1, given["x"]] / 2) ** 2
+    formula = check(checker, [first / slope[:, None], second]).locator("dd.formula")
+    expect(formula).to_have_text("δ(l) = (Θ(l))ᵀδ(l+1) ⊙ g′(z(l))")
+    checker.field("Notation").select_option("wb")
+    expect(formula).to_have_text("δ[l] = (W[l+1])ᵀδ[l+1] ⊙ g′(z[l])")
+
+
 def test_choices_change_the_problem(visit):
     checker = open_checker(visit)
-    checker.type("Hidden layers", "3, 2")
+    checker.type("Hidden layer sizes", "3, 2")
     checker.field("Output activation").select_option("softmax")
     checker.field("Notation").select_option("wb")
     checker.press("JavaScript")

@@ -62,7 +62,8 @@ def test_the_printed_terms_add_up_to_the_printed_result(visit, seed):
     lab.press("Step", "Step")
     expect(lab.page.locator("#announcer")).to_contain_text("step 2.")
     for layer in range(2, len(spec["network"]["hidden"]) + 3):
-        lab.neuron(layer, 0).click()
+        # The middle of a short neuron's button is its bias.
+        lab.neuron(layer, 0).locator(".box").click(force=True)
         for title in ("Neuron 1", "Weight"):
             expect_title(lab, re.compile(f"^{title}.* of layer {layer}$"))
             expect(result(lab, "z" if title == "Neuron 1" else "gradient")).to_be_attached()

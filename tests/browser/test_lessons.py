@@ -3,8 +3,15 @@ import pytest
 from playwright.sync_api import expect
 
 from app.engine.mistakes import MISTAKES
-from tests.support.page import assert_prints
+from tests.support.page import assert_prints, number
 from tests.support.runs import run_of
+
+
+def assert_not_given_away(page, answer):
+    """Round answers are let off, and so is one that the lesson itself states."""
+    if round(answer, 3) != round(answer, 4):
+        for text in page.get_by_test_id("result").all_inner_texts():
+            assert number(text) != round(answer, 4) or text in page.inner_text("#lesson")
 
 
 def work_through(lab, http, lesson):
@@ -23,11 +30,12 @@ def work_through(lab, http, lesson):
                 panel.locator(".choice").nth(int(right)).click()
             elif question["kind"] == "number":
                 expect(lab.button("Step")).to_have_count(0)
+                assert_not_given_away(page, float(right))
                 lab.type("Your answer", "-987654")
                 expect(panel.locator(".response.wrong")).to_be_visible()
                 lab.type("Your answer", right)
             else:
-                lab.press("Check my code…")
+                lab.press("Open the problem…")
                 panel.locator("textarea[name=answer]").fill(right)
                 lab.press("Check", "Close")
             expect(panel.locator(".response.right")).to_be_visible()
@@ -37,15 +45,15 @@ def work_through(lab, http, lesson):
     panel.get_by_role("link", name="Finish").click()
 
 
-@pytest.mark.parametrize("number", range(11))
-def test_every_lesson_can_be_completed(visit, server, number):
+@pytest.mark.parametrize("place", range(11))
+def test_every_lesson_can_be_completed(visit, server, place):
     with httpx.Client(base_url=server.url, timeout=60) as http:
         lessons = http.get("/api/lessons").json()
         assert len(lessons) == 11
         lab = visit(path="/lessons", ready=False)
-        lab.page.locator("#lessons a").nth(number).click()
-        work_through(lab, http, lessons[number])
-    expect(lab.page.locator("#lessons a").nth(number)).to_contain_text("Finished")
+        lab.page.locator("#lessons a").nth(place).click()
+        work_through(lab, http, lessons[place])
+    expect(lab.page.locator("#lessons a").nth(place)).to_contain_text("Finished")
 
 
 def test_progress_and_numbers_survive_a_reload(visit, http):

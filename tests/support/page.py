@@ -40,6 +40,13 @@ class Lab:
         self.field(label).fill(text)
         self.field(label).press("Enter")
 
+    def tab_to(self, target):
+        for _ in range(100):
+            self.page.keyboard.press("Tab")
+            if target.evaluate("element => element === document.activeElement"):
+                return
+        raise AssertionError("Tab never reached it")
+
     def example(self, label):
         self.press("Examples")
         self.page.locator("#examples .item").filter(
@@ -75,9 +82,9 @@ class Lab:
         self.press("Pause")
         expect(self.button("Play")).to_be_visible()
 
-    def accessibility_faults(self):
+    def accessibility_faults(self, within="html"):
         self.page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
-        found = self.page.evaluate("axe.run()")["violations"]
+        found = self.page.evaluate("within => axe.run(within)", within)["violations"]
         return [
             (v["id"], [(n["html"][:90], n["failureSummary"]) for n in v["nodes"][:3]])
             for v in found

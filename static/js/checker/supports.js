@@ -40,8 +40,8 @@ function problemFields() {
   const now = request.value;
   return [
     field(
-      "Hidden layers",
-      textBox("Hidden layers", now.hidden.join(", "), enterHidden, { placeholder: "none" }),
+      "Hidden layer sizes",
+      textBox("Hidden layer sizes", now.hidden.join(", "), enterHidden, { placeholder: "none" }),
     ),
     choice("Activation", choices.activations, now.activation, (activation) =>
       change({ activation }),

@@ -2,6 +2,7 @@
 import { html, nothing } from "../../vendor/lit.js";
 import { counted, tick } from "../common/format.js";
 import { comparison, matrixName } from "./comparison.js";
+import { wording } from "./wording.js";
 
 /**
  * @typedef {{id: string, label: string, does: string, should: string}} Part
@@ -41,7 +42,7 @@ function explanationView({ ids, parts, phase, layout }, { spec, layout: usual },
   return html`<div class="explanation">
     ${parts.map(
       ({ label, does, should }) => html`<h4>${label}</h4>
-        <dl><dt>What happens</dt><dd>${does}</dd><dt>It should be</dt><dd class="formula">${should}</dd></dl>`,
+        <dl><dt>What happens</dt><dd .innerHTML=${wording(does, notation)}></dd><dt>It should be</dt><dd class="formula" .innerHTML=${wording(should, notation)}></dd></dl>`,
     )}
     ${layout === usual ? nothing : html`<p class="aside">${layout}</p>`}
     <a class="button" href=${address} target="_blank">See it in the lab, with the mistake on</a>
@@ -56,7 +57,7 @@ function cluesView({ last_right_layer, first_wrong_layer, factor, only_bias }, n
   return html`<div class="explanation">
     <p>${
       last_right_layer
-        ? html`Working back from the output, it is right as far as the layer of ${name(last_right_layer)}, and first goes wrong at that of ${name(first_wrong_layer)}. Look at the step between them.`
+        ? html`Working back from the output, it is right as far as the layer of ${name(last_right_layer)}, and first goes wrong at that of ${name(first_wrong_layer)}. Look at how the deltas go back through ${name(last_right_layer)}, and at the slope that multiplies them.`
         : html`It is already wrong in the output layer, that of ${name(first_wrong_layer)}. Check the forward pass, the cost and the output delta.`
     }</p>
     ${factor === null ? nothing : html`<p>There, yours is the right gradient times <b>${tick(Number(factor.toPrecision(3)))}</b>.</p>`}

@@ -13,10 +13,27 @@ export const canvasById = (id) => /** @type {HTMLCanvasElement} */ (byId(id));
 /** The control that an event came from. @param {Event} event */
 export const control = (event) => /** @type {HTMLInputElement} */ (event.currentTarget);
 
+/** When a control that the keyboard is on goes away, the panel that held it takes the focus. @param {Element} focused @param {HTMLElement} panel */
+function rescueFocus(focused, panel) {
+  if (focused.isConnected || document.activeElement !== document.body) return;
+  if (!panel.hasAttribute("tabindex")) {
+    panel.tabIndex = -1;
+    panel.addEventListener("blur", () => panel.removeAttribute("tabindex"), { once: true });
+  }
+  panel.focus({ preventScroll: true });
+}
+
 /** Renders `view` now and whenever a signal that it reads changes. @param {string} id @param {() => unknown} view */
 export function show(id, view) {
   const element = byId(id);
-  effect(() => void render(view(), element));
+  effect(() => {
+    const focused = document.activeElement;
+    const held = element.contains(focused) && focused?.matches(":focus-visible");
+    const panel =
+      held && (focused?.closest(".sheet, dialog, .card") ?? document.querySelector("main"));
+    render(view(), element);
+    if (focused && panel instanceof HTMLElement) queueMicrotask(() => rescueFocus(focused, panel));
+  });
 }
 
 export const remPixels = () =>

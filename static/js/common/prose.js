@@ -1,15 +1,27 @@
 /** Text that the server made from Markdown, with raw HTML switched off. */
 
 const SCRIPTED = /(\p{L})⁽([⁰-⁹¹²³ˡᴸ⁺⁻]+)⁾([₀-₉ᵢⱼₖ]*)/gu;
+/** A tag, which is passed over, or terms with signs between them. */
+const FORMULA = /<[^>]*>|[^\s<>]+(?: [=+−×/←] [^\s<>]+)+/g;
+const LONGEST_UNBROKEN = 26;
 
-/** Sets a name such as δ⁽²⁾₁ as the inspector does, with its scripts stacked. @param {string} markup */
-export const typeset = (markup) =>
+/** @param {string} text */
+const keepWhole = (text) =>
+  text.startsWith("<") || text.length > LONGEST_UNBROKEN
+    ? text
+    : `<span class="unbroken">${text}</span>`;
+
+/** Sets a name such as δ⁽²⁾₁ as the inspector does, with its scripts stacked, and keeps a short formula on one line. @param {string} markup */
+export const typeset = (markup, [open, close] = "()") =>
   // Markdown aligns a table's cells with a style, which the security policy forbids.
   markup
     .replaceAll(' style="text-align:', ' data-align="')
+    .replace(FORMULA, keepWhole)
     .replace(SCRIPTED, (_, letter, above, below) => {
       const base = `<mi${"ΘΔ".includes(letter) ? ' mathvariant="normal"' : ""}>${letter}</mi>`;
-      const sup = `<mn>(${above.normalize("NFKC")})</mn>`;
+      // An upright l would be read as a 1.
+      const layer = above.normalize("NFKC").replace(/l/i, "</mn><mi>$&</mi><mn>");
+      const sup = `<mrow><mn>${open}${layer}${close}</mn></mrow>`;
       const indices = [...below.normalize("NFKC")].join(
         "ΘΔ".includes(letter) && below.length === 2 ? "," : "",
       );

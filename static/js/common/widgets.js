@@ -8,6 +8,8 @@ const ICONS = {
   pause: "M3.5 2.5h3v11h-3zM9.5 2.5h3v11h-3z",
   left: "M10.5 4v8L5 8z",
   right: "M5.5 4v8L11 8z",
+  grow: "M4 6.5h8L8 1.5zM4 9.5h8l-4 5z",
+  shrink: "M4 2h8L8 7zM4 14h8L8 9z",
   down: "M4 6h8l-4 5z",
 };
 
@@ -131,7 +133,7 @@ export const copyBox = (label, text) =>
 /** A dialog's last line: its own buttons, and one that closes it. @param {unknown} left @param {unknown} right */
 export const dialogActions = (left, right, close = "Cancel") =>
   html`<div class="actions">${left}<span></span>
-    <button type="button" class="button" @click=${(/** @type {Event} */ event) => control(event).closest("dialog")?.close()}>${close}</button>${right}
+    <div class="ending"><button type="button" class="button" @click=${(/** @type {Event} */ event) => control(event).closest("dialog")?.close()}>${close}</button>${right}</div>
   </div>`;
 
 /** @param {string} text */

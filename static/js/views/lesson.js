@@ -29,6 +29,8 @@ import { answerForm } from "./question.js";
 
 /** These would show the number that the learner is asked for. */
 const REVEALING = ["play", "step", "back", "check", "health", "export"];
+/** A prediction may be tried out first, but a health notice would answer it unasked. */
+const UNPROMPTED = ["health"];
 
 export const page = signal(/** @type {Page | null} */ (null));
 const marking = signal(/** @type {Marking | null} */ (null));
@@ -37,10 +39,12 @@ const fault = signal("");
 export const answered = signal(0);
 const tries = signal(0);
 const isSettled = () => !page.value?.question || Boolean(marking.value?.answer);
+const onwardButton = () =>
+  /** @type {HTMLElement | null} */ (document.querySelector(".lesson > .actions .primary"));
 
 /** @param {Page} step @param {boolean} settled */
 function hiddenControls({ scene, question }, settled) {
-  const withheld = question?.kind !== "choice" && !settled ? REVEALING : [];
+  const withheld = settled ? [] : question?.kind === "choice" ? UNPROMPTED : REVEALING;
   return Object.keys(HIDEABLE)
     .filter((name) => !scene.show.includes(name) || withheld.includes(name))
     .join(",");
@@ -73,6 +77,7 @@ async function submit(step, answer) {
     tries.value++;
     if (marked.answer) options.hide.value = hiddenControls(step, true);
     answered.value++;
+    if (marked.answer) onwardButton()?.focus();
     if (marked.reveal) await seek(marked.reveal);
   } catch (error) {
     fault.value = messageOf(error);
@@ -104,7 +109,7 @@ function panel() {
   const content = html`<h3 tabindex="-1">${heading}</h3>
     <div class="prose" .innerHTML=${typeset(step.html)}></div>
     ${question ? answerForm(question, marked, fault.value, (answer) => submit(step, answer)) : nothing}
-    <div role="status">${marked ? html`<div class="prose response ${marked.correct ? "right" : marked.answer ? "" : "wrong"}" .innerHTML=${typeset(marked.html)}></div>` : nothing}</div>
+    <div role="status">${marked ? html`<div class="prose response ${marked.correct ? "right" : marked.answer ? "given" : "wrong"}" .innerHTML=${typeset(marked.html)}></div>` : nothing}</div>
     ${question?.kind === "code" ? nothing : faultLine(fault.value)}`;
   return html`<section class="card lesson" aria-label="Lesson">
     <header><h2>${title}</h2><span>${index + 1} of ${steps}</span></header>

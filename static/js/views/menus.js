@@ -30,7 +30,7 @@ function examples() {
     });
   const groups = [...new Set(presets.map(({ group }) => group))].map(
     (group) =>
-      html`<div class="stack"><h3>${group}</h3>${presets.filter((p) => p.group === group).map(line)}</div>`,
+      html`<div class="stack"><h2>${group}</h2>${presets.filter((p) => p.group === group).map(line)}</div>`,
   );
   const own = html`<div class="columns own">
     ${item("Type in your own…", "The weights and examples of a homework problem.", async () => (await import("./homework.js")).openHomework())}
@@ -59,10 +59,10 @@ function share() {
     }),
   );
   const content = html`<div class="stack share">
-    <h3>This moment</h3>
+    <h2>This moment</h2>
     <p>The weights, data, step and selection, kept on this server. Whoever opens it works on a copy.</p>
     ${momentLink.value ? copyBox("Link to this moment", momentLink.value) : html`<div class="copy"><button class="button primary" @click=${() => shareMoment(hide)}>Make a short link</button></div>`}
-    <h3>This set-up</h3>
+    <h2>This set-up</h2>
     <p>The same starting network and settings.</p>
     ${copyBox("Link to this set-up", addressOf(spec.value, { hide }))}
     <details><summary>Hide controls from whoever opens it</summary><div class="boxes">${boxes}</div></details>

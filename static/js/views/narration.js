@@ -3,6 +3,7 @@ import { html } from "../../vendor/lit.js";
 import { counted, significant } from "../common/format.js";
 import { activationLabel, catalogue } from "../run/catalogue.js";
 import { layerNumber, quantity, symbol } from "../run/notation.js";
+import { offered } from "../run/options.js";
 import { parsePhase } from "../run/state.js";
 
 /** @import {Frame, Setup} from "../run/types.js" */
@@ -45,13 +46,13 @@ export function phaseStory(frame, setup) {
         ? "An output's delta δ is how fast this example's loss changes with that output's sum z."
         : "The deltas ahead come back through each neuron's weights, then through the slope of its activation.",
     accumulate: () =>
-      `Each weight multiplies the delta at its end by the activation at its start, and adds that up over ${batch}.`,
+      `For each weight: the delta at its end times the activation at its start, added up over ${batch}.`,
     gradient: () =>
       `Those totals, ${combined} over the batch${penalty}, are the gradient: the slope of the cost for each weight.`,
     update: () =>
       `${catalogue.choices.optimizer[optimizer]} moves each weight against its gradient. The next step starts from the new weights.`,
     all: () =>
-      "Activations flow right, deltas flow back left, and every weight is nudged. Press Step to walk through it.",
+      `Activations flow right, deltas flow back left, and every weight is nudged.${offered("step") ? " Press Step to walk through it." : ""}`,
   };
   return stories[kind]();
 }

@@ -22,7 +22,7 @@ export const sendAnswer = (submit) => (/** @type {SubmitEvent} */ event) => {
 function codeDialog({ code }, marking, fault, submit) {
   const openIt = (/** @type {Event} */ event) =>
     /** @type {HTMLDialogElement} */ (control(event).nextElementSibling).showModal();
-  return html`<button class="button" @click=${openIt}>Check my code…</button>
+  return html`<button class="button" @click=${openIt}>Open the problem…</button>
     <dialog aria-label="Check your own code">${codeForm(code, marking, fault, submit)}</dialog>`;
 }
 

@@ -133,7 +133,7 @@ function view() {
   const { kind, epochs, progress, fault, results, histories, id } = now;
   const again = (/** @type {string} */ text) => start(kind, Number(text.replaceAll(",", "")));
   return html`<div class="stack">
-    <h2>${KINDS[kind].title}</h2>
+    <h2 tabindex="-1" autofocus>${KINDS[kind].title}</h2>
     ${results && histories ? [spread(histories, epochs), outcomes(now, results)] : fault ? nothing : html`<progress aria-label="Training" value=${progress}></progress>`}
     ${faultLine(fault ?? "")}
     ${dialogActions(

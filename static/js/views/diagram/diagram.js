@@ -2,6 +2,7 @@
 import { effect } from "../../../vendor/signals.js";
 import { byId, pointerIn, range, show } from "../../common/dom.js";
 import { hovered, inspect } from "../../run/options.js";
+import { setup } from "../../run/state.js";
 import { startEdges } from "./edges.js";
 import { footerView } from "./footer.js";
 import { headingsView } from "./headings.js";
@@ -28,14 +29,16 @@ function edgeAt({ x, y }) {
   return nearest;
 }
 
-/** @param {KeyboardEvent} event */
+/** The arrows pick a neuron. Tab does not, so that it can pass on to the phase's working. @param {KeyboardEvent} event */
 function moveFocus(event) {
   const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (!move) return;
   event.preventDefault();
   const neurons = [...byId("neurons").querySelectorAll("button")];
   const index = neurons.indexOf(/** @type {HTMLButtonElement} */ (event.target));
-  neurons.at((index + move) % neurons.length)?.focus();
+  const next = neurons.at((index + move) % neurons.length);
+  next?.focus();
+  next?.click();
 }
 
 export function startDiagram() {
@@ -43,6 +46,10 @@ export function startDiagram() {
   effect(() => {
     stage.style.width = `${layout.value?.width ?? 0}px`;
     hoveredEdge.value = null;
+  });
+  effect(() => {
+    if (setup.value)
+      byId("diagram").style.setProperty("--rows", `${Math.max(...setup.value.sizes)}`);
   });
   stage.addEventListener("pointermove", (event) => {
     hoveredEdge.value = hovered.value ? null : edgeAt(pointerIn(event, stage));

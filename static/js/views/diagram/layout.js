@@ -23,13 +23,15 @@ export const NARROW = 16;
  */
 
 const HEADING = 4.1;
+/** Deep, wide networks shrink their grids and gaps to this, in rem, before they scroll. */
+const SMALL_GRID = 2.6;
 /** The room that each mode needs to the right of the box, in rem. */
 const BESIDE = { stacked: 0, side: 4.3, line: 10.2, mini: 0, grid: 0 };
 
-/** @param {number} units @param {number} room @param {boolean} isInput @param {boolean} cramped @returns {{mode: Mode, box: number, pitch: number}} */
-function arrange(units, room, isInput, cramped) {
+/** @param {number} units @param {number} room @param {boolean} isInput @param {boolean} cramped @param {number} grid the largest side of a grid @returns {{mode: Mode, box: number, pitch: number}} */
+function arrange(units, room, isInput, cramped, grid) {
   if (units > NARROW) {
-    const box = Math.min(cramped ? 4.5 : 6.5, room / 2 - 2);
+    const box = Math.min(grid, room / 2 - 2);
     return { mode: "grid", box, pitch: box + 2 };
   }
   const pitch = Math.min(8.5, room / units);
@@ -49,16 +51,20 @@ export function layOut(sizes, inputs, { width, height, rem }) {
   const narrow = width < 35 * rem;
   const margins = [clamp(0.9 + 0.45 * longest, 1.8, narrow ? 4 : 5.6), narrow ? 2.3 : 4.8];
 
-  /** @param {boolean} cramped */
-  const attempt = (cramped) => {
-    const shapes = sizes.map((units, index) => arrange(units, room, index === 0, cramped));
+  /** @param {boolean} cramped @param {number} grid */
+  const attempt = (cramped, grid) => {
+    const shapes = sizes.map((units, index) => arrange(units, room, index === 0, cramped, grid));
     const used = shapes.reduce((sum, { mode, box }) => sum + box + BESIDE[mode], 0);
     const gap = (width / rem - margins[0] - margins[1] - used) / (sizes.length - 1);
     return { shapes, gap };
   };
-  const leastGap = Math.max(...sizes) > NARROW ? 4.5 : 2.2;
-  let { shapes, gap } = attempt(false);
-  if (gap < leastGap + 0.8) ({ shapes, gap } = attempt(true));
+  let leastGap = Math.max(...sizes) > NARROW ? 4.5 : 2.2;
+  let { shapes, gap } = attempt(false, 6.5);
+  if (gap < leastGap + 0.8) ({ shapes, gap } = attempt(true, 4.5));
+  if (gap < leastGap && leastGap > SMALL_GRID) {
+    ({ shapes, gap } = attempt(true, SMALL_GRID));
+    leastGap = SMALL_GRID;
+  }
   const spare = Math.max(0, gap - 17) * (sizes.length - 1);
   gap = clamp(gap, leastGap, 17);
 

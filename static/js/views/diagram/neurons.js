@@ -82,9 +82,7 @@ function neuron(now, run, column, unit) {
   };
   /** @param {Event} event */
   const focus = (event) => {
-    if (!control(event).matches(":focus-visible")) return;
-    point();
-    pick(event);
+    if (control(event).matches(":focus-visible")) point();
   };
   // With no plane to show a response on, an output shows its class and how strongly it fires.
   const named = layer === run.sizes.length && run.task === "classes" && !run.inputs.length;
@@ -132,7 +130,8 @@ function matrixCaptions(plan) {
       isTiled && tiles < to.units
         ? `rows ${first + 1}–${first + tiles}`
         : `${to.units} × ${from.units}`;
-    return html`<span class="caption" .style=${at(x + side / 2, y - 0.8 * plan.rem)}>${symbol(matrixInto(to.layer))} <small>${size}</small></span>`;
+    const fits = to.left - from.right > 5.2 * plan.rem;
+    return html`<span class="caption" .style=${at(x + side / 2, y - 0.8 * plan.rem)}>${symbol(matrixInto(to.layer))} ${fits ? html`<small>${size}</small>` : nothing}</span>`;
   });
 }
 

@@ -2,7 +2,7 @@
 import { html, keyed, nothing } from "../../../vendor/lit.js";
 import { computed, effect, signal } from "../../../vendor/signals.js";
 import { byId, range, show } from "../../common/dom.js";
-import { menu, segmented, select, textBox } from "../../common/widgets.js";
+import { icon, menu, segmented, select, textBox } from "../../common/widgets.js";
 import { layerTitle } from "../../run/notation.js";
 import {
   borrowed,
@@ -40,9 +40,10 @@ const story = computed(() =>
 
 function welcome() {
   return html`<div class="welcome">
-    <p><b>Play</b> trains the network.</p>
-    <p><b>Step</b> goes through one update, a phase at a time.</p>
+    ${offered("play") ? html`<p><b>Play</b> trains the network. Watch the loss fall.</p>` : nothing}
+    ${offered("step") ? html`<p><b>Step</b> goes through one update, a phase at a time.</p>` : nothing}
     <p><b>Click</b> any neuron, bias or edge to see its arithmetic.</p>
+    ${offered("examples") ? html`<p><b>New to this?</b> <a href="lessons">Take the lessons</a>, a few minutes each.</p>` : nothing}
   </div>`;
 }
 
@@ -129,7 +130,7 @@ function header() {
   };
   return html`<div class="title">${title()}</div>${display(setup.value.sizes)}
     ${Object.keys(tabs).length > 1 ? segmented("Inspector tab", tabs, tab.value, setOption("tab")) : nothing}
-    <button class="tool resize" aria-label="Enlarge the inspector" data-tip="Enlarge or shrink this panel" aria-pressed=${enlarged.value} @click=${resize}>${enlarged.value ? "−" : "+"}</button>`;
+    <button class="tool resize" aria-label="Enlarge the inspector" data-tip="Enlarge or shrink this panel" aria-pressed=${enlarged.value} @click=${resize}>${icon(enlarged.value ? "shrink" : "grow")}</button>`;
 }
 
 /** Said by screen readers, except while steps go by too quickly to follow. */

@@ -1,6 +1,7 @@
 /** The Working tab: each number as a formula, the formula with numbers, and the result. */
 import { html, nothing, ref } from "../../../vendor/lit.js";
 import { batch } from "../../../vendor/signals.js";
+import { byId, sizeOf } from "../../common/dom.js";
 import { typedNumber } from "../../common/format.js";
 import { textBox } from "../../common/widgets.js";
 import { symbol } from "../../run/notation.js";
@@ -46,7 +47,7 @@ function figureView(figure, leads) {
   const unfold = () => {
     unfolded.value = true;
   };
-  return html`<button class="term fold" data-more="${figure.fold} more" data-tip="The sum of the ${figure.fold} smaller terms. Click to see them all." @click=${unfold}>${text}</button>`;
+  return html`<button class="term fold" data-more="from ${figure.fold} more" data-tip="The sum of the ${figure.fold} smaller terms. Click to see them all." @click=${unfold}>${text}</button>`;
 }
 
 /** @param {Token[]} tokens @returns {unknown[]} */
@@ -64,6 +65,16 @@ function tokensView(tokens) {
     const isRaised = typeof after === "object" && "power" in after;
     return figureView(token, typeof before === "string" && before.endsWith("(") && !isRaised);
   });
+}
+
+/** A line of numbers in pieces, so that it wraps at a plus sign and not within a product. @param {Token[]} tokens */
+function lineView(tokens) {
+  const views = tokensView(tokens);
+  const starts = [...tokens.keys()].filter((index) => !index || tokens[index] === " + ");
+  return starts.map(
+    (start, i) =>
+      html`<span class="addend">${start ? "" : "= "}${views.slice(start, starts[i + 1])}</span>`,
+  );
 }
 
 /** @param {Row} row @param {Subject} thing */
@@ -87,15 +98,15 @@ function result({ value, held, phase: needed }) {
   return html`<b data-testid="result">${printed(value)}</b>${held ? html` <small>This bias is not trained.</small>` : nothing}`;
 }
 
-/** The row that was last brought into view. */
+const room = sizeOf(byId("inspector-body"));
+/** What was on show when a row was last brought into view. */
 let scrolledTo = "";
 
-/** @param {Row} row @param {Subject} thing @param {boolean} isFirstOfPhase */
-function rowView(row, thing, isFirstOfPhase) {
-  const place = JSON.stringify([thing, phase.value]);
+/** @param {Row} row @param {Subject} thing @param {string | null} place what is on show, if this row should be in view */
+function rowView(row, thing, place) {
   /** @param {Element | undefined} element */
   const bringIntoView = (element) => {
-    if (!(element instanceof HTMLElement) || !isFirstOfPhase || scrolledTo === place) return;
+    if (!(element instanceof HTMLElement) || !place || scrolledTo === place) return;
     scrolledTo = place;
     queueMicrotask(() => element.closest(".sheet")?.scrollTo({ top: element.offsetTop }));
   };
@@ -112,7 +123,7 @@ export const equationView = (row, ending = result(row)) =>
     <span class="name" data-tip=${meaningOf(row.name)}>${nameView(row.name)}</span>
     <div>
       ${row.symbols.length ? html`<span class="part">= ${tokensView(row.symbols)}</span>` : nothing}
-      ${row.lines?.map((line) => html`<span class="part" data-testid="numbers">= ${tokensView(line)}</span> `)}
+      ${row.lines?.map((line) => html`<span class="part" data-testid="numbers">${lineView(line)}</span> `)}
       <span class="part">= ${ending}</span>
     </div>
   </div>`;
@@ -123,5 +134,8 @@ export function workingView(rows, thing) {
   const warning = setup.value?.spec.training.mistakes
     ? html`<p class="fault">The formulas are the right ones. The results are the faulty code's, so some will not add up.</p>`
     : nothing;
-  return [rows.map((row) => rowView(row, thing, row === first)), warning];
+  // Rows move when their numbers arrive, and when they wrap at another width.
+  const known = rows.filter((row) => row.value !== undefined).length;
+  const place = JSON.stringify([thing, phase.value, known, room.value.width]);
+  return [rows.map((row) => rowView(row, thing, row === first ? place : null)), warning];
 }
