@@ -37,7 +37,9 @@ def work_through(lab, http, lesson):
             else:
                 lab.press("Open the problem…")
                 panel.locator("textarea[name=answer]").fill(right)
-                lab.press("Check", "Close")
+                lab.press("Check")
+                expect(panel.locator(".diagnosis h3")).to_be_in_viewport()
+                lab.press("Close")
             expect(panel.locator(".response.right")).to_be_visible()
         expect(page.get_by_role("alert").filter(has_not_text="blew up")).to_have_count(0)
         if index + 1 < lesson["steps"]:

@@ -1,5 +1,5 @@
 /** The form for answering a question: a number, a choice, or the output of one's own code. */
-import { html, nothing } from "../../vendor/lit.js";
+import { html, keyed, nothing, ref } from "../../vendor/lit.js";
 import { problemView } from "../checker/problem.js";
 import { verdictView } from "../checker/verdict.js";
 import { control } from "../common/dom.js";
@@ -26,6 +26,9 @@ function codeDialog({ code }, marking, fault, submit) {
     <dialog aria-label="Check your own code">${codeForm(code, marking, fault, submit)}</dialog>`;
 }
 
+/** The problem fills the dialog, so a verdict would arrive out of sight. @param {Element | undefined} verdict */
+const bringIntoView = (verdict) => queueMicrotask(() => verdict?.scrollIntoView());
+
 /** @param {Question["code"]} code @param {Marking | null} marking @param {string} fault @param {(answer: string) => void} submit */
 export function codeForm(code, marking, fault, submit) {
   return html`<div class="stack">
@@ -34,7 +37,7 @@ export function codeForm(code, marking, fault, submit) {
       <form class="stack" @submit=${sendAnswer(submit)}>
         <label>What your code printed<textarea name="answer" required rows="5" spellcheck="false"></textarea></label>
         ${faultLine(fault)}
-        ${marking?.diagnosis ? verdictView(marking.diagnosis, "theta") : nothing}
+        ${marking?.diagnosis ? keyed(marking.diagnosis, html`<div ${ref(bringIntoView)}>${verdictView(marking.diagnosis, "theta")}</div>`) : nothing}
         ${dialogActions(nothing, html`<button class="button primary">Check</button>`, "Close")}
       </form>
     </div>`;
