@@ -17,7 +17,7 @@ from tests.support.client import Client
 from tests.support.runs import run_of
 from tests.support.server import Server
 
-ROUNDS, MESSAGES = 5, 24
+ROUNDS, MESSAGES = 8, 16
 LOCKS = ["data", "network.hidden", "training.learning_rate", "training.l2", "weights"]
 MOVES = {"play", "step", "back", "edit"}
 
@@ -163,9 +163,11 @@ class Lesson:
         """The sockets are busy meanwhile, and a new name shows when they have all heard."""
         for desk in [*self.students, self.teacher]:
             desk.client.send("play", until_epoch=20)
-        often = [self.switch, self.send] * 3
+        often = [self.send] * 3
         seldom = [self.lift, self.question, self.drop_a_link, self.replace_the_watched_student]
-        for act in self.chance.sample(often + seldom, 2):
+        acts = self.chance.sample(often + seldom, 2)
+        acts.insert(self.chance.randrange(3), self.switch)
+        for act in acts:
             act()
         name = self.room.change(name=f"Round {next(self.numbers)}")["name"]
         for desk in [*self.students, self.teacher, self.watcher]:
