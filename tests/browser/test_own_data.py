@@ -11,7 +11,7 @@ NASTY = "<script>alert(1)</script>\\input{x}%"
 
 def table(separator=";"):
     random = np.random.default_rng(0)
-    lines = ["Measurements, spring", "", separator.join(["id", NASTY, "größe, cm", "site", "kind"])]
+    lines = ["Measurements, spring", "", separator.join(["id", NASTY, "größe, µm", "site", "kind"])]
     for row in range(80):
         kind = row % 2
         sizes = [f"{value:.2f}".replace(".", ",") for value in random.normal(100 + 9 * kind, 2, 2)]
@@ -58,7 +58,7 @@ def test_a_messy_table_is_previewed_corrected_and_learned(visit):
     lab.play_until_accuracy(95, seconds=10)
     expect(lab.page.locator("#plane-axes")).to_contain_text("105")
     lab.page.reload()
-    expect(lab.neuron(1, 1)).to_contain_text("größe, cm")
+    expect(lab.neuron(1, 1)).to_contain_text("größe, µm")
 
 
 def test_a_table_can_be_pasted_or_dropped(visit):
@@ -112,6 +112,8 @@ def test_a_link_and_a_run_file_open_this_exact_moment(visit):
     lab.go_to("Gradient")
     lab.neuron(3, 1).click()
     expect(lab.page.locator("#inspector h2")).to_have_text("Neuron 2 of layer 3")
+    # The title changes at once, but the working comes from the server.
+    expect(lab.page.locator("#inspector-body [data-quantity=z]")).to_be_attached()
     working = lab.page.locator("#inspector-body").text_content()
     saved = export(lab, "Save this run")
     lab.press("Share", "Make a short link")
@@ -161,6 +163,7 @@ def test_names_stay_text_in_pictures_scripts_and_latex(visit):
     expect(lab.page.locator("#solution [data-quantity=next]")).to_have_count(2 * 6 + 3)
     lab.press("LaTeX")
     latex = lab.field("LaTeX").input_value()
+    assert r"größe, $\mu $m" in latex
     assert r"\textless{}script\textgreater{}" in latex
     assert r"\textbackslash{}input\{x\}\%" in latex
 

@@ -86,6 +86,7 @@ function neuron(now, run, column, unit) {
   };
   // With no plane to show a response on, an output shows its class and how strongly it fires.
   const named = layer === run.sizes.length && run.task === "classes" && !run.inputs.length;
+  const isLettered = named && (mode === "line" || mode === "mini");
   const target = now.arrays.y?.data[unit] ?? 0;
   const active = parsePhase(now.phase).layer === layer ? parsePhase(now.phase).kind : "";
   return html`<button class="neuron ${mode} ${active} ${mark("neuron", layer, unit)} ${flagged.value.has(`${layer}.${unit}`) ? "flagged" : ""}"
@@ -94,7 +95,7 @@ function neuron(now, run, column, unit) {
     @pointerenter=${point} @pointerleave=${leave} @focus=${focus} @blur=${leave}>
     <span class="hidden-text">${neuronName({ layer, unit })}</span>
     ${layer === 1 ? html`<span class="name" data-tip=${run.inputs[unit]}>${run.inputs[unit]}</span>` : nothing}
-    <span class="box ${named ? "named" : ""}" .style=${named ? `--share: ${55 * clamp(a ?? 0, 0, 1)}%` : ""}>${named && mode === "line" ? run.outputs[unit] : nothing}</span>
+    <span class="box ${named ? "named" : ""}" .style=${named ? `--share: ${55 * clamp(a ?? 0, 0, 1)}%` : ""}>${isLettered ? run.outputs[unit] : nothing}</span>
     <span class="a" data-testid="a" data-tip=${layer === 1 ? "This example's input" : "Its activation a for this example. The picture is its activation for every point of the plane."}>${a === undefined ? nothing : brief(a)}</span>
     ${biasLabel(now, column, unit)}
     ${
@@ -104,7 +105,7 @@ function neuron(now, run, column, unit) {
     }
     ${
       layer === run.sizes.length
-        ? html`<span class="target" data-tip="The target y: what this output should be${run.task === "classes" ? `; it stands for ${run.outputs[unit]}` : ""}">y = ${Number.isInteger(target) ? String(target).replace("-", "−") : brief(target)}${run.task === "classes" && column.pitch > 34 && !(named && mode === "line") ? html`<small>${run.outputs[unit]}</small>` : nothing}</span>`
+        ? html`<span class="target" data-tip="The target y: what this output should be${run.task === "classes" ? `; it stands for ${run.outputs[unit]}` : ""}">y = ${Number.isInteger(target) ? String(target).replace("-", "−") : brief(target)}${run.task === "classes" && column.pitch > 34 && !isLettered ? html`<small>${run.outputs[unit]}</small>` : nothing}</span>`
         : nothing
     }
   </button>`;

@@ -15,6 +15,7 @@ import {
 } from "../../run/options.js";
 import { refuse } from "../../run/session.js";
 import { frame, latest, phase, setup } from "../../run/state.js";
+import { explained } from "../diagram/scene.js";
 import { phaseName, phaseStory } from "../narration.js";
 import { checkView, keepChecking } from "./check.js";
 import { codeView } from "./code.js";
@@ -60,7 +61,7 @@ function body() {
 
 /** Reaches any neuron or weight by number, even in a layer too wide to click in. @param {number[]} sizes */
 function finder(sizes) {
-  const { kind, layer, unit, column } = subject.value ?? {
+  const { kind, layer, unit, column } = explained.value ?? {
     kind: "neuron",
     layer: 2,
     unit: 0,
