@@ -7,6 +7,7 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.routing import Match
 
 from app.jobs.pool import BusyError
@@ -18,6 +19,8 @@ from app.web.guard import too_large
 Handler = Callable[[Request, Any], Coroutine[Any, Any, Response]]
 
 STATUSES: dict[type[Exception], int] = {
+    # Nobody reads this reply, but without one a dropped link would be logged as a fault.
+    ClientDisconnect: 400,
     errors.ForbiddenError: 403,
     errors.NotFoundError: 404,
     errors.ConflictError: 409,

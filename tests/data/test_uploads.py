@@ -5,8 +5,9 @@ import json
 import numpy as np
 import pytest
 
+from app.data.tables.encoding import table_dataset
 from app.data.tables.reading import ReadOptions, TableError, read_table
-from app.data.tables.table import Table
+from app.data.tables.table import Column, Table
 from app.runs.errors import OverLimitError, RefusedError
 from app.runs.limits import Limits
 from app.runs.problem import resolve
@@ -145,3 +146,12 @@ def test_other_peoples_tables_read_as_expected_and_train():
         accuracy[case["file"]] = run.look().figures.test_accuracy
     assert accuracy["penguins.csv"] > 0.95
     assert accuracy["titanic.csv"] > 0.75
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_gap_is_standardised_to_exactly_zero(seed):
+    values = np.random.default_rng(seed).normal(170, 9, 60)
+    values[::7] = np.nan
+    table = Table((Column("x", values), Column("y", np.arange(60.0) % 2)))
+    x, _ = table_dataset(table, "y", ("x",), "classes", 0.25, 0).arrays("float64")
+    assert np.count_nonzero(x[:, 1] == 0) == 9

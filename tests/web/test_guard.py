@@ -65,3 +65,13 @@ def test_a_port_in_use_is_explained(server):
     result = subprocess.run([COMMAND, "--port", str(server.port)], capture_output=True, text=True)
     assert result.returncode == 1
     assert "cannot listen" in result.stderr
+
+
+def test_a_link_that_drops_in_mid_request_is_no_fault():
+    # Stopping the server checks its log for tracebacks.
+    with Server() as server:
+        for path in ("trace", "runs", "datasets", "handout"):
+            with socket.create_connection(("127.0.0.1", server.port)) as connection:
+                head = f"POST /api/{path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n"
+                connection.sendall(head.encode() + b"{")
+        assert httpx.post(f"{server.url}/api/trace", json={}).is_success

@@ -1,6 +1,7 @@
 """Turns a table into examples, for one choice of target and inputs."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -71,6 +72,8 @@ def table_dataset(
     )
     axes = tuple(axis for column in inputs for axis in column.axes)
     numeric = [column.categories is None for column in inputs for _ in column.axes]
+    # A mean taken again, over the filled cells, can differ in its last bit: a gap would not be 0.
+    means = np.where(numeric, [column.fill for column in inputs for _ in column.axes], 0)
 
     task: Task
     if wanted == "classes":
@@ -83,7 +86,7 @@ def table_dataset(
     return Dataset(
         coordinates=coordinates,
         axes=axes,
-        encode=_scale(coordinates[:train], axes, numeric),
+        encode=replace(_scale(coordinates[:train], axes, numeric), mean=means),
         inputs=axes,
         y=target_scale(y),
         train=train,

@@ -166,6 +166,12 @@ export const openers = {
   },
 };
 
+/** A student's own work, or else the default run. */
+function openHome() {
+  fixedAddress.value = "";
+  return homeAddress.peek() ? openers.class("", new URLSearchParams()) : open({ spec: {} }, {});
+}
+
 export async function openAddress() {
   try {
     sharedView.value = "";
@@ -177,7 +183,7 @@ export async function openAddress() {
   } catch (error) {
     if (error instanceof Disconnected) return;
     if (setup.peek()) sharedView.value = "unknown";
-    else await open({ spec: {} }, {}).catch(report);
+    else await openHome().catch(report);
     complain(`This link cannot be opened. ${inPageWords(/** @type {Error} */ (error).message)}`);
   }
 }
