@@ -19,6 +19,8 @@ from app.store.screens import Changes, Report, Screens
 TICK = 0.1
 # Summaries are written this often. Seats take turns to make them, a share in each tick.
 TICKS_A_REPORT, TICKS_A_WRITE = 8, 2
+# With nothing new, a write only says who is still online.
+TICKS_A_HEARTBEAT = 10
 MOST_TABS = 4
 PAUSE_AFTER_FAULT = 1
 
@@ -85,9 +87,12 @@ class Hub:
                 log.exception("The classes could not be brought up to date")
                 await asyncio.sleep(PAUSE_AFTER_FAULT)
             seats = [seat for room in self._rooms.values() for seat in room.seats if seat.reports]
-            urgent = any(seat.watched and seat.pending for seat in seats)
+            pending = [seat for seat in seats if seat.pending]
+            is_busy = pending or self._left or any(room.feeds for room in self._rooms.values())
+            spacing = TICKS_A_WRITE if is_busy else TICKS_A_HEARTBEAT
+            is_due = not tick % spacing or any(seat.watched for seat in pending)
             # A slow disk must not hold up the teacher's commands, so writes go on beside polls.
-            if (urgent or not tick % TICKS_A_WRITE) and (not writing or writing.done()):
+            if is_due and (not writing or writing.done()):
                 writing = asyncio.create_task(self._write(seats))
             for place, seat in enumerate(seats):
                 if seat.watched or not (tick + place) % TICKS_A_REPORT:

@@ -47,7 +47,9 @@ def work_through(lab, http, lesson):
     panel.get_by_role("link", name="Finish").click()
 
 
-@pytest.mark.parametrize("place", range(11))
+@pytest.mark.parametrize(
+    "place", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 11))]
+)
 def test_every_lesson_can_be_completed(visit, server, place):
     with httpx.Client(base_url=server.url, timeout=60) as http:
         lessons = http.get("/api/lessons").json()

@@ -46,6 +46,7 @@ def test_layers_and_neurons_are_added_and_removed_in_place(visit):
     expect(lab.page).to_have_url(re.compile("activation=tanh,sin"))
 
 
+@pytest.mark.slow
 def test_every_data_set_can_be_chosen_after_any_other(visit):
     lab = visit()
     for name, entry in [*BUILTINS.items(), ("circle", BUILTINS["circle"])]:

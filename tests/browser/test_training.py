@@ -37,7 +37,9 @@ def test_presets_are_learned(visit, name):
     assert figures.test_accuracy > 0.9
 
 
-@pytest.mark.parametrize("name", ["circle", "spiral", "penguins"])
+@pytest.mark.parametrize(
+    "name", ["circle", *(pytest.param(n, marks=pytest.mark.slow) for n in ("spiral", "penguins"))]
+)
 def test_every_phase_shows_the_numbers_of_the_trace(visit, http, name):
     trace = http.post("/api/trace", json={"spec": PRESETS[name].spec}).json()
     lab, layers = visit(), range(2, len(trace["a"]) + 2)
