@@ -117,14 +117,10 @@ class Backprop(Network):
     def backward(self, y: Array) -> None:
         """From the last forward pass and its targets `y` (outputs, width) to the gradient."""
         pieces = self.pieces
-        output_delta, accumulate, send_back = (
-            pieces.output_delta,
-            pieces.accumulate,
-            pieces.send_back,
-        )
+        accumulate, send_back = pieces.accumulate, pieces.send_back
         for slope, units in self._slopes:
             slope(units)
-        output_delta(self, y)
+        pieces.output_delta(self, y)
         for layer, previous in self._backward:
             accumulate(layer)
             send_back(self, layer, previous)

@@ -15,6 +15,10 @@ Batch = tuple[Array, Array]
 """Inputs under a row of ones, and targets, with an example in each column."""
 
 
+def _all_finite(arrays: Iterable[Array]) -> bool:
+    return all(np.isfinite(array).all() for array in arrays)
+
+
 @dataclass(frozen=True)
 class Trace:
     """Everything that one step computes. The next use of the trainer overwrites `network`."""
@@ -28,7 +32,7 @@ class Trace:
         network = self.network
         values = [network.units.z, network.units.a, *(layer.delta for layer in network.layers)]
         values += [self.cost, network.accumulated, network.gradient, self.next_state]
-        return bool(np.isfinite(np.concatenate(values, axis=None)).all())
+        return _all_finite(values)
 
 
 def initial_state(theta: Array, optimiser: Optimiser) -> Array:
@@ -86,8 +90,7 @@ class Trainer:
 
     def overflowed(self) -> bool:
         """Whether the last update did. A sigmoid can hide an infinite z from the weights."""
-        values = self.state, *([self._latest.units.z] if self._latest else [])
-        return not all(np.isfinite(value).all() for value in values)
+        return not _all_finite([self.state, *([self._latest.units.z] if self._latest else [])])
 
     def trace(self, x: Array, y: Array, step: int) -> Trace:
         """The same step with its update made on a copy, so that nothing changes."""
