@@ -189,3 +189,28 @@ def test_the_api_page_works_offline_and_its_examples_run(visit):
     page.locator('[data-path="/api/trace"]').click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text('"cost"')
+
+
+def test_points_can_be_drawn_with_the_keyboard(visit):
+    lab = visit()
+    lab.page.get_by_role("button", name="Data set:").click()
+    lab.page.get_by_role("button", name="Draw points").click()
+    pad = lab.field("The plane")
+    for tool, keys in [
+        ("Orange", ["Space", "ArrowLeft", "ArrowUp", "Space"]),
+        ("Blue", ["ArrowRight"] * 12 + ["Enter"]),
+        ("Erase", ["ArrowLeft"] * 9 + ["ArrowDown", "Space"]),
+    ]:
+        lab.button(tool).press("Enter")
+        lab.tab_to(pad)
+        for key in keys:
+            lab.page.keyboard.press(key)
+    expect(lab.page.locator("#sketch-keys")).to_be_visible()
+    drawn = pad.locator("[transform]").evaluate_all(
+        "all => all.map((p) => [p.getAttribute('class'), p.getAttribute('transform')])"
+    )
+    assert drawn == [
+        ["class-0", "translate(-0.5 -0.5) scale(0.11)"],
+        ["class-1", "translate(4.5 -0.5) scale(0.11)"],
+    ]
+    expect(lab.button("Train on these")).to_be_enabled()

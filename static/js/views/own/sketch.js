@@ -1,34 +1,50 @@
 /** A plane on which to place one's own points. */
 import { html, svg } from "../../../vendor/lit.js";
 import { signal } from "../../../vendor/signals.js";
-import { control, dialogById, pointerIn, range, show } from "../../common/dom.js";
-import { counted } from "../../common/format.js";
+import { clamp, control, dialogById, pointerIn, range, show } from "../../common/dom.js";
+import { counted, decimal } from "../../common/format.js";
 import { dialogActions, segmented } from "../../common/widgets.js";
 import { chooseData } from "../../run/changes.js";
 import { SHAPES } from "../boundary/points.js";
 
-const [REACH, SPACING, MOST_POINTS] = [5, 0.35, 600];
+const [REACH, SPACING, STRIDE, MOST_POINTS] = [5, 0.35, 0.5, 600];
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const TOOLS = { 0: "Orange", 1: "Blue", 2: "Pink", erase: "Erase" };
 const dialog = dialogById("sketch");
 const points = signal(/** @type {{x: number, y: number, label: number}[]} */ ([]));
 const tool = signal("0");
+/** Where the keyboard draws. */
+const pen = signal([0, 0]);
 
 export const openSketch = () => dialog.showModal();
 
-/** @param {PointerEvent} event */
-function dab(event) {
-  const pad = control(event);
-  if (event.type === "pointerdown") pad.setPointerCapture(event.pointerId);
-  if (!pad.hasPointerCapture(event.pointerId)) return;
-  const [at, side] = [pointerIn(event, pad), pad.getBoundingClientRect().width];
-  const [x, y] = [at.x / side, 1 - at.y / side].map((share) =>
-    Number((REACH * (2 * share - 1)).toFixed(2)),
-  );
+/** @param {number[]} place */
+function dab([x, y]) {
   const far = points.value.filter((point) => Math.hypot(point.x - x, point.y - y) > SPACING);
   const isFree = far.length === points.value.length && Math.max(Math.abs(x), Math.abs(y)) <= REACH;
   if (tool.value === "erase") points.value = far;
   else if (isFree && far.length < MOST_POINTS)
     points.value = [...far, { x, y, label: Number(tool.value) }];
+}
+
+/** @param {PointerEvent} event */
+function onPointer(event) {
+  const pad = control(event);
+  if (event.type === "pointerdown") pad.setPointerCapture(event.pointerId);
+  if (!pad.hasPointerCapture(event.pointerId)) return;
+  const [at, side] = [pointerIn(event, pad), pad.getBoundingClientRect().width];
+  const shares = [at.x / side, 1 - at.y / side];
+  dab(shares.map((share) => Number((REACH * (2 * share - 1)).toFixed(2))));
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const [arrow, limit] = [ARROWS[event.key], REACH - STRIDE];
+  if (arrow) pen.value = pen.value.map((at, i) => clamp(at + STRIDE * arrow[i], -limit, limit));
+  else if ([" ", "Enter"].includes(event.key)) dab(pen.value);
+  else return;
+  event.preventDefault();
 }
 
 async function train() {
@@ -47,6 +63,7 @@ async function train() {
 
 function view() {
   const hasClasses = new Set(points.value.map(({ label }) => label)).size > 1;
+  const [x, y] = pen.value;
   const choose = (/** @type {string} */ name) => {
     tool.value = name;
   };
@@ -56,10 +73,13 @@ function view() {
   return html`<div class="stack">
     <h2>Draw points <span class="aside">${hasClasses ? counted(points.value.length, "point") : "Click or drag, in two colours or three"}</span></h2>
     <div>${segmented("Tool", TOOLS, tool.value, choose)}</div>
-    <svg class="pad" viewBox="${-REACH} ${-REACH} ${2 * REACH} ${2 * REACH}" role="img" aria-label="The plane" @pointerdown=${dab} @pointermove=${dab}>
+    <svg class="pad" viewBox="${-REACH} ${-REACH} ${2 * REACH} ${2 * REACH}" role="application" aria-label="The plane" aria-describedby="sketch-keys" tabindex="0"
+      @pointerdown=${onPointer} @pointermove=${onPointer} @keydown=${onKey}>
       <path class="cross" d="M${-REACH} 0H${REACH}M0 ${-REACH}V${REACH}" />
       ${points.value.map(({ x, y, label }) => svg`<path class="class-${label}" transform="translate(${x} ${-y}) scale(0.11)" d=${SHAPES[label]} />`)}
+      <circle class="pen" cx=${x} cy=${-y} r=${SPACING} />
     </svg>
+    <p id="sketch-keys" class="aside" role="status">Arrow keys move; Space draws at (${decimal(x, 1)}, ${decimal(y, 1)}).</p>
     ${dialogActions(
       html`<button class="link" @click=${clear}>Clear</button>`,
       html`<button class="button primary" ?disabled=${!hasClasses} @click=${train}>Train on these</button>`,
