@@ -62,6 +62,8 @@ def _start(task: ChallengeTask, seed: int, body: bytes, limits: Limits) -> tuple
     """The student's run at step 0, and the step that they say it has reached."""
     if (sent := parse(Submission, body).snapshot) is None:
         raise RefusedError("snapshot", "send the run to be marked")
+    if not sent.step:
+        raise RefusedError("snapshot", "the network has not been trained yet; press Play first")
     spec, given = sent.spec, task.spec(seed).data
     if spec.network.theta or any(edit.weights for edit in sent.edits):
         raise RefusedError("snapshot", "weights must be learnt, not typed in; reset the run")

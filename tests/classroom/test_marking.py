@@ -102,7 +102,7 @@ def test_a_challenge_is_retrained_so_a_forged_snapshot_earns_nothing(room):
     idle = run_of(changed("training", learning_rate=0.0)["spec"])
     assert idle.look().figures.test_accuracy < 0.9
     for forged, cause in [
-        (honest | {"step": 0}, "0 epochs"),
+        (honest | {"step": 1}, "0.04 epochs"),
         (changed("training", learning_rate=0.0), "60 epochs"),
         (changed("network", hidden=[8, 8]), "most allowed is 40"),
         (honest | {"step": 2**53}, "99 epochs allowed"),
@@ -113,6 +113,7 @@ def test_a_challenge_is_retrained_so_a_forged_snapshot_earns_nothing(room):
     theta = [matrix.tolist() for matrix in trained.problem.architecture.matrices(trained.theta)]
     typed = [{"step": 0, "weights": [{"matrix": 0, "row": 0, "column": 1, "value": 1.0}]}]
     for refused in [
+        honest | {"step": 0},
         changed("network", theta=theta),
         honest | {"edits": typed},
         changed("data", builtin="blobs"),
