@@ -278,6 +278,10 @@ class Room:
         cy = self.students[2]
         self.begin(cy, "lesson")
         expect(cy.page.get_by_role("alert")).to_contain_text("locked")
+        cy.page.goto("about:blank")
+        cy.page.goto(f"{self.url}/#lesson={self.tasks['lesson']['lesson']}")
+        expect(cy.page.get_by_role("alert")).to_contain_text("locked")
+        expect(cy.button("Data set: Your table")).to_be_visible()
         self.wall.press("Lift the locks")
         expect(cy.button("Reset")).to_be_visible()
         self.begin(cy, "lesson")
