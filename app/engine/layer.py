@@ -1,6 +1,6 @@
 """The shape of a network, and the buffers of one of its layers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,6 +11,10 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Biases = Literal["trained", "frozen", "none"]
+
+
+def all_finite(arrays: Iterable[Array]) -> bool:
+    return all(np.isfinite(array).all() for array in arrays)
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from app.engine.backprop import CORRECT, Backprop, Pieces
-from app.engine.layer import Architecture, Array
+from app.engine.layer import Architecture, Array, all_finite
 from app.engine.network import Objective
 from app.engine.optimisers import Optimiser
 
 Batch = tuple[Array, Array]
 """Inputs under a row of ones, and targets, with an example in each column."""
-
-
-def _all_finite(arrays: Iterable[Array]) -> bool:
-    return all(np.isfinite(array).all() for array in arrays)
 
 
 @dataclass(frozen=True)
@@ -32,7 +28,7 @@ class Trace:
         network = self.network
         values = [network.units.z, network.units.a, *(layer.delta for layer in network.layers)]
         values += [self.cost, network.accumulated, network.gradient, self.next_state]
-        return _all_finite(values)
+        return all_finite(values)
 
 
 def initial_state(theta: Array, optimiser: Optimiser) -> Array:
@@ -90,7 +86,7 @@ class Trainer:
 
     def overflowed(self) -> bool:
         """Whether the last update did. A sigmoid can hide an infinite z from the weights."""
-        return not _all_finite([self.state, *([self._latest.units.z] if self._latest else [])])
+        return not all_finite([self.state, *([self._latest.units.z] if self._latest else [])])
 
     def trace(self, x: Array, y: Array, step: int) -> Trace:
         """The same step with its update made on a copy, so that nothing changes."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.data.dataset import encode_classes
 from app.engine.backprop import Backprop
-from app.engine.layer import Array
+from app.engine.layer import Array, all_finite
 from app.engine.network import with_ones
 from app.runs.run import Moment, Run
 
@@ -59,6 +59,6 @@ class Follower:
         example = Example(row, self._alone, 0, y, in_batch=False)
         values = [v for layer in self._alone.layers for v in (layer.z, layer.delta)]
         values += [self._alone.accumulated, example.loss_terms.sum()]
-        if all(np.isfinite(v).all() for v in values):
+        if all_finite(values):
             return example
         return self.follow(moment, None)

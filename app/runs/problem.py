@@ -10,7 +10,7 @@ from app.data.dataset import Dataset, training_size
 from app.data.inline import are_probabilities
 from app.data.tables.table import TableFinder, no_tables
 from app.engine.initialisers import initial_theta
-from app.engine.layer import Architecture, Array
+from app.engine.layer import Architecture, Array, all_finite
 from app.engine.losses import LOG_LOSSES
 from app.engine.mistakes import MISTAKES, pieces_for
 from app.engine.network import Objective
@@ -140,7 +140,7 @@ def _check_mistakes(ids: list[str], architecture: Architecture, objective: Objec
 
 def _load(source: Source, precision: str) -> Dataset:
     dataset = source.load()
-    if not all(np.isfinite(array).all() for array in dataset.arrays(precision)):
+    if not all_finite(dataset.arrays(precision)):
         raise RefusedError("data", f"its numbers are too large for {precision}")
     for values in dataset.coordinates, dataset.target_scale.undo(dataset.y):
         if not max(float(values.max()), -float(values.min())) <= LARGEST_VALUE:
