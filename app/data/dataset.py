@@ -84,6 +84,8 @@ class Dataset:
     task: Task
     outputs: tuple[str, ...]
     """The names of the classes, or of a regression's targets."""
+    threshold: float = 0.5
+    """The output at which two classes part."""
     standardised: bool = False
     target_scale: Scale = UNSCALED
     image_side: int | None = None
@@ -94,7 +96,7 @@ class Dataset:
     """The names of an upload's other columns."""
     notes: tuple[str, ...] = ()
     """What was filled in or left out."""
-    _arrays: dict[str, tuple[Array, Array]] = field(default_factory=dict, repr=False)
+    _arrays: dict[str, tuple[Array, Array]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def size(self) -> int:
@@ -106,11 +108,6 @@ class Dataset:
             x = with_ones(self.encode(self.coordinates).astype(precision, copy=False))
             self._arrays[precision] = np.ascontiguousarray(x), self.y.astype(precision, order="C")
         return self._arrays[precision]
-
-    @cached_property
-    def threshold(self) -> float:
-        """Halfway between the two classes, which are 0 and 1, or −1 and 1."""
-        return 0.0 if self.y.min() < 0 else 0.5
 
     def classify(self, outputs: Array) -> Array:
         """The class of each column of `outputs` (outputs, examples)."""

@@ -1,5 +1,7 @@
 """Examples that were typed out as rows of x and y."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from app.data.dataset import UNSCALED, Dataset, Scale, Task, split
@@ -30,18 +32,29 @@ def inline_dataset(
     task, outputs, strata = _describe(y)
     rows, train = split(strata, len(y), test_fraction, seed)
     x, y = x[rows], y[rows]
-    scales_targets = standardise and task == "regression" and not are_probabilities(y)
-    target_scale = Scale.fit(y[:train]) if scales_targets else UNSCALED
     names = tuple(subscript("x", i + 1) for i in range(x.shape[1]))
     return Dataset(
         coordinates=x,
         axes=names,
         encode=Scale.fit(x[:train]) if standardise else UNSCALED,
         inputs=names,
-        y=target_scale(y),
+        y=y,
         train=train,
         task=task,
         outputs=outputs,
         standardised=standardise,
-        target_scale=target_scale,
     )
+
+
+def suit_targets(dataset: Dataset, output: str, scale_fractions: bool) -> Dataset:
+    """Typed targets as that output activation should meet them."""
+    y = dataset.y
+    # A sigmoid gets no nearer to −1 than 0, so its classes still part at 0.5.
+    if dataset.task == "binary" and y.min() < 0 and output != "sigmoid":
+        return replace(dataset, threshold=0.0)
+    # Fractions are already in the range of a sigmoid, a softmax or a tanh.
+    are_in_range = are_probabilities(y) and not (output == "linear" and scale_fractions)
+    if dataset.task != "regression" or not dataset.standardised or are_in_range:
+        return dataset
+    scale = Scale.fit(y[: dataset.train])
+    return replace(dataset, y=scale(y), target_scale=scale)

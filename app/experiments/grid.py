@@ -18,7 +18,7 @@ from app.experiments.requests import MOST_COMBINATIONS, SweepRequest
 from app.runs.errors import OverLimitError, RefusedError, describe_errors
 from app.runs.limits import Limits
 from app.runs.problem import Problem, resolve
-from app.runs.spec import Spec
+from app.runs.spec import InlineData, Spec
 
 # Nothing else depends on these, so one resolved spec serves for all their values.
 FREE = {
@@ -98,7 +98,7 @@ class _Variants:
 
     def __init__(self, spec: Spec, copies: int, limits: Limits, tables: TableFinder) -> None:
         self._spec, self._copies, self._limits, self._tables = spec, copies, limits, tables
-        self._datasets: dict[str, Dataset] = {}
+        self._datasets: dict[tuple[str, object], Dataset] = {}
         self._totals: Counter[str] = Counter()
 
     def resolve(self, params: Params) -> Problem:
@@ -106,7 +106,9 @@ class _Variants:
             problem = resolve(_changed(self._spec, params), self._limits, self._tables)
         except RefusedError as error:
             raise refusal(params, error) from None
-        data = repr([value for path, value in params.items() if path.startswith("data")])
+        values = repr([value for path, value in params.items() if path.startswith("data")])
+        # Typed targets are scaled, and their classes parted, to suit the output.
+        data = values, isinstance(problem.spec.data, InlineData) and problem.spec.network.output
         if data not in self._datasets:
             self._datasets[data] = problem.dataset
             self._count("numbers of data", sum(a.size for a in problem.arrays), self._most_data)

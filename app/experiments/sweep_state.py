@@ -11,7 +11,7 @@ from app.engine.layer import Array
 from app.experiments.stack import Progress
 from app.runs.errors import RefusedError
 
-VERSION = 1
+VERSION = 2
 ARRAYS = [item.name for item in fields(Progress) if item.name != "step"]
 
 
@@ -34,10 +34,12 @@ class Rerun:
 class SweepState:
     groups: list[Group]
     reruns: dict[int, Rerun] = field(default_factory=dict)
+    version: int = VERSION
+    """That of the release which began it. Version 1 reads its spec as 0.1.0 did."""
 
     def to_bytes(self) -> bytes:
         header = {
-            "version": VERSION,
+            "version": self.version,
             "groups": [{"members": g.members, "step": g.progress.step} for g in self.groups],
             "reruns": {str(index): rerun for index, rerun in self.reruns.items()},
         }
@@ -55,7 +57,7 @@ class SweepState:
     def from_bytes(cls, data: bytes) -> "SweepState":
         with np.load(BytesIO(data), allow_pickle=False) as file:
             header = orjson.loads(file["header"].tobytes())
-            if header["version"] != VERSION:
+            if header["version"] > VERSION:
                 raise RefusedError("sweep", "it was saved by a newer Backprop Lab")
             groups = [
                 Group(
@@ -64,4 +66,5 @@ class SweepState:
                 )
                 for number, group in enumerate(header["groups"])
             ]
-        return cls(groups, {int(i): Rerun(**rerun) for i, rerun in header["reruns"].items()})
+        reruns = {int(index): Rerun(**rerun) for index, rerun in header["reruns"].items()}
+        return cls(groups, reruns, header["version"])

@@ -28,6 +28,7 @@ from app.runs.limits import Limits
 from app.runs.problem import Problem
 from app.runs.run import FIRST_STEP_OVERFLOWS
 from app.runs.snapshot import Snapshot, pack, records_of
+from app.runs.spec import as_first_released
 
 RERUN_BUCKETS = 64
 """Each keeps up to three points of the history."""
@@ -39,9 +40,12 @@ class SweepTask:
         self, request: SweepRequest, limits: Limits, tables: TableFinder, saved: bytes | None = None
     ) -> None:
         self._epochs, self._limits, self._tables = request.epochs, limits, tables
+        state = None if saved is None else SweepState.from_bytes(saved)
+        if state and state.version == 1:
+            request = request.model_copy(update={"spec": as_first_released(request.spec)})
         self._combinations = combinations(request, limits, tables)
         self._stack: Stack | None = None
-        self._state = self._start() if saved is None else SweepState.from_bytes(saved)
+        self._state = state or self._start()
 
     @property
     def finished(self) -> bool:

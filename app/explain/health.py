@@ -51,6 +51,11 @@ WORDING = {
         "These units have the same weights, so they get the same gradient and never come to "
         "differ. Start from random weights.",
     ),
+    "zero": (
+        "Weights that start at 0",
+        "A delta comes back through the weights, so weights of 0 leave the layers before them "
+        "nothing to learn from. Start from random weights.",
+    ),
     "dead": (
         "Dead ReLUs",
         "These units give 0 for every example checked, so no gradient passes through them. "
@@ -140,6 +145,11 @@ def _identical(network: Backprop) -> Findings:
     return {index: units for index, units in enumerate(twins) if units.any()}
 
 
+def _has_zeros(matrices: list[Array]) -> bool:
+    """Whether all the weights out of some hidden layer are 0."""
+    return not all(matrix[:, 1:].any() for matrix in matrices[1:])
+
+
 def _dead(dead: list[Array | None]) -> Findings:
     return {
         index: units
@@ -192,6 +202,8 @@ class Examiner:
         rows = sample_rows(problem)
         self._x, self._y = (np.ascontiguousarray(array[rows].T) for array in problem.arrays)
         self._guessing = _guessing_loss(problem)
+        starts = problem.architecture.matrices(problem.initial_theta())
+        self._started_at_zero = _has_zeros(starts)
         self._follow_trainer()
 
     def _follow_trainer(self) -> None:
@@ -228,10 +240,14 @@ class Examiner:
         if loss > LEARNED * self._guessing:
             found["saturated"] = _saturated(network)
             gains = list(enumerate(_gains(network)))
+            starved: Findings = {i: None for i, gain in gains if gain < VANISHING_GAIN}
             # Where another ailment is the cause, that is the better thing to say.
-            if not any(found.values()):
-                found["vanishing"] = {i: None for i, gain in gains if gain < VANISHING_GAIN}
-            if not found["saturated"]:
+            is_zero = self._started_at_zero or _has_zeros([x.theta for x in network.layers])
+            if starved and is_zero and not found["identical"]:
+                found = {"zero": starved}
+            elif not any(found.values()):
+                found["vanishing"] = starved
+            if not found.get("saturated"):
                 found["exploding"] = {i: None for i, gain in gains if gain > EXPLODING_GAIN}
         ceiling = EXPLODING_LOSS * max(self._guessing, history[0, TRAIN])
         if loss > ceiling or not isfinite(loss):

@@ -14,7 +14,8 @@ from app.runs.run import Run
 from app.runs.snapshot import Snapshot, restore
 from app.runs.spec import Model, UploadData
 
-MOST_VIEW_CHARACTERS = 8192
+# Room for the longest drawing of a digit.
+MOST_VIEW_CHARACTERS = 65_536
 
 
 def _small(view: dict[str, JsonValue]) -> dict[str, JsonValue]:

@@ -83,6 +83,11 @@ class Export:
     write: Callable[[Run], bytes | str]
 
     def __call__(self, run: Run, request: StepRequest) -> bytes:
+        # The update phase shows the new weights, so those are the ones to take away.
+        if request.phase == "update":
+            shown = run.look().trace.next_state
+            run.advance(run.step + 1)
+            run.state[...] = shown  # A weight may have been typed over at the next step.
         content = self.write(run)
         return content.encode() if isinstance(content, str) else content
 

@@ -12,7 +12,7 @@ from app.live.news import News
 from app.live.panels import Panels
 from app.live.pictures import Painter
 from app.live.plane import Plane, default_axes
-from app.live.values import TILES, add_example, add_matrices, add_matrix_pictures
+from app.live.values import RESULTS, TILES, add_example, add_matrices, add_matrix_pictures
 from app.live.wire import Frame
 from app.runs.errors import RefusedError
 from app.runs.example import Example, Follower
@@ -50,6 +50,7 @@ def describe(problem: Problem) -> dict[str, Any]:
     dataset, architecture = problem.dataset, problem.architecture
     return {
         "spec": problem.spec.model_dump(),
+        "unusual": problem.unusual(),
         "sizes": architecture.sizes,
         "activations": architecture.activations,
         "parameters": int(architecture.is_trainable.sum()),
@@ -142,11 +143,12 @@ class Camera:
 
     def _add_wide_matrices(self, frame: Frame, step: Step, view: View, fast: bool) -> None:
         run, subject = self._run, view.subject
-        name = view.edges if "gradient" in step.shown else "theta"
+        chosen = view.edges if "gradient" in step.shown else "theta"
+        name = RESULTS.get(frame.header["phase"], chosen)
         first = subject.unit // TILES * TILES if subject and subject.layer == 2 else 0
         if self._is_news("matrices", (run.step, run.timeline, name, first), WIDE_INTERVAL * fast):
             side = run.problem.dataset.image_side
-            add_matrix_pictures(frame, step.moment.trace.network, name, side, first)
+            add_matrix_pictures(frame, step.moment, name, side, first)
 
     def _add_plane(self, frame: Frame, step: Step, view: View, axes: list[int], fast: bool) -> None:
         run = self._run

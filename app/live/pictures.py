@@ -45,13 +45,13 @@ class Painter:
         self._shape = (side, side) if len(plane.axes) == 2 else (1, side * THUMBNAIL_STRIDE)
         self._plane = plane
         self._allocate("f4")
+        output = architecture.activations[-1]
+        # For a classifier with sigmoid or softmax outputs, log-odds interpolate far better than a.
+        self._odds = output in ("sigmoid", "softmax") and dataset.task != "regression"
         self._target_range = 0.0, 1.0
-        if not are_probabilities(dataset.y) or architecture.activations[-1] == "linear":
+        if output == "linear" or not (self._odds or are_probabilities(dataset.y)):
             low, high = float(dataset.y[:, 0].min()), float(dataset.y[:, 0].max())
             self._target_range = (low, high) if low < high else (low - 1, high + 1)
-        # For a classifier with sigmoid or softmax outputs, log-odds interpolate far better than a.
-        probabilities = architecture.activations[-1] in ("sigmoid", "softmax")
-        self._odds = probabilities and dataset.task != "regression" and dataset.y.min() >= 0
 
     def _allocate(self, dtype: str) -> None:
         architecture, objective = self._problem.architecture, self._problem.objective

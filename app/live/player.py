@@ -118,6 +118,9 @@ class Player:
 
     def frame(self, done: int | None) -> bytes:
         moment = self.run.look(rescore=not (self.heavy and self.is_fast))
+        # Looking may be what finds the overflow.
+        if self.run.diverged and self.phase == WHOLE:
+            self._play = None
         status = {"done": done, "playing": self.is_playing, "busy": self.goal is not None}
         frame = self._camera.shoot(moment, self.phase, self.view, self.is_fast, **status)
         if self._twin and not self._twin.is_behind:

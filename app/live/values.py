@@ -4,7 +4,6 @@ from math import ceil
 
 import numpy as np
 
-from app.engine.backprop import Backprop
 from app.engine.layer import Array
 from app.explain.statistics import rms
 from app.explain.subject import Step
@@ -13,6 +12,8 @@ from app.live.wire import Frame
 from app.runs.run import Moment
 
 PICTURE_SIDE, TILES = 48, 25
+RESULTS = {"accumulate": "accumulated", "gradient": "gradient", "update": "next_theta"}
+"""The matrices that the last three phases work out, and show."""
 FLOAT32_MAX = float(np.finfo("f4").max)
 
 
@@ -44,38 +45,47 @@ def add_example(frame: Frame, step: Step) -> None:
             _add_vector(frame, f"delta.{number}", layer.delta[:, column])
 
 
+def _flat_matrices(moment: Moment) -> dict[str, Array]:
+    """Everything shaped like Θ, by its name in a frame."""
+    network = moment.trace.network
+    return {
+        "theta": network.theta,
+        "accumulated": network.accumulated,
+        "gradient": network.gradient,
+        "next_theta": moment.trace.next_state[0],
+    }
+
+
 def add_matrices(frame: Frame, moment: Moment, shown: tuple[str, ...], every: bool) -> None:
     """Between narrow layers each matrix is exact; of a wider one, only a narrow layer's biases."""
-    network = moment.trace.network
-    flat = {"theta": network.theta}
+    network, flat = moment.trace.network, _flat_matrices(moment)
     if "gradient" in shown:
-        flat["gradient"] = network.gradient
         frame.header["gradient_rms"] = [float(rms(x.gradient)) for x in network.layers]
-    if every and "accumulate" in shown:
-        flat["accumulated"] = network.accumulated
-    if every and "update" in shown:
-        flat["next_theta"] = moment.trace.next_state[0]
-    for name, vector in flat.items():
-        for number, matrix in enumerate(network.architecture.matrices(vector), 1):
+    results = [
+        name for phase, name in RESULTS.items() if phase in shown and (every or name == "gradient")
+    ]
+    for name in "theta", *results:
+        for number, matrix in enumerate(network.architecture.matrices(flat[name]), 1):
             if len(matrix) <= NARROW:
                 frame.add(f"{name}.{number}", matrix if is_narrow(matrix) else matrix[:, :1])
 
 
 def add_matrix_pictures(
-    frame: Frame, network: Backprop, name: str, image_side: int | None, first_unit: int
+    frame: Frame, moment: Moment, name: str, image_side: int | None, first_unit: int
 ) -> None:
-    """Each wide Θ or gradient as a small picture, from evenly spaced rows and columns.
+    """Each wide matrix of that name as a small picture, from evenly spaced rows and columns.
 
     Where the inputs are an image, so is each first-layer unit's row: `TILES` of those are sent.
     """
     frame.header["pictures"] = {"of": name, "first_unit": first_unit}
-    for number, layer in enumerate(network.layers, 1):
-        weights = getattr(layer, name)[:, 1:]
+    matrices = moment.trace.network.architecture.matrices(_flat_matrices(moment)[name])
+    for number, matrix in enumerate(matrices, 1):
+        weights = matrix[:, 1:]
         if number == 1 and image_side:
             tiles = weights[first_unit : first_unit + TILES].reshape(-1, image_side, image_side)
             reach = np.abs(tiles).max(axis=(1, 2), keepdims=True)
             frame.add("picture.1", signed_bytes(tiles, np.where(reach > 0, reach, 1)))
-        elif not is_narrow(layer.theta):
+        elif not is_narrow(matrix):
             rows, columns = (ceil(size / PICTURE_SIDE) for size in weights.shape)
             sample = weights[::rows, ::columns]
             frame.add(f"picture.{number}", signed_bytes(sample, 3 * float(rms(sample)) or 1))

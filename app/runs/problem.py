@@ -1,5 +1,6 @@
 """Turns a spec into something to train: fills in its defaults and refuses what has no meaning."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from app.data.dataset import Dataset, training_size
-from app.data.inline import are_probabilities
+from app.data.inline import are_probabilities, suit_targets
 from app.data.tables.table import TableFinder, no_tables
 from app.engine.initialisers import initial_theta
 from app.engine.layer import Architecture, Array, all_finite
@@ -19,8 +20,8 @@ from app.engine.randomness import Purpose, stream
 from app.engine.trainer import Trainer, initial_state
 from app.runs.errors import RefusedError
 from app.runs.limits import Limits
-from app.runs.sources import Source, source_of
-from app.runs.spec import BatchSize, NetworkSpec, Spec
+from app.runs.sources import source_of
+from app.runs.spec import BatchSize, InlineData, Model, NetworkSpec, Spec
 
 DEFAULTS: dict[str, Any] = {"hidden": [4, 4], "batch_size": 10, "learning_rate": 0.1}
 # A linear output's delta has no bound, so it takes smaller steps.
@@ -44,6 +45,15 @@ class Tuning:
         return min(self.batch_size, training_examples)
 
 
+def _settings(model: Model, prefix: str) -> Iterator[tuple[str, str, Any, Any]]:
+    """The path, name, value and default of each field, at any depth."""
+    for name, value in model:
+        if isinstance(value, Model):
+            yield from _settings(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, name, value, type(model).model_fields[name].default
+
+
 @dataclass(frozen=True)
 class Problem:
     spec: Spec
@@ -54,6 +64,16 @@ class Problem:
     tuning: Tuning
     shuffle: bool
     limits: Limits
+    usual: Mapping[str, Any]
+    """The defaults that depend on the data, by their fields' names."""
+
+    def unusual(self) -> list[str]:
+        """The paths of the settings that are not what this data gets when they are left out."""
+        return [
+            path
+            for path, name, value, default in _settings(self.spec, "")
+            if value != self.usual.get(name, default)
+        ]
 
     @property
     def arrays(self) -> tuple[Array, Array]:
@@ -106,30 +126,30 @@ def _hidden_activations(network: NetworkSpec, layers: int) -> list[str]:
     return network.activation
 
 
-def _output_and_loss(spec: Spec, dataset: Dataset) -> tuple[str, str]:
-    output, loss, y = spec.network.output, spec.training.loss, dataset.y
-    probabilities = are_probabilities(y)
-    if output is None:
-        if dataset.task == "classes":
-            output = "softmax"
-        elif loss == "log" or np.isin(y, (0, 1)).all():
-            output = "sigmoid"
-        else:
-            output = "tanh" if dataset.task == "binary" else "linear"
-    loss = loss or ("log" if output in LOG_LOSSES and probabilities else "half_squared")
+def _usual_output(dataset: Dataset, loss: str | None) -> str:
+    if dataset.task == "classes":
+        return "softmax"
+    if loss == "log" or np.isin(dataset.y, (0, 1)).all():
+        return "sigmoid"
+    return "tanh" if dataset.task == "binary" else "linear"
 
+
+def _usual_loss(output: str, y: Array) -> str:
+    return "log" if output in LOG_LOSSES and are_probabilities(y) else "half_squared"
+
+
+def _check_loss(loss: str, output: str, y: Array) -> None:
     if output == "softmax" and y.shape[1] == 1:
         raise RefusedError("network.output", "softmax over one unit is always 1; use sigmoid")
     if loss == "log" and output not in LOG_LOSSES:
         cause = f"log loss needs a probability, which a {output} output is not; use a squared loss"
         raise RefusedError("training.loss", cause)
-    if loss == "log" and not probabilities:
+    if loss == "log" and not are_probabilities(y):
         cause = "log loss needs targets between 0 and 1; use a squared loss"
         raise RefusedError("training.loss", cause)
     if loss == "log" and output == "softmax" and np.abs(y.sum(axis=1) - 1).max() > 1e-9:
         cause = "softmax with log loss needs each row of y to add up to 1; use sigmoid"
         raise RefusedError("network.output", cause)
-    return output, loss
 
 
 def _check_mistakes(ids: list[str], architecture: Architecture, objective: Objective) -> None:
@@ -138,26 +158,24 @@ def _check_mistakes(ids: list[str], architecture: Architecture, objective: Objec
             raise RefusedError("training.mistakes", f"{name} needs {MISTAKES[name].need.words}")
 
 
-def _load(source: Source, precision: str) -> Dataset:
-    dataset = source.load()
+def _check_size(dataset: Dataset, precision: str) -> None:
     if not all_finite(dataset.arrays(precision)):
         raise RefusedError("data", f"its numbers are too large for {precision}")
     for values in dataset.coordinates, dataset.target_scale.undo(dataset.y):
         if not max(float(values.max()), -float(values.min())) <= LARGEST_VALUE:
             raise RefusedError("data", "its numbers are too large; rescale them to below 1e150")
-    return dataset
 
 
 @np.errstate(all="ignore")
 def resolve(spec: Spec, limits: Limits, tables: TableFinder = no_tables) -> Problem:
     source = source_of(spec.data, limits, tables)
     network, training = spec.network, spec.training
-    defaults = DEFAULTS | dict(source.defaults)
+    usual = DEFAULTS | dict(source.defaults)
     hidden = network.hidden
     if hidden is None:
-        hidden = [len(m) for m in network.theta[:-1]] if network.theta else defaults["hidden"]
-    batch_size = training.batch_size or defaults["batch_size"]
-    tuning = Tuning(defaults["learning_rate"], batch_size, training.l2, training.l1)
+        hidden = [len(m) for m in network.theta[:-1]] if network.theta else usual["hidden"]
+    batch_size = training.batch_size or usual["batch_size"]
+    tuning = Tuning(usual["learning_rate"], batch_size, training.l2, training.l1)
 
     shape = Architecture((source.inputs, *hidden, source.outputs), (), network.biases)
     train = training_size(source.examples, source.data.test_fraction or 0)
@@ -166,12 +184,19 @@ def resolve(spec: Spec, limits: Limits, tables: TableFinder = no_tables) -> Prob
     _check_theta(network, shape)
     activations = _hidden_activations(network, len(hidden))
 
-    dataset = _load(source, training.precision)
-    output, loss = _output_and_loss(spec, dataset)
-    if training.learning_rate is not None:
-        tuning = replace(tuning, learning_rate=training.learning_rate)
-    elif output == "linear":
-        tuning = replace(tuning, learning_rate=LINEAR_OUTPUT_RATE)
+    dataset = source.load()
+    usual["output"] = _usual_output(dataset, training.loss)
+    output = network.output or usual["output"]
+    if isinstance(source.data, InlineData):
+        dataset = suit_targets(dataset, output, bool(source.data.scale_fractions))
+    _check_size(dataset, training.precision)
+    usual["loss"] = _usual_loss(output, dataset.y)
+    loss = training.loss or usual["loss"]
+    _check_loss(loss, output, dataset.y)
+    if output == "linear":
+        usual["learning_rate"] = LINEAR_OUTPUT_RATE
+    rate = usual["learning_rate"] if training.learning_rate is None else training.learning_rate
+    tuning = replace(tuning, learning_rate=rate)
     architecture = replace(shape, activations=(*activations, output))
     objective = Objective(loss, dataset.train, training.l2, training.l1, training.reduction)
     _check_mistakes(training.mistakes, architecture, objective)
@@ -188,4 +213,5 @@ def resolve(spec: Spec, limits: Limits, tables: TableFinder = no_tables) -> Prob
         tuning,
         source.shuffle,
         limits,
+        usual,
     )

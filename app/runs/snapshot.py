@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from app.data.tables.table import TableFinder, no_tables
 from app.engine.layer import Array
@@ -16,14 +16,15 @@ from app.runs.limits import Limits
 from app.runs.phases import WHOLE, phases
 from app.runs.problem import resolve
 from app.runs.run import Run
-from app.runs.spec import Model, Spec
+from app.runs.spec import Model, Spec, as_first_released
 
 MOST_RECORDS = 40_000
 
 
 class Snapshot(Model):
     version: Literal[1] = 1
-    spec: Spec
+    spec: Annotated[Spec, AfterValidator(as_first_released)]
+    """With every default filled in, so a field is missing only if it is newer than the snapshot."""
     edits: Annotated[list[Edit], Field(max_length=MOST_EDITS)] = []
     step: Index
     phase: str = WHOLE

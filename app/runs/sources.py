@@ -81,7 +81,8 @@ def _inline(data: InlineData) -> Source:
         return inline_dataset(x, y, data.standardise, data.test_fraction, data.seed)
 
     shape = len(data.x), len(data.x[0]), len(data.y[0])
-    return Source(data, *shape, data.shuffle, {"batch_size": "full"}, load)
+    filled = data.model_copy(update={"scale_fractions": data.scale_fractions is not False})
+    return Source(filled, *shape, data.shuffle, {"batch_size": "full"}, load)
 
 
 def _target(data: UploadData, table: Table) -> tuple[Column, TargetTask]:

@@ -111,6 +111,9 @@ class InlineData(Model):
     y: Matrix
     """A row for each example, with a column for each output."""
     standardise: bool = False
+    scale_fractions: bool | None = None
+    """Whether `standardise` reaches a linear output's targets when all lie between 0 and 1.
+    It does, unless this is false."""
     shuffle: bool = False
     test_fraction: Fraction = 0
     seed: Seed = 0
@@ -182,3 +185,10 @@ class Spec(Model):
     training: TrainingSpec = TrainingSpec()
     seed: Seed = 0
     """Fixes the starting weights and the shuffling."""
+
+
+def as_first_released(spec: Spec) -> Spec:
+    """What the spec meant to release 0.1.0, which had no `scale_fractions` and never did."""
+    if not isinstance(spec.data, InlineData) or spec.data.scale_fractions is not None:
+        return spec
+    return spec.model_copy(update={"data": spec.data.model_copy(update={"scale_fractions": False})})

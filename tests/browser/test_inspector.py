@@ -139,6 +139,8 @@ def test_a_typed_starting_weight_is_in_the_link(visit):
         "Theta1 = [0.4, 0.1; 0.3, 0.2];",
         "np.array([[0.4,\n 0.1],\n [.3, 2e-1]], dtype=float32)",
         r"\begin{bmatrix} 0.4 & 0.1 \\ 0.3 & 0.2 \end{bmatrix}",
+        r"$W^{(1)} = \begin{bmatrix} 0.4 & 0.1 \\ 0.3 & 0.2 \end{bmatrix}$",
+        r"\[ W^{[1]} = \left[\begin{array}{rr} 0.4 & 0.1 \\ 0.3 & 0.2 \end{array}\right] \]",
     ],
 )
 def test_a_homework_problem_as_people_paste_it(visit, matrix):
@@ -175,3 +177,10 @@ def test_a_notice_points_at_its_neurons(visit):
     expect(lab.page.locator(".neuron.flagged")).to_have_count(3)
     lab.page.locator(".notice").first.click()
     expect(lab.page.locator(".histogram")).to_have_count(4)
+
+
+def test_frozen_biases_say_so(visit):
+    lab = visit("biases=frozen")
+    expect(lab.page.locator("#diagram-footer")).to_contain_text("Biases frozen")
+    lab.go_to("Gradient")
+    expect(lab.neuron(2, 0).get_by_test_id("bias")).to_have_text("frozen")

@@ -20,29 +20,15 @@ def table(separator=";"):
     return "\r\n".join(lines)
 
 
-def choose_file(lab, name, data):
-    with lab.page.expect_file_chooser() as chooser:
-        lab.example("Open a file…")
-    chooser.value.set_files({"name": name, "mimeType": "", "buffer": data})
-
-
-def export(lab, label):
-    lab.press("Export")
-    with lab.page.expect_download() as download:
-        lab.page.locator("#export").get_by_role("button", name=label).click()
-    lab.page.keyboard.press("Escape")
-    return download.value.path().read_bytes()
-
-
 def train_on_table(lab):
-    choose_file(lab, "trees.csv", table().encode("cp1252"))
+    lab.choose_file("trees.csv", table().encode("cp1252"))
     lab.press("Train on this")
     expect(lab.page).to_have_url(re.compile("upload="))
 
 
 def test_a_messy_table_is_previewed_corrected_and_learned(visit):
     lab = visit("pace=1000")
-    choose_file(lab, "trees.csv", table().encode("cp1252"))
+    lab.choose_file("trees.csv", table().encode("cp1252"))
     dialog = lab.page.locator("#upload")
     expect(dialog).to_contain_text("80 rows, 5 columns")
     expect(lab.field("Separator")).to_have_value(";")
@@ -81,18 +67,18 @@ def test_a_table_can_be_pasted_or_dropped(visit):
 def test_a_damaged_file_is_explained_and_the_run_is_kept(visit):
     lab = visit("unit=epoch")
     lab.press("Step")
-    choose_file(lab, "run.json", b'{"hello": 1}')
+    lab.choose_file("run.json", b'{"hello": 1}')
     expect(lab.page.get_by_role("alert")).to_contain_text("not a run saved by Backprop Lab")
     expect(lab.epoch).to_have_text("1")
 
 
-@pytest.mark.parametrize(("second", "outputs"), [("Blue", 1), ("Pink", 3)])
-def test_drawn_points_are_learned_and_keep_their_colours(visit, second, outputs):
+@pytest.mark.parametrize(("others", "outputs"), [("Blue", 1), ("Pink", 1), ("Blue Pink", 3)])
+def test_drawn_points_are_learned_with_no_empty_class(visit, others, outputs):
     lab = visit("pace=1000")
     lab.page.get_by_role("button", name="Data set:").click()
     lab.page.get_by_role("button", name="Draw points").click()
     pad = lab.page.locator("#sketch .pad").bounding_box()
-    for colour, y in [("Orange", 60), (second, 250)]:
+    for colour, y in zip(["Orange", *others.split()], [60, 190, 320], strict=False):
         lab.press(colour)
         lab.page.mouse.move(pad["x"] + 30, pad["y"] + y)
         lab.page.mouse.down()
@@ -115,7 +101,7 @@ def test_a_link_and_a_run_file_open_this_exact_moment(visit):
     # The title changes at once, but the working comes from the server.
     expect(lab.page.locator("#inspector-body [data-quantity=z]")).to_be_attached()
     working = lab.page.locator("#inspector-body").text_content()
-    saved = export(lab, "Save this run")
+    saved = lab.export("Save this run")
     lab.press("Share", "Make a short link")
     link = lab.field("Link to this moment").input_value().partition("#")[2]
 
@@ -130,7 +116,7 @@ def test_a_link_and_a_run_file_open_this_exact_moment(visit):
     expect_moment(visit(link))
     with Server() as elsewhere:
         other = visit(at=elsewhere)
-        choose_file(other, "run.json", saved)
+        other.choose_file("run.json", saved)
         expect_moment(other)
 
 
@@ -139,13 +125,17 @@ def test_a_rest_run_opens_in_the_lab(visit, http):
     expect(visit(run["lab_url"].partition("#")[2]).epoch).to_have_text("12")
 
 
-def test_exported_weights_load_back(visit):
-    lab = visit("hidden=3&pace=1000")
+@pytest.mark.parametrize(
+    ("label", "name"), [("Weights for NumPy", "w.npz"), ("Weights for MATLAB", "w.mat")]
+)
+def test_weights_load_back_once_their_activations_are_named(visit, label, name):
+    lab, other = visit("hidden=3,3&activation=relu&pace=1000"), visit("biases=none")
     lab.play_to(20)
-    for label, name in [("Weights for NumPy", "w.npz"), ("Weights for MATLAB", "w.mat")]:
-        other = visit()
-        choose_file(other, name, export(lab, label))
-        expect(other.page.get_by_test_id("train-loss")).to_have_text(lab.text("train-loss"))
+    other.choose_file(name, lab.export(label))
+    expect(other.button("Load the weights")).to_be_disabled()
+    other.page.locator("#weights").get_by_label("Activation of layer 2").select_option("relu")
+    other.press("Load the weights")
+    expect(other.page.get_by_test_id("train-loss")).to_have_text(lab.text("train-loss"))
 
 
 def test_names_stay_text_in_pictures_scripts_and_latex(visit):
@@ -153,11 +143,11 @@ def test_names_stay_text_in_pictures_scripts_and_latex(visit):
     train_on_table(lab)
     lab.go_to("Update")
     for panel in ("Diagram", "Boundary", "Loss curve"):
-        picture = export(lab, f"{panel} as SVG").decode()
+        picture = lab.export(f"{panel} as SVG").decode()
         assert "<script" not in picture
         assert "<text" in picture
-        assert export(lab, f"{panel} as PNG").startswith(b"\x89PNG")
-    compile(export(lab, "NumPy script"), "script", "exec")
+        assert lab.export(f"{panel} as PNG").startswith(b"\x89PNG")
+    compile(lab.export("NumPy script"), "script", "exec")
     lab.press("Export")
     lab.page.get_by_role("button", name="Worked solution").click()
     expect(lab.page.locator("#solution [data-quantity=next]")).to_have_count(2 * 6 + 3)
@@ -214,3 +204,27 @@ def test_points_can_be_drawn_with_the_keyboard(visit):
         ["class-1", "translate(4.5 -0.5) scale(0.11)"],
     ]
     expect(lab.button("Train on these")).to_be_enabled()
+
+
+@pytest.mark.parametrize("leave", ["Escape", "Close"])
+def test_a_dialog_that_is_left_with_typing_in_it_stays_closed(visit, leave):
+    lab = visit("data=xor")
+    lab.press("Try many")
+    lab.page.get_by_role("button", name="Try learning rates").click()
+    expect(lab.page.locator(".outcomes button")).to_have_count(12, timeout=30_000)
+    lab.field("Epochs for each run").fill("7")
+    lab.page.keyboard.press(leave) if leave == "Escape" else lab.press(leave)
+    lab.press("Step")
+    expect(lab.page.locator("#sweep")).to_be_hidden()
+
+
+def test_another_target_keeps_the_test_share_and_the_unticked_inputs(visit):
+    lab = visit()
+    train_on_table(lab)
+    lab.type("Test share", "0.4")
+    lab.page.get_by_role("button", name="Inputs:").click()
+    lab.page.locator("#inputs").get_by_label(NASTY).uncheck()
+    expect(lab.page).not_to_have_url(re.compile("alert"))
+    lab.field("Target").select_option("site")
+    lab.expect_settings(target="site", test=0.4)
+    assert "alert" not in lab.page.url

@@ -1,10 +1,12 @@
+import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 from app.data.builtin import BUILTINS
-from tests.support.runs import problem_of
+from tests.support.page import assert_prints
+from tests.support.runs import ROOT, problem_of
 
 
 def test_every_setting_is_in_the_address_and_survives_a_reload(visit):
@@ -50,10 +52,9 @@ def test_layers_and_neurons_are_added_and_removed_in_place(visit):
 def test_every_data_set_can_be_chosen_after_any_other(visit):
     lab = visit()
     for name, entry in [*BUILTINS.items(), ("circle", BUILTINS["circle"])]:
-        lab.page.get_by_role("button", name="Data set:").click()
-        lab.page.locator("#sets").get_by_role("button", name=entry.label, exact=True).click()
+        lab.choose_data(entry.label)
         expect(lab.page).to_have_url(re.compile(f"data={name}&"))
-    assert lab.page.url == visit().page.url
+    assert lab.page.url == visit().page.url + "&chosen=none"
 
 
 @pytest.mark.parametrize(
@@ -61,7 +62,8 @@ def test_every_data_set_can_be_chosen_after_any_other(visit):
     [
         ("Hidden layers", "5000", "Hidden layers: 5,000 is past this server's limit"),
         ("Learning rate α", "fast", "“fast” is not a number"),
-        ("Examples", "1,000", "“1,000” is not a number"),
+        ("Learning rate α", "1,000", "does “1,000” mean 1000 or 1.000?"),
+        ("Example number", "501", "Example: choose one from 1 to 500"),
         ("Test share", "25", "Test share: Input should be less than 1"),
     ],
 )
@@ -139,3 +141,20 @@ def test_every_neuron_shows_its_numbers_however_it_is_arranged(visit, hidden):
     lab.go_to("Gradient")
     for part in (".a", ".bias", ".delta"):
         expect(lab.neuron(2, 2).locator(part)).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("address", ["", "data=penguins", "hidden=4,4,4,4,4&mistakes=missing_average"])
+def test_the_boundary_is_there_in_a_short_window(visit, address):
+    lab = visit(f"{address}&pace=1000", width=1280, height=560)
+    lab.play_to(5)
+    for height in 560, 585, 612, 640, 550:
+        lab.page.set_viewport_size({"width": 1280, "height": height})
+        expect(lab.page.locator("#plane")).to_be_in_viewport(ratio=1)
+        assert lab.page.locator("#plane").bounding_box()["height"] > 160
+
+
+def test_an_address_of_the_first_release_keeps_its_unscaled_targets(visit):
+    stored = json.loads((ROOT / "tests/releases/0.1.0/fractions.json").read_text())
+    x, y = (json.dumps(stored["snapshot"]["spec"]["data"][name]) for name in "xy")
+    lab = visit(f"x={x}&y={y}&standardise=1&hidden=2&precision=float64")
+    assert_prints(lab.text("train-loss"), stored["first_loss"])

@@ -188,3 +188,10 @@ def test_a_histogram_of_one_value_has_a_width(value):
     drawn = histogram(np.full(5, value))
     assert drawn.low < drawn.high
     assert max(drawn.counts) == 5
+
+
+@pytest.mark.parametrize("activation", ["tanh", "sigmoid", "relu"])
+@pytest.mark.parametrize("epochs", [0, 1])
+def test_zero_weights_with_no_twin_are_not_called_vanishing(activation, epochs):
+    network = {"hidden": [1], "init": "zeros", "activation": activation}
+    assert list(notices({"data": {"builtin": "xor"}, "network": network}, epochs)) == ["zero"]

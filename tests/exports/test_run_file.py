@@ -48,7 +48,7 @@ def test_a_run_opens_without_a_store_and_goes_on_with_the_same_bits(make, table)
     [
         ({"version": 2, "more": 1}, "newer Backprop Lab"),
         ({"format": "other"}, "not a run saved by"),
-        ({"view": {"a": "x" * 10_000}}, "at most 8,192"),
+        ({"view": {"a": "x" * 70_000}}, "at most 65,536"),
         ({"view": {"a": float("nan")}}, "view"),
     ],
 )

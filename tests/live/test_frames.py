@@ -98,3 +98,12 @@ def test_an_example_outside_the_batch_suffers_the_mistake_too(client):
         client.do("open", spec={"training": {"mistakes": mistakes}}, view={"example": 400})
         deltas.append(client.do("seek", phase="all")["arrays"]["delta.2"])
     assert np.array_equal(deltas[0], -deltas[1])
+
+
+def test_pictures_of_wide_layers_show_each_phase_its_own_result(client):
+    client.do("open", spec={"network": {"hidden": [20]}, "training": {"l2": 50}})
+    phases = ["accumulate", "gradient", "update", "cost"]
+    frames = [client.do("seek", phase=phase) for phase in phases]
+    shown = [frame["pictures"]["of"] for frame in frames]
+    assert shown == ["accumulated", "gradient", "next_theta", "theta"]
+    assert len({frame["arrays"]["picture.1"].tobytes() for frame in frames}) == 4

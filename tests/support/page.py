@@ -1,5 +1,6 @@
 """The lab page as a test drives it."""
 
+import re
 from decimal import Decimal
 
 from playwright.sync_api import expect
@@ -52,6 +53,28 @@ class Lab:
         self.page.locator("#examples .item").filter(
             has=self.page.get_by_text(label, exact=True)
         ).click()
+
+    def choose_data(self, label):
+        self.page.get_by_role("button", name="Data set:").click()
+        self.page.locator("#sets").get_by_role("button", name=label, exact=True).click()
+        expect(self.button(f"Data set: {label}")).to_be_visible()
+
+    def choose_file(self, name, data):
+        with self.page.expect_file_chooser() as chooser:
+            self.example("Open a file…")
+        chooser.value.set_files({"name": name, "mimeType": "", "buffer": data})
+
+    def export(self, label):
+        self.press("Export")
+        with self.page.expect_download() as download:
+            self.page.locator("#export").get_by_role("button", name=label).click()
+        self.page.keyboard.press("Escape")
+        return download.value.path().read_bytes()
+
+    def expect_settings(self, **settings):
+        """By their names in the address."""
+        for name, text in settings.items():
+            expect(self.page).to_have_url(re.compile(f"[#&]{name}={re.escape(str(text))}(&|$)"))
 
     def neuron(self, layer, unit):
         return self.page.locator(f'[data-neuron="{layer}.{unit}"]')

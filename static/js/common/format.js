@@ -54,12 +54,3 @@ export function percent(share) {
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-/** A typed number, with either kind of minus or decimal mark; else NaN. @param {string} text */
-export function typedNumber(text) {
-  const plain = text.trim().replace(MINUS, "-");
-  // "1,000" could be one or a thousand.
-  if (plain === "" || /^-?[1-9]\d{0,2},\d{3}$/.test(plain)) return Number.NaN;
-  const value = Number(plain.replace(",", "."));
-  return Number.isFinite(value) ? value : Number.NaN;
-}

@@ -1,12 +1,16 @@
 /** Reads a matrix as people paste one: from a spreadsheet, NumPy, MATLAB, LaTeX or a textbook. */
 
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
-const WRAPPING =
-  /^[^=[(]*=|\\(begin|end)\{\w+\}|,\s*dtype=[\w.]+|[\w.]*(array|tensor|matrix)\(|[()]/g;
+/** A name such as Theta1 or W^{(1)}, up to its equals sign. */
+const NAME = /^(?:[^=[(]|\(\w+\)|\[\w+\])*=/;
+/** LaTeX's environments, with an array's list of columns, and its brackets and dollar signs. */
+const LATEX =
+  /\\begin\{array\}\{[^}]*\}|\\(begin|end)\{[\w*]+\}|\\(left|right)\S|(?<!\\)\\[[\]]|\$/g;
+const CODE = /,\s*dtype=[\w.]+|[\w.]*(array|tensor|matrix)\(|[()]/g;
 
 /** Throws, naming the cause, if it is not a rectangle of numbers. @param {string} text */
 export function readMatrix(text) {
-  let plain = text.replace(WRAPPING, "").replace(/[−–]/g, "-");
+  let plain = text.replace(LATEX, "").replace(NAME, "").replace(CODE, "").replace(/[−–]/g, "-");
   // With blanks between the numbers and none after any comma, a comma is a decimal mark.
   if (/\d[ \t]+-?\d/.test(plain) && !/[.[]|,\s/.test(plain)) plain = plain.replaceAll(",", ".");
   // NumPy wraps a long row over several lines, so its brackets alone say where rows end.

@@ -66,11 +66,19 @@ export function textBox(label, value, enter, { numeric = false, placeholder = ""
   const finish = (event) => {
     if (unfinished.delete(control(event))) enter(control(event).value);
   };
+  /** Escape gives up the typing, which would otherwise be entered as its dialog closed. @param {KeyboardEvent} event */
+  const abandon = (event) => {
+    if (event.key === "Escape" && unfinished.delete(control(event))) refresh(control(event));
+  };
   return html`<input aria-label=${label} autocomplete="off" spellcheck="false" ${ref(refresh)}
     inputmode=${numeric ? "numeric" : nothing} placeholder=${placeholder || nothing}
     @input=${(/** @type {Event} */ event) => unfinished.add(control(event))}
-    @change=${finish} @blur=${finish} />`;
+    @keydown=${abandon} @change=${finish} @blur=${finish} />`;
 }
+
+/** A control that names itself, under that name. @param {string} label @param {unknown} content */
+export const labelled = (label, content) =>
+  html`<div class="labelled"><span aria-hidden="true">${label}</span>${content}</div>`;
 
 /** @param {unknown} label @param {boolean} on @param {(on: boolean) => void} set */
 export const checkbox = (label, on, set, tip = "") =>
@@ -93,14 +101,15 @@ export function placeBeside(floating, anchor) {
 /**
  * A button that opens a panel.
  * @param {string} id @param {unknown} label @param {unknown} content
- * @param {{name?: string, style?: string}} [options] the button's accessible name and class
+ * @param {{name?: string, style?: string, onClose?: () => void}} [options] `name` is the button's accessible one, and `style` its class
  */
-export function menu(id, label, content, { name, style = "button" } = {}) {
+export function menu(id, label, content, { name, style = "button", onClose } = {}) {
   /** @param {ToggleEvent} event */
   const opening = (event) => {
     const panel = control(event);
     const place = () => placeBeside(panel, /** @type {Element} */ (panel.previousElementSibling));
     if (event.newState === "open") requestAnimationFrame(place);
+    else onClose?.();
   };
   return html`<button class=${style} popovertarget=${id} aria-label=${name ?? nothing}>${label}${icon("down")}</button>
     <div id=${id} class="menu" popover @beforetoggle=${opening}>${content}</div>`;
@@ -130,10 +139,13 @@ export function copyPrevious(event) {
 export const copyBox = (label, text) =>
   html`<div class="copy"><input readonly aria-label=${label} .value=${text} /><button class="button" @click=${copyPrevious}>Copy</button></div>`;
 
+/** A text box that lost the focus would enter its typing, and might move the button from under the pointer. @param {Event} event */
+const keepFocus = (event) => event.preventDefault();
+
 /** A dialog's last line: its own buttons, and one that closes it. @param {unknown} left @param {unknown} right */
 export const dialogActions = (left, right, close = "Cancel") =>
   html`<div class="actions">${left}<span></span>
-    <div class="ending"><button type="button" class="button" @click=${(/** @type {Event} */ event) => control(event).closest("dialog")?.close()}>${close}</button>${right}</div>
+    <div class="ending"><button type="button" class="button" @mousedown=${keepFocus} @click=${(/** @type {Event} */ event) => control(event).closest("dialog")?.close()}>${close}</button>${right}</div>
   </div>`;
 
 /** @param {string} text */

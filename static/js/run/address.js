@@ -35,6 +35,9 @@ export function setOptions(given) {
 export function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
   setOptions(Object.fromEntries(given));
+  // Release 0.1.0 wrote every setting that it had, and it never scaled fractions.
+  if (given.has("standardise") && given.has("precision") && !given.has("scale_fractions"))
+    given.set("scale_fractions", "0");
   const settings = [...given].filter(([name]) => !Object.hasOwn(options, name));
   const unknown = settings.find(([name]) => !Object.hasOwn(FIELDS, name));
   if (unknown) throw new Error(`there is no setting called “${unknown[0]}”`);

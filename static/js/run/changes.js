@@ -1,8 +1,11 @@
 /** What changing a setting does: to the run, and to the settings that depend on it. */
-import { catalogue } from "./catalogue.js";
-import { FIELDS, readSetting, valueIn, withValues } from "./fields.js";
+import { chosenNames, recordChosen } from "./chosen.js";
+import { readSetting, valueIn, withValues } from "./fields.js";
+import { chooseData } from "./problems.js";
 import { edit, latestSpec, refuse, restart } from "./session.js";
-import { setup } from "./state.js";
+import { frame } from "./state.js";
+
+export { chooseData };
 
 /** @typedef {Record<string, unknown>} Values */
 
@@ -12,7 +15,7 @@ const TUNABLE = ["rate", "batch", "l2", "l1"];
 /** Settings that must give way to a change, by the name of what changed. @type {Record<string, (value: any, old: (name: string) => any) => Values>} */
 const CONSEQUENCES = {
   inputs: () => ({ theta: null }),
-  task: () => ({ theta: null, output: undefined, loss: undefined, rate: undefined }),
+  standardise: () => ({ scale_fractions: undefined }),
   init: () => ({ theta: null }),
   init_scale: () => ({ theta: null }),
   hidden: (sizes, old) => {
@@ -30,19 +33,27 @@ const CONSEQUENCES = {
   },
 };
 
-/** @param {Values} values */
-export function change(values) {
+/** Says whether the server took it. @param {Values} values @param {string} [message] */
+export function change(values, message) {
   const spec = latestSpec();
-  if (Object.keys(values).every((name) => TUNABLE.includes(name))) {
-    return edit(withValues({}, values).training ?? {});
-  }
+  if (values.task) return chooseData({ ...spec.data, task: values.task });
   const old = (/** @type {string} */ name) => valueIn(spec, name);
   const implied = Object.entries(values).map(([name, value]) => CONSEQUENCES[name]?.(value, old));
   const all = Object.assign({}, ...implied, values);
   if (Array.isArray(all.activation) && new Set(all.activation).size <= 1) {
     all.activation = all.activation[0];
   }
-  return restart(withValues(spec, all));
+  const names = Object.keys(values);
+  const chosen = [
+    ...chosenNames(),
+    ...names.filter((name) => String(all[name]) !== String(old(name))),
+  ];
+  // No setting can bring back a run that has blown up: its weights are already far too large.
+  const goesOn = names.every((name) => TUNABLE.includes(name)) && !frame.peek()?.diverged;
+  const accepted = goesOn
+    ? edit(withValues({}, values).training ?? {})
+    : restart(withValues(spec, all), message);
+  return recordChosen(chosen, accepted);
 }
 
 /** @param {string} name @param {string} text */
@@ -52,28 +63,6 @@ export function changeText(name, text) {
   } catch (error) {
     refuse(/** @type {Error} */ (error));
   }
-}
-
-/** Keeps the learner's choices, apart from those that suited only the old data. @param {Record<string, unknown>} data */
-export function chooseData(data) {
-  const spec = latestSpec();
-  const [from, to] = [catalogue.data[spec.data?.builtin], catalogue.data[String(data.builtin)]];
-  /** @type {Values} */
-  const unset = { theta: undefined };
-  if (!from || !to || setup.peek()?.task !== to.task) {
-    Object.assign(unset, { output: undefined, loss: undefined, rate: undefined });
-  }
-  const suited = Object.keys({ ...(from?.defaults ?? { batch_size: 0 }), ...to?.defaults });
-  for (const [name, { path }] of Object.entries(FIELDS)) {
-    if (suited.includes(path.split(".")[1])) unset[name] = undefined;
-  }
-  const alike = from && to && !from.rows && !to.rows;
-  const sameInputs =
-    alike && String(Object.keys(from.features)) === String(Object.keys(to.features));
-  const kept = alike
-    ? { ...spec.data, features: sameInputs ? spec.data?.features : undefined }
-    : {};
-  return restart({ ...withValues(spec, unset), data: { ...kept, ...data } });
 }
 
 /** Rewrites the hidden layers as a list of {units, activation}. @param {(layers: {units: number, activation: string}[]) => unknown} rewrite */

@@ -1,5 +1,5 @@
 /** The settings of a spec: where each is kept, what it is called, and how it is written as text. */
-import { typedNumber } from "../common/format.js";
+import { typedCount, typedNumber } from "../common/typed-number.js";
 import { catalogue } from "./catalogue.js";
 
 /**
@@ -9,19 +9,13 @@ import { catalogue } from "./catalogue.js";
  */
 
 /** @param {string} text */
-function number(text) {
-  const value = typedNumber(text);
-  if (Number.isNaN(value)) throw new Error(`“${text}” is not a number such as 0.5 or 1000`);
-  return value;
-}
-
-/** @param {string} text */
 const words = (text) => text.split(/[\s,;]+/).filter(Boolean);
 
 /** @type {Record<string, Codec>} */
 const AS = {
   word: { read: String, write: String },
-  number: { read: number, write: String },
+  number: { read: typedNumber, write: String },
+  count: { read: typedCount, write: String },
   flag: { read: (text) => text === "1", write: (on) => (on ? "1" : "0") },
   json: { read: JSON.parse, write: JSON.stringify },
   names: {
@@ -30,11 +24,14 @@ const AS = {
   },
   layers: {
     read: (text) =>
-      text.trim() === "none" ? [] : words(text.replaceAll(/(?<=\d)-/g, " ")).map(number),
+      text.trim() === "none" ? [] : words(text.replaceAll(/(?<=\d)-/g, " ")).map(typedCount),
     write: (sizes) => sizes.join(",") || "none",
   },
   oneOrEach: { read: (text) => (text.includes(",") ? words(text) : text), write: String },
-  batch: { read: (text) => (/^\s*full\s*$/i.test(text) ? "full" : number(text)), write: String },
+  batch: {
+    read: (text) => (/^\s*full\s*$/i.test(text) ? "full" : typedCount(text)),
+    write: String,
+  },
 };
 
 /** @param {string} path @param {string} label @param {Codec} codec @returns {Field} */
@@ -56,7 +53,7 @@ export const FIELDS = {
     { classes: "A class", regression: "A number" },
     "Whether the target's values are names of classes, or amounts.",
   ),
-  size: typed("data.size", "Examples", AS.number, "How many, test examples included."),
+  size: typed("data.size", "Examples", AS.count, "How many, test examples included."),
   noise: typed("data.noise", "Noise", AS.number, "Random jitter, from 0 (none) to 1."),
   test: typed(
     "data.test_fraction",
@@ -73,7 +70,7 @@ export const FIELDS = {
   data_seed: typed(
     "data.seed",
     "Data seed",
-    AS.number,
+    AS.count,
     "Fixes the points, and which are for testing.",
   ),
   x: typed("data.x", "Inputs x", AS.json),
@@ -84,6 +81,7 @@ export const FIELDS = {
     AS.flag,
     "Shift and scale each column to a mean of 0 and a spread of 1.",
   ),
+  scale_fractions: typed("data.scale_fractions", "Scaling of the targets", AS.flag),
   shuffle: typed(
     "data.shuffle",
     "Shuffle",
@@ -125,7 +123,7 @@ export const FIELDS = {
     "Frozen biases are used but never updated; with none, they are held at 0.",
   ),
   theta: typed("network.theta", "Weights", AS.json),
-  seed: typed("seed", "Seed", AS.number, "Fixes the starting weights and the shuffling."),
+  seed: typed("seed", "Seed", AS.count, "Fixes the starting weights and the shuffling."),
   loss: chosen("training.loss", "Loss", choices.loss, "How one example's error is measured."),
   optimizer: chosen(
     "training.optimizer",

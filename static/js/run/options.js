@@ -15,6 +15,7 @@ export const DEFAULT_OPTIONS = {
   tab: "working",
   language: "numpy",
   hide: "",
+  chosen: "",
 };
 
 /** @typedef {keyof typeof DEFAULT_OPTIONS} OptionName */

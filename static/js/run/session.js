@@ -4,7 +4,17 @@ import { get } from "../common/http.js";
 import { complain, dismiss, say, toast } from "../common/toast.js";
 import { addressOf, readAddress, setOptions } from "./address.js";
 import { inPageWords } from "./fields.js";
-import { borrowed, drawing, followed, hovered, options, pointed, subject } from "./options.js";
+import {
+  added,
+  borrowed,
+  drawing,
+  followed,
+  hovered,
+  options,
+  pointed,
+  subject,
+  unfolded,
+} from "./options.js";
 import { connect, Disconnected, link, request, socketQuery } from "./socket.js";
 import { frame, own, playing, setup, spec } from "./state.js";
 import { play, report, seek, sharedView, view } from "./transport.js";
@@ -33,7 +43,7 @@ export function refuse(error) {
   refusals.value++;
 }
 
-/** @returns {Promise<object>} */
+/** @returns {Promise<import("./types.js").Snapshot>} */
 export const takeSnapshot = async () => (await request({ type: "snapshot" })).snapshot;
 
 export async function save() {
@@ -73,16 +83,14 @@ async function open(source, kept) {
   }
 }
 
-/** @param {object} snapshot */
-const reopen = (snapshot) => open({ snapshot }, {}).catch(refuse);
-
 /** Does something that discards work, and offers that work back. @param {boolean} loses @param {string} message @param {() => Promise<unknown>} act */
 async function undoably(loses, message, act) {
-  const old = loses ? takeSnapshot().catch(() => null) : null;
+  const old = loses ? thisMoment().catch(() => null) : null;
   try {
     await act();
-    const snapshot = await old;
-    if (snapshot) say({ text: message, action: { label: "Undo", run: () => reopen(snapshot) } });
+    const moment = await old;
+    const run = () => moment && enter(moment).catch(refuse);
+    if (moment) say({ text: message, action: { label: "Undo", run } });
     else if (toast.peek()?.error) dismiss();
     return true;
   } catch (error) {
@@ -104,17 +112,20 @@ export function restart(next, message = "Training has started over.") {
 
 /**
  * A snapshot, with what was on screen when it was taken.
- * @typedef {{snapshot: object, view?: {options?: Record<string, string>} & Partial<typeof view.value>}} Moment
+ * @typedef {{snapshot: import("./types.js").Snapshot, view?: {options?: Record<string, string>} & Partial<typeof view.value>}} Moment
  */
 
 /** @returns {Promise<Required<Moment>>} */
 export async function thisMoment(hide = options.hide.peek()) {
-  const { example, axes, subject: inspected } = view.peek();
+  const { example, axes, subject: inspected, drawing: drawn, unfold, added: terms } = view.peek();
   const texts = Object.entries(options).map(([name, option]) => [name, option.peek()]);
   const seen = {
     example,
     axes,
     subject: inspected,
+    drawing: drawn,
+    unfold,
+    added: terms,
     options: { ...Object.fromEntries(texts), hide },
   };
   return { snapshot: await takeSnapshot(), view: seen };
@@ -123,23 +134,30 @@ export async function thisMoment(hide = options.hide.peek()) {
 /** @param {Moment} moment */
 export async function enter({ snapshot, view: seen = {} }) {
   await open({ snapshot }, seen);
-  if (seen.options) setOptions(seen.options);
+  batch(() => {
+    // The snapshot's settings were chosen elsewhere, so this page's list of choices is not theirs.
+    if (seen.options) setOptions(seen.options);
+    else options.chosen.value = "";
+    unfolded.value = seen.unfold ?? false;
+    added.value = seen.added ?? 1;
+  });
 }
 
 /** @param {Moment} moment @param {string} message */
 export const openMoment = (moment, message) =>
   undoably(Boolean(frame.peek()?.furthest), message, () => enter(moment));
 
-/** Changes the run from this step on. @param {import("./types.js").Change} change */
+/** Changes the run from this step on, and says whether the server took it. @param {import("./types.js").Change} change */
 export async function edit(change) {
   const [now, old, { weights: _, ...settings }] = [frame.peek(), latestSpec(), change];
   const mine = { ...old, training: { ...old.training, ...settings } };
   asked = mine;
   const rewound = Boolean(now && now.furthest > now.progress);
-  await undoably(rewound, "What came after this step has been dropped.", () =>
+  const accepted = await undoably(rewound, "What came after this step has been dropped.", () =>
     Promise.all([request({ type: "edit", change }), save()]),
   );
   if (asked === mine) asked = null;
+  return accepted;
 }
 
 export const reset = () => restart(latestSpec());

@@ -9,7 +9,8 @@ import { decode, rowsOf } from "./wire.js";
  * @typedef {FieldInfo & {levels: Tensor}} Field
  */
 
-const NO_IMAGES = { of: "theta", first_unit: 0, arrays: /** @type {Frame["arrays"]} */ ({}) };
+/** @type {NonNullable<Frame["pictures"]> & Pick<Frame, "arrays">} */
+const NO_IMAGES = { of: "theta", first_unit: 0, arrays: {} };
 
 export const setup = signal(/** @type {Setup | null} */ (null));
 export const frame = signal(/** @type {Frame | null} */ (null));

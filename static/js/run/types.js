@@ -4,7 +4,9 @@
  * @typedef {Record<string, any>} Section
  * @typedef {{data?: Section, network?: Section, training?: Section, seed?: number}} Spec
  * @typedef {Required<Spec>} ResolvedSpec
+ * @typedef {{spec: ResolvedSpec, step: number}} Snapshot The page passes the rest on unread.
  * @typedef {{learning_rate: number, batch_size: number | "full", l2: number, l1: number}} Tuning
+ * @typedef {"theta" | "accumulated" | "gradient" | "next_theta"} Matrix
  * @typedef {{layer: number, unit: number}} Neuron The input is layer 1; units count from 0.
  * @typedef {{kind: "neuron" | "weight" | "cost", layer: number, unit: number, column: number}} Subject
  * @typedef {{q: string, layer?: number, unit?: number | string, column?: number | string, example?: number}} Quantity
@@ -20,6 +22,7 @@
  *
  * @typedef {object} Setup
  * @property {ResolvedSpec} spec
+ * @property {string[]} unusual the paths of the settings that are not this data's defaults
  * @property {number[]} sizes
  * @property {string[]} activations
  * @property {number} parameters
@@ -67,7 +70,7 @@
  * @property {number} [curve_from]
  * @property {{axes: number[], ranges: number[][]}} [plane]
  * @property {FieldInfo} [field]
- * @property {{of: string, first_unit: number}} [pictures]
+ * @property {{of: Matrix, first_unit: number}} [pictures]
  * @property {Record<string, string>} [borrowed] the options of the lab that this frame is from, if not this one
  * @property {Inspected} [inspected]
  * @property {{text: string, phase: string | null}[]} [code]

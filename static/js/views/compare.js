@@ -1,16 +1,22 @@
 /** Pins a run, so that the next one can be seen beside it. */
 import { html, nothing } from "../../vendor/lit.js";
-import { computed, signal } from "../../vendor/signals.js";
+import { computed, effect, signal } from "../../vendor/signals.js";
 import { show } from "../common/dom.js";
 import { percent, significant } from "../common/format.js";
-import { FIELDS, valueIn } from "../run/fields.js";
-import { offered } from "../run/options.js";
-import { curve, field, frame, plane, setup, spec, twin } from "../run/state.js";
+import { differences } from "../run/differences.js";
+import { activity, offered } from "../run/options.js";
+import { curve, edits, field, frame, plane, setup, twin } from "../run/state.js";
 import { paintRegions } from "./boundary/regions.js";
 
-/** @import {Frame, Spec} from "../run/types.js"; @import {Field} from "../run/state.js" */
+/** @import {Frame} from "../run/types.js"; @import {Field} from "../run/state.js" */
 
 const held = signal(/** @type {ReturnType<typeof capture> | null} */ (null));
+
+/** @param {number} last a step */
+const courseUpTo = (last) => ({
+  start: setup.value?.spec ?? {},
+  edits: edits.value.filter(({ step }) => step <= last),
+});
 
 /** @param {{now: Frame, curve: number[][], field: Field | null}} run @param {HTMLCanvasElement} canvas */
 function capture({ now, curve: rows, field: shown }, canvas) {
@@ -18,7 +24,7 @@ function capture({ now, curve: rows, field: shown }, canvas) {
   const here = [now.progress, now.train_loss, now.test_loss ?? 0, now.penalty];
   return {
     now,
-    spec: spec.value ?? {},
+    course: courseUpTo(now.step),
     curve: [...rows.filter(([epoch]) => epoch < now.progress), here],
     plane: plane.value,
     field: shown,
@@ -32,29 +38,16 @@ const twinPicture = document.createElement("canvas");
 /** The run that is shown beside this one: the correct one if this has a mistake, else any pinned. */
 export const pinned = computed(() => (twin.value ? capture(twin.value, twinPicture) : held.value));
 
-/** Each setting that differs, in words. @param {Spec} before @param {Spec} after */
-function differences(before, after) {
-  return Object.entries(FIELDS).flatMap(([name, { label, codec, choices, tip }]) => {
-    const [old, fresh] = [before, after].map((each) => {
-      const value = valueIn(each, name);
-      return value === undefined || value === null
-        ? "none"
-        : (choices?.[value] ?? codec.write(value));
-    });
-    if (old === fresh) return [];
-    return [tip ? `${label} ${old} → ${fresh}` : `${label} changed`];
-  });
-}
-
 function summary() {
   const other = pinned.value;
-  if (!other || !spec.value) return nothing;
+  if (!other) return nothing;
   const { epoch, test_accuracy: accuracy, train_loss: loss } = other.now;
   const score = accuracy === null ? `loss ${significant(loss)}` : `test ${percent(accuracy)}`;
   const title = twin.value ? "The correct run:" : `Pinned at epoch ${epoch},`;
   const changed = twin.value
     ? "The same start, without the mistake."
-    : differences(other.spec, spec.value).join("; ") || "Now change one thing, and play.";
+    : differences(other.course, courseUpTo(Infinity)).join("; ") ||
+      "Now change one thing, and play.";
   return html`<div class="pinned">
     ${other.picture ?? nothing}
     <p><b><i class="key"></i>${title} ${score}</b>
@@ -72,6 +65,11 @@ function toggle() {
 }
 
 export function startCompare() {
+  // Each step of a lesson sets its own scene.
+  effect(() => {
+    void activity.value;
+    held.value = null;
+  });
   show("pin", toggle);
   show("pinned", summary);
 }

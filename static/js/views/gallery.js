@@ -1,10 +1,10 @@
 /** In place of the boundary: the confusion matrix, the worst mistakes, and a pad to draw on. */
 import { html, nothing, ref } from "../../vendor/lit.js";
-import { signal } from "../../vendor/signals.js";
+import { effect, signal } from "../../vendor/signals.js";
 import { palette, picture, shade } from "../common/colours.js";
 import { show } from "../common/dom.js";
 import { segmented } from "../common/widgets.js";
-import { follow } from "../run/options.js";
+import { drawing, follow } from "../run/options.js";
 import { latest, plane, setup } from "../run/state.js";
 import { rowsOf } from "../run/wire.js";
 import { padView } from "./pad.js";
@@ -62,4 +62,10 @@ function gallery() {
   return [tabs, confusion(scored.arrays.confusion, run.outputs), mistakes(scored, run)];
 }
 
-export const startGallery = () => show("gallery", gallery);
+export function startGallery() {
+  // A link or a file may bring a drawing with it.
+  effect(() => {
+    if (drawing.value) tab.value = "draw";
+  });
+  show("gallery", gallery);
+}

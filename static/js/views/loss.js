@@ -12,6 +12,8 @@ import { seek } from "../run/transport.js";
 import { pinned } from "./compare.js";
 
 const SHORTEST_AXIS = 10;
+// A browser has taken over a scroll well before the finger strays this far to one side.
+const SLIDE_PIXELS = 20;
 
 /** Each curve's column in a row of `curve`, and its meaning. */
 const SERIES = [
@@ -115,16 +117,29 @@ async function rewindTo(epoch) {
 }
 
 /** @param {HTMLElement} slider */
-function allowRewinding(slider) {
+function rewindByPointer(slider) {
   /** @param {PointerEvent} event */
-  const drag = (event) => {
-    if (event.type === "pointerdown" && event.button === 0)
-      slider.setPointerCapture(event.pointerId);
+  const follow = (event) => rewindTo(axes.peek()?.x.valueAt(pointerIn(event, slider).x) ?? 0);
+  // A finger may be starting to scroll the page, so it counts only once it taps or slides across.
+  let [startX, isDragging] = [0, false];
+  slider.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    slider.setPointerCapture(event.pointerId);
+    [startX, isDragging] = [event.clientX, event.pointerType === "mouse"];
+    if (isDragging) follow(event);
+  });
+  slider.addEventListener("pointermove", (event) => {
     if (!slider.hasPointerCapture(event.pointerId)) return;
-    rewindTo(axes.peek()?.x.valueAt(pointerIn(event, slider).x) ?? 0);
-  };
-  slider.addEventListener("pointerdown", drag);
-  slider.addEventListener("pointermove", drag);
+    isDragging ||= Math.abs(event.clientX - startX) > SLIDE_PIXELS;
+    if (isDragging) follow(event);
+  });
+  slider.addEventListener("pointerup", (event) => {
+    if (slider.hasPointerCapture(event.pointerId) && !isDragging) follow(event);
+  });
+}
+
+/** @param {HTMLElement} slider */
+function rewindByKeyboard(slider) {
   slider.addEventListener("keydown", (event) => {
     const { progress = 0, furthest = 0 } = frame.peek() ?? {};
     const leap = Math.max(1, Math.round(furthest / 20));
@@ -145,5 +160,6 @@ export function startLoss() {
   show("loss-options", () => checkbox("Log scale", Boolean(options.log.value), setOption("log")));
   show("loss-readout", readout);
   show("loss-chart", chart);
-  allowRewinding(byId("loss-chart"));
+  rewindByPointer(byId("loss-chart"));
+  rewindByKeyboard(byId("loss-chart"));
 }

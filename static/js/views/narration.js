@@ -56,3 +56,14 @@ export function phaseStory(frame, setup) {
   };
   return stories[kind]();
 }
+
+export const WRONG_ON_PURPOSE = "This backward pass is wrong on purpose.";
+export const WILL_NOT_ADD_UP =
+  "The formulas are the right ones. The results are the faulty code's, so some will not add up.";
+
+/** What the mistakes that are switched on do; empty if there are none. @param {Setup} setup */
+export function mistakesMade({ spec }) {
+  /** @type {string[]} */
+  const ids = spec.training.mistakes ?? [];
+  return ids.map((id) => catalogue.mistakes[id].does).join(" ");
+}

@@ -2,18 +2,16 @@
 import { html, nothing } from "../../vendor/lit.js";
 import { show } from "../common/dom.js";
 import { whole } from "../common/format.js";
-import { catalogue } from "../run/catalogue.js";
 import { change } from "../run/changes.js";
-import { withValues } from "../run/fields.js";
 import { offered } from "../run/options.js";
-import { latestSpec, restart } from "../run/session.js";
 import { link, refusal, socketQuery } from "../run/socket.js";
 import { frame, setup, tuning } from "../run/state.js";
+import { mistakesMade, WRONG_ON_PURPOSE } from "./narration.js";
 
 /** @param {import("../run/types.js").Frame} last */
 function diverged(last) {
   const rate = Number(((tuning.value?.learning_rate ?? 0) / 10).toPrecision(6));
-  const retry = html`<button class="button" @click=${() => restart(withValues(latestSpec(), { rate }))}>Start over with α = ${rate}</button>`;
+  const retry = html`<button class="button" @click=${() => change({ rate })}>Start over with α = ${rate}</button>`;
   return html`<div class="banner error" role="alert">
     <span><b>Training blew up.</b> The updates overshot further and further, until the numbers were
       too large to store. This is step ${whole(last.step)}, the last finite one. Try a smaller
@@ -42,12 +40,10 @@ function status() {
 
 /** Wrong numbers must never pass for right ones. */
 function mistake() {
-  /** @type {string[]} */
-  const ids = setup.value?.spec.training.mistakes ?? [];
-  if (!ids.length) return nothing;
-  const said = ids.map((id) => catalogue.mistakes[id].does).join(" ");
+  const said = setup.value && mistakesMade(setup.value);
+  if (!said) return nothing;
   return html`<div class="banner error" role="status">
-    <span><b>This backward pass is wrong on purpose.</b> ${said}</span>
+    <span><b>${WRONG_ON_PURPOSE}</b> ${said}</span>
     ${offered("mistakes") ? html`<button class="link" @click=${() => change({ mistakes: [] })}>Put it right</button>` : nothing}
   </div>`;
 }

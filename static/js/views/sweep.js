@@ -5,6 +5,7 @@ import { frameChart, lineChart, spanOf } from "../common/chart.js";
 import { dialogById, messageOf, range, remPixels, show } from "../common/dom.js";
 import { counted, percent, significant, tick } from "../common/format.js";
 import { call, get, post } from "../common/http.js";
+import { typedCount } from "../common/typed-number.js";
 import { dialogActions, faultLine, item, menu, textBox } from "../common/widgets.js";
 import { withValues } from "../run/fields.js";
 import { offered } from "../run/options.js";
@@ -50,7 +51,6 @@ async function start(kind, epochs) {
     if (!abort.signal.aborted) state.value = { kind, epochs, progress: 0, ...news };
   };
   tell({});
-  if (!dialog.open) dialog.showModal();
   try {
     const spec = kind === "seeds" ? withValues(latestSpec(), { theta: null }) : latestSpec();
     const { id, token } = await post("api/sweeps", { spec, epochs, grid: KINDS[kind].grid });
@@ -131,7 +131,13 @@ function view() {
   const now = state.value;
   if (!now) return nothing;
   const { kind, epochs, progress, fault, results, histories, id } = now;
-  const again = (/** @type {string} */ text) => start(kind, Number(text.replaceAll(",", "")));
+  const again = (/** @type {string} */ text) => {
+    try {
+      if (dialog.open) start(kind, typedCount(text));
+    } catch (error) {
+      state.value = { ...now, fault: `Epochs: ${messageOf(error)}` };
+    }
+  };
   return html`<div class="stack">
     <h2 tabindex="-1" autofocus>${KINDS[kind].title}</h2>
     ${results && histories ? [spread(histories, epochs), outcomes(now, results)] : fault ? nothing : html`<progress aria-label="Training" value=${progress}></progress>`}
@@ -149,7 +155,10 @@ export function sweepMenu() {
   if (!offered("sweeps")) return nothing;
   const kinds = /** @type {State["kind"][]} */ (Object.keys(KINDS));
   const items = kinds.map((kind) =>
-    item(KINDS[kind].title, KINDS[kind].about, () => start(kind, frame.peek()?.epoch || 100)),
+    item(KINDS[kind].title, KINDS[kind].about, () => {
+      start(kind, frame.peek()?.epoch || 100);
+      dialog.showModal();
+    }),
   );
   return menu("sweeps", "Try many", items, { style: "link" });
 }

@@ -3,14 +3,16 @@ import { html, nothing } from "../../vendor/lit.js";
 import { computed } from "../../vendor/signals.js";
 import { show } from "../common/dom.js";
 import { icon, segmented, select, textBox } from "../common/widgets.js";
+import { countWithin, entering } from "../run/entering.js";
 import { offered, options, setOption } from "../run/options.js";
-import { refusals, refuse, reset } from "../run/session.js";
+import { refusals, reset } from "../run/session.js";
 import { link } from "../run/socket.js";
 import { frame, phase, playing, setup } from "../run/state.js";
 import { back, PACES, pause, play, seek, step } from "../run/transport.js";
 import { phaseName } from "./narration.js";
 
 const UNITS = { phase: "Phase", batch: "Batch", epoch: "Epoch" };
+const MOST_EPOCHS = 1e12;
 const MOST_LABELLED_PHASES = 15;
 
 const ready = computed(() => link.value === "open" && setup.value !== null);
@@ -54,12 +56,9 @@ function strip() {
   });
 }
 
-/** @param {string} text */
-function setLast(text) {
-  const digits = text.replace(/[\s,]/g, "");
-  if (/^\d{0,12}$/.test(digits)) setOption("last_epoch")(digits);
-  else refuse(new Error(`Last epoch: “${text}” is not a whole number`));
-}
+const setLast = entering("Last epoch", (text) =>
+  setOption("last_epoch")(text.trim() && String(countWithin(text, 0, MOST_EPOCHS))),
+);
 
 function lastEpoch() {
   void refusals.value;

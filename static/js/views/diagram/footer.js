@@ -3,8 +3,9 @@ import { html, nothing } from "../../../vendor/lit.js";
 import { computed } from "../../../vendor/signals.js";
 import { whole } from "../../common/format.js";
 import { icon, segmented, textBox } from "../../common/widgets.js";
+import { countWithin, entering } from "../../run/entering.js";
 import { drawing, follow, followed, offered, options, setOption } from "../../run/options.js";
-import { refusals, refuse } from "../../run/session.js";
+import { refusals } from "../../run/session.js";
 import { frame, isFast, setup } from "../../run/state.js";
 import { MATRICES, shownMatrix } from "./scene.js";
 
@@ -35,17 +36,13 @@ export function footerView() {
   if (!examples) return nothing;
   /** @param {number} next */
   const go = (next) => follow((next + examples) % examples);
-  /** @param {string} text */
-  const typed = (text) => {
-    const number = Number(text.replaceAll(",", ""));
-    if (Number.isInteger(number) && number >= 1 && number <= examples) go(number - 1);
-    else refuse(new Error(`Example: choose one from 1 to ${whole(examples)}`));
-  };
+  const typed = entering("Example", (text) => go(countWithin(text, 1, examples) - 1));
   void refusals.value;
   const kinds = { theta: "Weights", gradient: "Gradients" };
   return html`
     ${offered("edges") ? segmented("Edges show", kinds, options.edges.value, setOption("edges")) : nothing}
     ${edgeKey()}
+    ${setup.value?.spec.network.biases === "frozen" ? html`<span class="aside" data-tip="They are used but never updated. Under Network, More has the setting.">Biases frozen</span>` : nothing}
     <span class="outsider" data-testid="outsider" data-tip="Its a and δ are shown, but they add nothing to this step's gradient.">${outsider.value}</span>
     ${followed.value === null && !drawing.value ? nothing : html`<button class="link" @click=${() => follow(null)}>Follow the batch</button>`}
     <div class="pager" role="group" aria-label="Example">

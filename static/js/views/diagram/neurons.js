@@ -56,13 +56,17 @@ const tabStop = computed(() => {
 function biasLabel(now, column, unit) {
   const { layer } = column;
   const matrix = now.arrays[`${shownMatrix.value}.${layer - 1}`];
-  if (!matrix || setup.value?.spec.network.biases === "none") return nothing;
+  const biases = setup.value?.spec.network.biases;
+  if (!matrix || biases === "none") return nothing;
   const [value, { bias, direction, noun }] = [entry(matrix, unit, 0), MATRICES[shownMatrix.value]];
+  const style = `bias ${direction} ${mark("weight", layer, unit)}`;
+  if (biases === "frozen" && shownMatrix.value === "gradient")
+    return html`<span class="${style} zero" data-tip="This bias is frozen, so it gets no gradient"><i>b</i> <span data-testid="bias">frozen</span></span>`;
   const tip =
     direction === "forward"
       ? "Its bias: added to its sum, whatever the inputs"
       : `Its bias's ${noun}`;
-  return html`<span class="bias ${direction} ${sign(value)} ${mark("weight", layer, unit)}" data-tip=${tip}><i>${bias}</i> <span data-testid="bias">${dotted(now, column, value, direction === "forward" ? 2 : 3)}</span></span>`;
+  return html`<span class="${style} ${sign(value)}" data-tip=${tip}><i>${bias}</i> <span data-testid="bias">${dotted(now, column, value, direction === "forward" ? 2 : 3)}</span></span>`;
 }
 
 /** @param {Frame} now @param {Setup} run @param {Column} column @param {number} unit */
@@ -119,20 +123,26 @@ function gridCaptions(column, plan) {
   );
 }
 
+/** @param {string} matrix its name in a frame @param {number} layer */
+function matrixName(matrix, layer) {
+  if (matrix === "accumulated") return symbol(matrixInto(layer, "Δ"));
+  return html`${{ gradient: "∇", next_theta: "new " }[matrix] ?? nothing}${symbol(matrixInto(layer))}`;
+}
+
 /** @param {Layout} plan */
 function matrixCaptions(plan) {
   return plan.columns.slice(1).map((to, index) => {
     const from = plan.columns[index];
     if (from.mode !== "grid" && to.mode !== "grid") return nothing;
     const { x, y, side } = matrixBox(from, to, plan);
-    const { first_unit: first, arrays } = images.value;
+    const { of, first_unit: first, arrays } = images.value;
     const [tiles, , isTiled] = arrays[`picture.${from.layer}`]?.shape ?? [];
     const size =
       isTiled && tiles < to.units
         ? `rows ${first + 1}–${first + tiles}`
         : `${to.units} × ${from.units}`;
     const fits = to.left - from.right > 5.2 * plan.rem;
-    return html`<span class="caption" .style=${at(x + side / 2, y - 0.8 * plan.rem)}>${symbol(matrixInto(to.layer))} ${fits ? html`<small>${size}</small>` : nothing}</span>`;
+    return html`<span class="caption" .style=${at(x + side / 2, y - 0.8 * plan.rem)}>${matrixName(of, to.layer)} ${fits ? html`<small>${size}</small>` : nothing}</span>`;
   });
 }
 

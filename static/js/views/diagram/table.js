@@ -14,15 +14,17 @@ const resting = computed(() => (isFast(frame.value) ? null : frame.value));
 const cell = (value) => html`<td>${value === undefined ? "not yet" : decimal(value, 4)}</td>`;
 
 /** @param {import("../../run/types.js").Frame} now @param {number} layer @param {number} units */
-function layerRows({ arrays }, layer, units) {
+function layerRows({ arrays, phase }, layer, units) {
   if (units > NARROW) {
     return html`<tr><th scope="row">${neuronName({ layer, unit: 0 })} and ${units - 1} more</th>
       <td colspan="5">Too many to list; the inspector's Display menu reaches each by number.</td></tr>`;
   }
-  const [theta, gradient] = ["theta", "gradient"].map((name) => {
-    const matrix = arrays[`${name}.${layer - 1}`];
-    return matrix && rowsOf(matrix);
-  });
+  const [theta, gradient] = [phase === "update" ? "next_theta" : "theta", "gradient"].map(
+    (name) => {
+      const matrix = arrays[`${name}.${layer - 1}`];
+      return matrix && rowsOf(matrix);
+    },
+  );
   const listed = (/** @type {number[] | undefined} */ row) =>
     html`<td>${row?.map((value) => decimal(value, 4)).join(", ") ?? "not yet"}</td>`;
   return range(units).map(
@@ -47,7 +49,7 @@ export function tableView() {
   if (!now || !run) return nothing;
   const headings = ["Neuron", "Activation", "Delta", "Bias", "Weights in", "Gradients, bias first"];
   return html`<table>
-    <caption>The network as a table</caption>
+    <caption>The network as a table${now.phase === "update" ? ", with the new weights" : nothing}${run.spec.network.biases === "frozen" ? ". Its biases are frozen" : nothing}</caption>
     <tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr>
     ${run.sizes.map((units, index) => layerRows(now, index + 1, units))}
   </table>`;

@@ -6,7 +6,7 @@ import { pointed } from "../../run/options.js";
 import { frame, images, latest, setup } from "../../run/state.js";
 import { largest } from "../../run/wire.js";
 import { gridSide } from "./layout.js";
-import { explained, flow, layout } from "./scene.js";
+import { explained, flow, layout, MATRICES } from "./scene.js";
 
 /** @import {Column} from "./layout.js" */
 
@@ -85,7 +85,7 @@ function drawMatrix(context, from, to, plan) {
 
   const weights = images.value.arrays[`picture.${from.layer}`];
   if (!weights) return;
-  const ramp = images.value.of === "theta" ? forwardRamp : backwardRamp;
+  const ramp = MATRICES[images.value.of].direction === "forward" ? forwardRamp : backwardRamp;
   const { x, y, side } = matrixBox(from, to, plan);
   if (weights.shape.length === 2) {
     picture(weights.shape[1], weights.shape[0], (i) => ramp[127 + weights.data[i]], scratch);

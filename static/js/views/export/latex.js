@@ -89,11 +89,11 @@ function rowTex({ name, symbols, lines = [], value = 0 }) {
   return `  ${tokenTex(name)} &= ${steps.map(wrapped).join(" \\\\*\n  &= ")}`;
 }
 
-/** @param {string} introduction already LaTeX @param {{title: string, rows: Row[]}[]} sections */
+/** @param {string[]} introduction paragraphs of LaTeX @param {{title: string, rows: Row[]}[]} sections */
 export function solutionTex(introduction, sections) {
   const parts = sections.map(
     ({ title, rows }) =>
       `\\subsection*{${verbatim(title)}}\n\\begin{align*}\n${rows.map(rowTex).join(" \\\\[1ex]\n")}\n\\end{align*}`,
   );
-  return `% Needs \\usepackage{amsmath}\n\\allowdisplaybreaks\n${[introduction, ...parts].join("\n\n")}\n`;
+  return `% Needs \\usepackage{amsmath}\n\\allowdisplaybreaks\n${[...introduction, ...parts].join("\n\n")}\n`;
 }

@@ -1,5 +1,9 @@
 /** A panel as an SVG or PNG file, with its fonts. */
+
+import { css, palette } from "../../common/colours.js";
 import { byId } from "../../common/dom.js";
+import { setup } from "../../run/state.js";
+import { WRONG_ON_PURPOSE } from "../narration.js";
 import { shape, traceChildren } from "./tracing.js";
 
 const PNG_SCALE = 3;
@@ -30,11 +34,13 @@ export async function pictureOf(panel, format) {
     document.querySelector(PANELS[/** @type {keyof typeof PANELS} */ (panel)])
   );
   const box = root.getBoundingClientRect();
+  // A picture leaves the page's banner behind, so it has to carry the warning itself.
+  const isWrong = Boolean(setup.peek()?.spec.training.mistakes);
   const [x, y, width, height] = [
     box.x - MARGIN,
     box.y - MARGIN,
     box.width + 2 * MARGIN,
-    box.height + 2 * MARGIN,
+    box.height + (isWrong ? 4 : 2) * MARGIN,
   ];
   const paper = shape("rect", {
     x,
@@ -49,8 +55,15 @@ export async function pictureOf(panel, format) {
     viewBox: `${x} ${y} ${width} ${height}`,
     "font-family": '"Lab Sans", Arial, sans-serif',
   };
+  const line = {
+    x: box.x,
+    y: box.bottom + 2 * MARGIN,
+    fill: css(palette.value.red),
+    "font-size": 13,
+  };
+  const warnings = isWrong ? [shape("text", line, WRONG_ON_PURPOSE)] : [];
   const markup = new XMLSerializer().serializeToString(
-    shape("svg", attributes, paper, ...traceChildren(root)),
+    shape("svg", attributes, paper, ...traceChildren(root), ...warnings),
   );
   // Added as text: even a detached style element would break this page's security policy.
   const drawing = new Blob([markup.replace(/<\/svg>$/, `<style>${fonts}</style></svg>`)], {

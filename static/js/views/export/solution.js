@@ -8,7 +8,7 @@ import { quantity, symbol } from "../../run/notation.js";
 import { takeSnapshot } from "../../run/session.js";
 import { frame, setup } from "../../run/state.js";
 import { equationView } from "../inspector/working.js";
-import { phaseName } from "../narration.js";
+import { mistakesMade, phaseName, WILL_NOT_ADD_UP, WRONG_ON_PURPOSE } from "../narration.js";
 import { nameTex, solutionTex, verbatim } from "./latex.js";
 
 /** @typedef {{step: number, example: number, rows: import("../../run/types.js").Row[]}} Solution */
@@ -31,15 +31,19 @@ function view() {
     rows: worked.rows.filter((row) => row.phase === phase),
   }));
   const opening = `Step ${worked.step} of a ${run.sizes.join("-")} network, following example ${worked.example + 1}.`;
+  const mistakes = mistakesMade(run);
+  const warning = mistakes && `${WRONG_ON_PURPOSE} ${mistakes} ${WILL_NOT_ADD_UP}`;
   const inputs = run.inputs.map((text, unit) => ({ text, name: quantity("a", 1, unit) }));
   const legend = run.standardised ? "The inputs, standardised:" : "The inputs:";
   const latex = () => {
     const names = inputs.map(({ text, name }) => `$${nameTex(name)}$ is ${verbatim(text)}`);
-    return html`<textarea readonly rows="18" aria-label="LaTeX" .value=${solutionTex(`${opening} ${legend} ${names.join("; ")}.`, sections)}></textarea>
+    const paragraphs = [`${opening} ${legend} ${names.join("; ")}.`, verbatim(warning)];
+    return html`<textarea readonly rows="18" aria-label="LaTeX" .value=${solutionTex(paragraphs.filter(Boolean), sections)}></textarea>
       <button class="button" @click=${copyPrevious}>Copy</button>`;
   };
   const page = () => html`<article tabindex="0" aria-label="The working"><div>
     <p>${opening} ${legend} ${inputs.map(({ text, name }, i) => html`${i ? "; " : ""}${symbol(name)} is ${text}`)}.</p>
+    ${warning ? html`<p class="fault">${warning}</p>` : nothing}
     ${sections.map(({ title, rows }) => html`<h3>${title}</h3><div class=${title === "Input" ? "given" : ""}>${rows.map((row) => equationView(row))}</div>`)}
   </div></article>`;
   const choose = (/** @type {string} */ name) => {

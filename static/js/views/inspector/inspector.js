@@ -3,6 +3,7 @@ import { html, keyed, nothing } from "../../../vendor/lit.js";
 import { computed, effect, signal } from "../../../vendor/signals.js";
 import { byId, range, show } from "../../common/dom.js";
 import { icon, menu, segmented, select, textBox } from "../../common/widgets.js";
+import { countWithin, entering } from "../../run/entering.js";
 import { layerTitle } from "../../run/notation.js";
 import {
   borrowed,
@@ -13,7 +14,6 @@ import {
   setOption,
   subject,
 } from "../../run/options.js";
-import { refuse } from "../../run/session.js";
 import { frame, latest, phase, setup } from "../../run/state.js";
 import { explained } from "../diagram/scene.js";
 import { phaseName, phaseStory } from "../narration.js";
@@ -67,26 +67,22 @@ function finder(sizes) {
     unit: 0,
     column: 0,
   };
-  /** @param {string} text @param {number} least @param {number} most @param {(value: number) => void} go */
-  const within = (text, least, most, go) => {
-    const value = Number(text);
-    if (Number.isInteger(value) && value >= least && value <= most) go(value);
-    else refuse(new Error(`Choose a number from ${least} to ${most}.`));
-  };
   const layers = sizes.map((_, i) => [
     String(i + 1),
     Object.values(layerTitle(i + 1, sizes.length)).join(" · "),
   ]);
   const toLayer = (/** @type {string} */ text) =>
     inspect({ kind: "neuron", layer: Number(text), unit: 0, column: 0 });
-  const toUnit = (/** @type {string} */ text) =>
-    within(text, 1, sizes[layer - 1], (n) => inspect({ kind, layer, unit: n - 1, column }));
-  const toSource = (/** @type {string} */ text) =>
-    text.trim()
-      ? within(text, 0, sizes[layer - 2], (n) =>
-          inspect({ kind: "weight", layer, unit, column: n }),
-        )
-      : inspect({ kind: "neuron", layer, unit, column: 0 });
+  const toUnit = entering("Neuron", (text) =>
+    inspect({ kind, layer, unit: countWithin(text, 1, sizes[layer - 1]) - 1, column }),
+  );
+  const toSource = entering("Weight from", (text) =>
+    inspect(
+      text.trim()
+        ? { kind: "weight", layer, unit, column: countWithin(text, 0, sizes[layer - 2]) }
+        : { kind: "neuron", layer, unit, column: 0 },
+    ),
+  );
   return html`<h3>Inspect by number</h3>
     <div class="row"><span>Layer</span>${select("Layer to inspect", layers, String(layer), toLayer)}</div>
     <div class="row"><span>Neuron</span>${textBox("Neuron to inspect", String(unit + 1), toUnit, { numeric: true })}</div>

@@ -152,8 +152,12 @@ export function matricesView(now, run) {
       ],
       outerProducts(now),
     )}
-    ${section(["gradient", "update"], "Gradient and update", [
-      likeTheta(now, "gradient", (name) => html`∂${symbol({ base: "J" })}/∂${name}`),
-      likeTheta(now, "next", (name) => html`new ${name}`),
-    ])}`;
+    ${section(
+      ["gradient", "update"],
+      `Gradient and update${run.spec.network.biases === "trained" ? "" : ": the biases are not trained"}`,
+      [
+        likeTheta(now, "gradient", (name) => html`∂${symbol({ base: "J" })}/∂${name}`),
+        likeTheta(now, "next", (name) => html`new ${name}`),
+      ],
+    )}`;
 }

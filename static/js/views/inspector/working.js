@@ -2,14 +2,15 @@
 import { html, nothing, ref } from "../../../vendor/lit.js";
 import { batch } from "../../../vendor/signals.js";
 import { byId, sizeOf } from "../../common/dom.js";
-import { typedNumber } from "../../common/format.js";
+import { typedNumber } from "../../common/typed-number.js";
 import { textBox } from "../../common/widgets.js";
+import { entering } from "../../run/entering.js";
 import { symbol } from "../../run/notation.js";
 import { follow, inspect, offered, pointed, unfolded } from "../../run/options.js";
-import { edit, refusals, refuse } from "../../run/session.js";
+import { edit, refusals } from "../../run/session.js";
 import { phase, setup } from "../../run/state.js";
 import { seek } from "../../run/transport.js";
-import { phaseName } from "../narration.js";
+import { phaseName, WILL_NOT_ADD_UP } from "../narration.js";
 import { figureText, meaningOf, namesOf, originOf, printed } from "./quantities.js";
 
 /** @import {Figure, Quantity, Row, Subject, Token} from "../../run/types.js" */
@@ -80,12 +81,9 @@ function lineView(tokens) {
 /** @param {Row} row @param {Subject} thing */
 function weightBox({ value = 0 }, { layer, unit, column }) {
   void refusals.value;
-  /** @param {string} text */
-  const enter = (text) => {
-    const typed = typedNumber(text);
-    if (Number.isNaN(typed)) refuse(new Error(`“${text}” is not a number such as 0.5`));
-    else edit({ weights: [{ matrix: layer - 2, row: unit, column, value: typed }] });
-  };
+  const enter = entering("Weight", (text) =>
+    edit({ weights: [{ matrix: layer - 2, row: unit, column, value: typedNumber(text) }] }),
+  );
   return html`${textBox("Value of this weight", printed(value), enter)} <small>Type a value to change it.</small>`;
 }
 
@@ -132,7 +130,7 @@ export const equationView = (row, ending = result(row)) =>
 export function workingView(rows, thing) {
   const first = rows.find((row) => row.phase === phase.value) ?? rows[0];
   const warning = setup.value?.spec.training.mistakes
-    ? html`<p class="fault">The formulas are the right ones. The results are the faulty code's, so some will not add up.</p>`
+    ? html`<p class="fault">${WILL_NOT_ADD_UP}</p>`
     : nothing;
   // Rows move when their numbers arrive, and when they wrap at another width.
   const known = rows.filter((row) => row.value !== undefined).length;

@@ -3,17 +3,8 @@ import { messageOf } from "../../common/dom.js";
 import { upload } from "../../common/http.js";
 import { complain } from "../../common/toast.js";
 import { catalogue } from "../../run/catalogue.js";
-import { withValues } from "../../run/fields.js";
 import { offered } from "../../run/options.js";
-import { latestSpec, openMoment, restart } from "../../run/session.js";
-
-/** @param {number[][][]} theta */
-function loadWeights(theta) {
-  const { activation } = latestSpec().network ?? {};
-  const fits = !Array.isArray(activation) || activation.length === theta.length - 1;
-  const values = { theta, hidden: undefined, activation: fits ? activation : activation[0] };
-  return restart(withValues(latestSpec(), values), "Loaded the weights.");
-}
+import { openMoment } from "../../run/session.js";
 
 /** @param {File} file */
 async function openFile(file) {
@@ -27,7 +18,7 @@ async function openFile(file) {
     if (/\.(npz|mat)$/i.test(file.name)) {
       // The same formats hold weights or data, and the table's preview explains what is neither.
       const weights = await upload("api/imports/weights", file).catch(() => null);
-      if (weights) return await loadWeights(weights.theta);
+      if (weights) return (await import("./weights.js")).askAboutWeights(file.name, weights.theta);
     }
     return await (await import("./upload.js")).previewTable(file);
   } catch (error) {

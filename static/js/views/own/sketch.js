@@ -1,16 +1,18 @@
 /** A plane on which to place one's own points. */
-import { html, svg } from "../../../vendor/lit.js";
+import { html, nothing, svg } from "../../../vendor/lit.js";
 import { signal } from "../../../vendor/signals.js";
 import { clamp, control, dialogById, pointerIn, range, show } from "../../common/dom.js";
 import { counted, decimal } from "../../common/format.js";
 import { dialogActions, segmented } from "../../common/widgets.js";
-import { chooseData } from "../../run/changes.js";
+import { chooseData } from "../../run/problems.js";
 import { SHAPES } from "../boundary/points.js";
 
 const [REACH, SPACING, STRIDE, MOST_POINTS] = [5, 0.35, 0.5, 600];
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+/** @type {Record<string, string>} */
 const TOOLS = { 0: "Orange", 1: "Blue", 2: "Pink", erase: "Erase" };
+const PINK = 2;
 const dialog = dialogById("sketch");
 const points = signal(/** @type {{x: number, y: number, label: number}[]} */ ([]));
 const tool = signal("0");
@@ -47,11 +49,19 @@ function onKey(event) {
   event.preventDefault();
 }
 
+/** The colour that pink points take when there are only two classes, or else null. */
+function colourForPink() {
+  const used = new Set(points.value.map(({ label }) => label));
+  return used.size === 2 && used.has(PINK) ? Number(used.has(0)) : null;
+}
+
 async function train() {
-  // A class has its colour by its number, so pink is always the third of three.
-  const hasPink = points.value.some(({ label }) => label === 2);
+  // A class has its colour by its number, and two classes are always numbered 0 and 1.
+  const pink = colourForPink() ?? PINK;
+  points.value = points.value.map((p) => (p.label === PINK ? { ...p, label: pink } : p));
+  const hasThree = points.value.some(({ label }) => label === PINK);
   const target = (/** @type {number} */ label) =>
-    hasPink ? range(3).map((k) => Number(k === label)) : [label];
+    hasThree ? range(3).map((k) => Number(k === label)) : [label];
   const data = {
     x: points.value.map(({ x, y }) => [x, y]),
     y: points.value.map(({ label }) => target(label)),
@@ -63,7 +73,7 @@ async function train() {
 
 function view() {
   const hasClasses = new Set(points.value.map(({ label }) => label)).size > 1;
-  const [x, y] = pen.value;
+  const [[x, y], pink] = [pen.value, colourForPink()];
   const choose = (/** @type {string} */ name) => {
     tool.value = name;
   };
@@ -80,6 +90,7 @@ function view() {
       <circle class="pen" cx=${x} cy=${-y} r=${SPACING} />
     </svg>
     <p id="sketch-keys" class="aside" role="status">Arrow keys move; Space draws at (${decimal(x, 1)}, ${decimal(y, 1)}).</p>
+    ${pink === null ? nothing : html`<p class="aside">With only two classes, the pink points will turn ${TOOLS[pink].toLowerCase()}.</p>`}
     ${dialogActions(
       html`<button class="link" @click=${clear}>Clear</button>`,
       html`<button class="button primary" ?disabled=${!hasClasses} @click=${train}>Train on these</button>`,

@@ -6,8 +6,9 @@ import { get } from "../../common/http.js";
 import { complain } from "../../common/toast.js";
 import { checkbox, closeMenu, item, menu, select } from "../../common/widgets.js";
 import { catalogue } from "../../run/catalogue.js";
-import { change, chooseData } from "../../run/changes.js";
+import { change } from "../../run/changes.js";
 import { offered } from "../../run/options.js";
+import { chooseData } from "../../run/problems.js";
 import { spec as running } from "../../run/state.js";
 import { chooseFile } from "../own/files.js";
 import { row } from "./rows.js";
@@ -35,12 +36,21 @@ export function watchTable() {
 
 /** @param {ResolvedSpec} spec */
 export function targetChooser({ data }) {
-  const names = table.value?.columns.filter(({ task }) => task).map(({ name }) => [name, name]);
-  if (!names) return nothing;
-  return row(
-    "target",
-    select("Target", names, data.target, (target) => chooseData({ upload: data.upload, target })),
-  );
+  const columns = table.value?.columns;
+  if (!columns) return nothing;
+  const names = columns.filter(({ task }) => task).map(({ name }) => [name, name]);
+  /** The inputs stay as they are, except that the old target may take the new one's place. @param {string} target */
+  const choose = (target) => {
+    const inputs = columns
+      .filter(
+        ({ name, reason }) => data.features.includes(name) || (name === data.target && !reason),
+      )
+      .map(({ name }) => name)
+      .filter((name) => name !== target);
+    const task = columns.find(({ name }) => name === target)?.task;
+    chooseData({ upload: data.upload, target, task, features: inputs.length ? inputs : undefined });
+  };
+  return row("target", select("Target", names, data.target, choose));
 }
 
 /** @param {import("../../run/catalogue.js").DataSet} set */

@@ -1,0 +1,39 @@
+/**
+ * Remembers which settings the person chose. Those go with them to the next problem, while
+ * whatever an example or a data set chose goes away with it.
+ */
+import { FIELDS, valueIn } from "./fields.js";
+import { offered, options } from "./options.js";
+import { setup } from "./state.js";
+
+/** The names of the settings that the person chose. */
+export function chosenNames() {
+  const [listed, names] = [options.chosen.peek(), Object.keys(FIELDS)];
+  if (listed) return names.filter((name) => listed.split(",").includes(name));
+  // A link or a file may not say. Then whatever is unusual for its data was somebody's choice.
+  return names.filter((name) => setup.peek()?.unusual.includes(FIELDS[name].path));
+}
+
+/**
+ * Records those as the person's choices, unless the server refuses the change that made them so.
+ * @param {string[]} names @param {Promise<boolean>} accepted
+ */
+export async function recordChosen(names, accepted) {
+  const before = options.chosen.peek();
+  options.chosen.value = [...new Set(names)].sort().join(",") || "none";
+  if (!(await accepted)) options.chosen.value = before;
+  return accepted;
+}
+
+/**
+ * The settings that stay when the problem changes. One that a lesson or a teacher has hidden
+ * stays as well, since the person could not put it back.
+ * @param {import("./types.js").Spec} spec
+ * @returns {Record<string, any>}
+ */
+export function carriedSettings(spec) {
+  const chosen = chosenNames();
+  const stays = (/** @type {string} */ name) => chosen.includes(name) || !offered(name);
+  const names = Object.keys(FIELDS).filter((name) => FIELDS[name].tip && stays(name));
+  return Object.fromEntries(names.map((name) => [name, valueIn(spec, name)]));
+}

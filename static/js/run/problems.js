@@ -1,0 +1,76 @@
+/** Moving to another problem: other data, an example, or numbers that were typed in. */
+import { catalogue } from "./catalogue.js";
+import { carriedSettings, chosenNames, recordChosen } from "./chosen.js";
+import { FIELDS, withValues } from "./fields.js";
+import { DEFAULT_OPTIONS, options } from "./options.js";
+import { latestSpec, restart } from "./session.js";
+import { setup } from "./state.js";
+
+/** @import {Section, Spec} from "./types.js" */
+
+/** @param {string} name */
+const isOfData = (name) => FIELDS[name].path.startsWith("data.");
+
+/** The options that the example on screen brought with it, such as its decimal places. */
+function presetOptions() {
+  const rows = String(latestSpec().data?.x);
+  const preset = Object.values(catalogue.presets).find(
+    ({ spec }) => spec.data?.x && String(spec.data.x) === rows,
+  );
+  return Object.entries(preset?.options ?? {});
+}
+
+/**
+ * Says whether the server took it.
+ * @param {Spec} spec @param {string[]} chosen the settings in it that the person chose
+ * @param {string} [message]
+ */
+export async function openProblem(spec, chosen, message) {
+  const brought = presetOptions();
+  if (!(await recordChosen(chosen, restart(spec, message)))) return false;
+  for (const [name, text] of brought) {
+    const usual = DEFAULT_OPTIONS[/** @type {keyof typeof DEFAULT_OPTIONS} */ (name)];
+    if (options[name].peek() === text) options[name].value = usual;
+  }
+  return true;
+}
+
+/** @param {import("./catalogue.js").Preset} preset */
+export async function openPreset({ spec, label, options: suited }) {
+  if (!(await openProblem(spec, [], `Opened ${label}.`))) return;
+  for (const [name, text] of Object.entries(suited)) options[name].value = text;
+}
+
+/** The person's settings of the network and its training, which suit any data. */
+export function ownSettings() {
+  const carried = Object.entries(carriedSettings(latestSpec()));
+  return Object.fromEntries(carried.filter(([name]) => !isOfData(name)));
+}
+
+/** The person's settings of the data, where the next data has the same ones. @param {Section} data */
+function dataSettings(data) {
+  const spec = latestSpec();
+  const { size, noise, test, data_seed, inputs } = carriedSettings(spec);
+  if (data.upload && data.upload === spec.data?.upload)
+    return { test: spec.data?.test_fraction, data_seed: spec.data?.seed };
+  const [from, to] = [catalogue.data[spec.data?.builtin], catalogue.data[data.builtin]];
+  if (!from || !to || from.rows || to.rows) return {};
+  const sameInputs = String(Object.keys(from.features)) === String(Object.keys(to.features));
+  return { size, noise, test, data_seed, inputs: sameInputs ? inputs : undefined };
+}
+
+/** Says whether the server took it. @param {Section} data */
+export function chooseData(data) {
+  /** @type {Record<string, unknown>} */
+  const values = { ...ownSettings(), ...dataSettings(data) };
+  const toNumbers = (data.task ?? catalogue.data[data.builtin]?.task) === "regression";
+  const sameKind = toNumbers === (setup.peek()?.task === "regression");
+  // Softmax and log loss are the defaults wherever they are possible, and refused elsewhere.
+  if (!sameKind || values.output === "softmax") values.output = undefined;
+  if (values.loss === "log") values.loss = undefined;
+  // An activation for each layer makes sense only with those layers.
+  if (Array.isArray(values.activation)) values.hidden = latestSpec().network?.hidden;
+  const spec = withValues({}, values);
+  const chosen = chosenNames().filter((name) => values[name] !== undefined);
+  return openProblem({ ...spec, data: { ...spec.data, ...data } }, chosen);
+}
