@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
+from app.data.tables.columns import MeaningOfNA
 from app.data.tables.reading import ReadOptions
 from app.jobs.files import describe_stored, read_upload
 from app.web.access import Token, Writer
@@ -43,6 +44,7 @@ class Uploaded(Description):
     decimal: str | None
     header_row: int | None
     sheet: str | None
+    na: MeaningOfNA | None
     sheets: list[str]
     notes: list[str]
 
@@ -56,10 +58,11 @@ async def upload_table(
     header_row: Annotated[int | None, Query(ge=0, description="From 1; 0 for none")] = None,
     decimal: Literal[".", ","] | None = None,
     sheet: str | None = None,
+    na: Annotated[MeaningOfNA | None, Query(description="What NA means among words")] = None,
     preview: Annotated[bool, Query(description="Read it, but do not store it")] = False,
 ) -> Uploaded:
-    """Reads CSV, TSV, blank-aligned text, xlsx, .npz or .mat. The options correct the reading."""
-    options = ReadOptions(separator=separator, header_row=header_row, sheet=sheet, decimal=decimal)
+    """Reads CSV, TSV, aligned text, ARFF, xlsx, .npz or .mat. The options correct the reading."""
+    options = ReadOptions(separator, header_row, sheet, decimal, na)
     read = partial(read_upload, await file.read(), file.filename or "", options, shared.limits)
     description, payload = await shared.pool.run(partial(read, pack=not preview))
     if preview:

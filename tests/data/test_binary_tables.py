@@ -90,6 +90,21 @@ def test_a_workbook_is_read_from_the_sheet_with_the_table():
         read(BOOK, sheet="Sheet1")
 
 
+def test_a_strict_open_xml_workbook_is_read():
+    usual, strict = b"schemas.openxmlformats.org/%s/2006/", b"purl.oclc.org/ooxml/%s/"
+    with (
+        zipfile.ZipFile(io.BytesIO(BOOK)) as old,
+        zipfile.ZipFile(file := io.BytesIO(), "w") as new,
+    ):
+        for name in old.namelist():
+            xml = old.read(name).replace(b"<workbook ", b'<workbook conformance="strict" ')
+            xml = xml.replace(b"<workbookPr ", b'<workbookPr dateCompatibility="0" ')
+            for part in b"spreadsheetml", b"officeDocument", b"drawingml":
+                xml = xml.replace(usual % part, strict % part)
+            new.writestr(name, xml)
+    assert read(file.getvalue()).table == CLEAN
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [

@@ -59,7 +59,7 @@ QUIRKS = {
     "savetxt": "# " + CLEAN.replace(",,", ",nan,").replace(",", " "),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
-    "UTF-16 with no mark": CLEAN.encode("utf-16-le"),
+    "UTF-32": CLEAN.encode("utf-32"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "decomposed accents": CLEAN.replace("ö", "o\u0308"),
     "CRLF": CLEAN.replace("\n", "\r\n"),
@@ -143,6 +143,153 @@ def test_the_header_is_found(text, names, rows):
     assert (list(table.by_name), table.rows) == (names, rows)
 
 
+@pytest.mark.parametrize(
+    ("encoding", "labels"),
+    [("utf-8", "✓✗"), ("utf-8", "éè"), ("utf-8", "猫犬"), ("cp1252", "éè"), ("cp1252", "€£")],
+)
+def test_short_labels_are_decoded(encoding, labels):
+    text = "x,y,ok\n1,2,{0}\n3,4,{1}\n5,6,{0}\n7,8,{1}\n".format(*labels)
+    assert cells(read(text.encode(encoding)))["ok"] == [*labels, *labels]
+
+
+TEAMS = ["31,red,yes", "45,blue,no", "28,red,no", "52,blue,yes"]
+PEOPLE = ["Ann,31,1.7,yes", "Bo,45,1.8,no", "Cy,28,1.6,no", "Di,52,1.9,yes"]
+LANDS = ["Peru,5.1,3,1,no", "Mali,4.2,8,1,no", "Oman,9.5,7,8,yes"]
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("age,team,renewed", ["unknown,red,yes", *TEAMS]),
+        ("age,team,renewed", ["unknown,green,maybe", *TEAMS]),
+        ("age,team,renewed", [*TEAMS, "unknown,red,yes"]),
+        ("age,team,renewed", [*TEAMS, "unknown,green,maybe"]),
+        ("age,team,renewed", [*TEAMS, ",red,"]),
+        ("age,team,yes", TEAMS),
+        (None, ["unknown,red,yes", *TEAMS]),
+        (None, [",,yes", *TEAMS]),
+        (None, ["NA,green,", *TEAMS]),
+        ("name,age,height,ok", [*PEOPLE, "Ed,,,"]),
+        ("name,age,height,ok", [*PEOPLE, "Ed,unknown,unknown,no"]),
+        ("name,age,height,ok", [*PEOPLE, "Average,99,1.2,no"]),
+        ("name,age,height,ok", ["Ed,unknown,unknown,no", *PEOPLE]),
+        (None, ["Ed,,,", *PEOPLE]),
+        (None, ["Ed,,,no", *PEOPLE]),
+        ("a,b", ["(5),(3)", "1,2", "4,7"]),
+        ("age,sex", ["-,m", "31,f", "45,m"]),
+        ("Country,2020,2021,2022,Rich", LANDS),
+        ("Country,2020,2010,1990,Rich", LANDS),
+        (None, ["1,2,cat", "5,7,dog", "3,3,cat"]),
+        (None, ["Ann,1990,2010", "Bo,1985,2003", "Cy,1970,1999"]),
+        (",x", ["1,2.5", "2,3.5", "3,1.5"]),
+        (",x", ["1,cat", "2,dog", "3,cat"]),
+        (",x", ["Ann,2.5", "Bo,3.5", "Cy,1.5"]),
+        (",sky,play", ["a,sun,no", "b,rain,yes"]),
+    ],
+)
+@pytest.mark.parametrize("title", ["", "Survey of the spring term\n\n"])
+@pytest.mark.parametrize("form", ["{}", '"{}"'])
+def test_the_header_is_the_header_and_every_row_is_kept(header, rows, title, form):
+    table = [header, *rows] if header else rows
+    reading = read(title + lines(*(",".join(map(form.format, r.split(","))) for r in table)))
+    line = 1 + title.count("\n") if header else 0
+    assert (reading.options.header_row, reading.table.rows) == (line, len(rows))
+
+
+@pytest.mark.parametrize("last", ["Average,39,1.75,", "Total,156,7,", "Source: the club,,,", "End"])
+def test_a_summary_or_footnote_under_names_is_skipped(last):
+    assert read(lines("name,age,height,ok", *PEOPLE, last)).table.rows == 4
+
+
+@pytest.mark.parametrize("remark", ["My pet data", "Source: the vet in town", "# made by Ann"])
+def test_a_sentence_around_a_table_of_blanks_is_skipped(remark):
+    assert cells(read(lines(remark, QUIRKS["blanks"].strip(), "End of report"))) == cells(
+        read(CLEAN)
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "separator"),
+    [
+        ("1,2,a|b\n3,4,c|d\n", ","),
+        ("Smith, Jo\t5\nLee, Al\t6\n", "\t"),
+        ("Smith, Jo;5\nLee, Al;6\n", ";"),
+        ('5 "Smith, Jo"\n6 "Lee, Al"\n', "blanks"),
+        ("5,'Smith, Jo'\n6,'Lee'\n7,'Wu'\n", ","),
+        ("Room 12 A,yes\nRoom 14 B,no\n", ","),
+    ],
+)
+def test_a_separator_inside_a_cell_is_not_taken_for_the_real_one(text, separator):
+    assert read(text).options.separator == separator
+
+
+@pytest.mark.parametrize(
+    ("others", "number", "given", "found"),
+    [
+        ("EU APAC", "3", None, "category"),
+        ("EMEA APAC", "3", None, "category"),
+        ("NY CA", "NA", None, "missing"),
+        ("MALE FEMALE", "3", None, "missing"),
+        ("YES NO", "3", None, "missing"),
+        ("Europe Asia", "NA", "category", "category"),
+        ("EU APAC", "3", "missing", "missing"),
+    ],
+)
+def test_na_is_a_category_among_codes_or_when_asked(others, number, given, found):
+    text = "n,region\n1,NA\n2,{}\n{number},{}\n4,n/a\n".format(*others.split(), number=number)
+    reading = read(text, **({"na": given} if given else {}))
+    assert cells(reading)["region"] == [
+        "NA" if found == "category" else None,
+        *others.split(),
+        None,
+    ]
+    assert reading.describe()["na"] == found
+
+
+ARFF = """% Ann's pets
+@RELATION 'my pets'
+
+@ATTRIBUTE 'größe in m' REAL % or so
+@attribute "pet's name"\tstring
+@attribute born date "yyyy-MM-dd"
+@attribute home { NA, 'Côte d\\'Or' , '50%, rural'}
+@attribute class{0,1}
+
+@DATA
+1.5,Tom,2020-01-02,NA,0
+% the second day
+?, 'Rex, II', "2021-03-04", 'Côte d\\'Or', 1
+2e1,Zoë,?,'50%, rural',?
+"""
+
+
+def test_an_arff_file_is_read_as_it_is_declared():
+    reading = read(ARFF)
+    assert cells(reading) == {
+        "größe in m": ["1.5", None, "20"],
+        "pet's name": ["Tom", "Rex, II", "Zoë"],
+        "born": ["2020-01-02", "2021-03-04", None],
+        "home": ["NA", "Côte d'Or", "50%, rural"],
+        "class": ["0", "1", None],
+    }
+    assert (reading.format, reading.table.by_name["class"].kind) == ("arff", "text")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (ARFF + "1,a,?,NA,0,7\n", "line 15 has 6 cells for 5 attributes"),
+        (ARFF + "{0 1, 4 1}\n", "line 15 is a sparse"),
+        (ARFF.replace("REAL", "colour"), "unknown attribute colour"),
+        (ARFF.partition("@DATA")[0], "no rows"),
+    ],
+    ids=["extra cell", "sparse", "unknown type", "no data"],
+)
+def test_an_arff_file_that_cannot_be_read_says_why(text, cause):
+    with pytest.raises(TableError, match=cause):
+        read(text)
+
+
 def test_words_that_look_like_numbers_or_gaps_stay_words():
     text = "a,b,c,d\n1_1,None,+,2\n1_2,some,-,5+\n1_1,None,+,3\n1_2,some,-,5+\n"
     found = [column.categories for column in read(text).table.columns]
@@ -173,6 +320,7 @@ def test_the_separator_and_header_can_be_corrected():
         (CLEAN.replace(",", "  "), {}, "line 3 has 2 cells"),
         ("a;b;c,,\n1;2;3,5,\n4;5;6,5,x\n", {}, "line 1 is separated by semicolons"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x81", {}, "not text"),
+        (CLEAN.encode("utf-16-le"), {}, "save it as CSV in UTF-8"),
         (b"\xd0\xcf\x11\xe0....", {}, "save it as .xlsx"),
         ("<!DOCTYPE html>\n<p>1,2</p>", {}, "web page"),
         ('[{"a": 1, "b": 2}]', {}, "JSON"),

@@ -37,6 +37,7 @@ TEXTS = [
     CSV,
     "Notes\n\na;b;c\n1,5;1.200,25;ja\n2,5;3 %;nein\n−3;4;ja\n".encode("utf-16"),
     b"# x y\n 1.0   2.0  a\n 3.0  NA   b\n 5.0   6.0  a\n",
+    b"@relation r\n@attribute x real\n@attribute y {a,'b c'}\n@data\n1,a\n?,'b c'\n3,a\n",
 ]
 EXAMPLES = {"X": np.arange(8.0).reshape(4, 2), "y": np.array(["a", "b", "a", "b"])}
 WEIGHTS = {"Theta1": np.ones((2, 3)), "Theta2": np.ones((1, 3), "f4")}

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 import numpy as np
 
 from app.data import matlab
-from app.data.tables.columns import text_column
+from app.data.tables.columns import gaps_among_words, text_column
 from app.data.tables.errors import (
     MOST_COLUMNS,
     TableError,
@@ -100,7 +100,8 @@ def _row_count(arrays: dict[str, Array]) -> int:
 def _column(name: str, values: Array, notes: list[str]) -> Column:
     if values.dtype.kind in "US":
         cells = np.char.decode(values, "utf-8") if values.dtype.kind == "S" else values
-        return text_column(name, [cell.encode(errors="replace").decode() for cell in cells], notes)
+        words = [cell.encode(errors="replace").decode() for cell in cells]
+        return text_column(name, words, gaps_among_words(words, None), notes)
     numbers = values.astype(float)
     if infinite := int(np.isinf(numbers).sum()):
         notes.append(f"In {quoted(name)}, took {counted(infinite, 'infinite cell')} as missing.")

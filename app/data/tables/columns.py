@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from math import nan
+from typing import Literal
 
 import numpy as np
 
@@ -34,6 +35,10 @@ EITHER = re.compile(r"^[-+ ]*[1-9]\d{0,2}[.,]\d{3} *$", re.MULTILINE)
 GAPS = {form(gap): "nan" for gap in MISSING_NUMBER for form in (str.lower, str.upper, str.title)}
 SPOILT = re.compile(r"[-+]?(inf|infinity|∞)|#(div/0!|value!|ref!|name\?|num!|null!)")
 SAMPLE_CELLS = 200
+# Beside such codes NA is one of them: North America, or Namibia. NO and OK are answers.
+CODE = re.compile(r"(?!NA|NO|OK)[A-Z]{2}|EMEA|APAC|LATAM")
+
+MeaningOfNA = Literal["missing", "category"]
 
 
 def decimal_marks(cells: Sequence[str]) -> set[str]:
@@ -65,16 +70,23 @@ def _plain_numbers(cells: Sequence[str], decimal: str) -> Array | None:
     return None
 
 
-def text_column(name: str, cells: Sequence[str], notes: list[str]) -> Column:
+def gaps_among_words(cells: Sequence[str], na: MeaningOfNA | None) -> set[str]:
+    """The cells of a text column that stand for a missing one."""
+    words = {cell: tidy(cell) for cell in set(cells)}
+    marks = MISSING_TEXT if "+" in words.values() else MISSING_TEXT | {"-"}
+    keeps_na = na == "category" if na else any(map(CODE.fullmatch, words.values()))
+    # Na is sodium.
+    kept = {"Na", "NA"} if keeps_na else {"Na"}
+    return {c for c, word in words.items() if category_key(word) in marks and word not in kept}
+
+
+def text_column(name: str, cells: Sequence[str], gaps: set[str], notes: list[str]) -> Column:
     spellings: dict[str, Counter[str]] = {}
     keys = {}
     for cell, count in Counter(cells).items():
-        keys[cell] = key = category_key(cell)
-        # Na is sodium.
-        if key not in MISSING_TEXT or cell == "Na":
+        if cell not in gaps:
+            keys[cell] = key = category_key(cell)
             spellings.setdefault(key, Counter())[tidy(cell)] += count
-    if "+" not in spellings:
-        spellings.pop("-", None)
     order = sorted(spellings)
     categories = tuple(max(spellings[key], key=spellings[key].__getitem__) for key in order)
     merged = [
@@ -86,7 +98,7 @@ def text_column(name: str, cells: Sequence[str], notes: list[str]) -> Column:
     if merged:
         notes.append(f"In {quoted(name)}, read {listed(merged)}, as spellings of one.")
     codes = {key: code for code, key in enumerate(order)}
-    coded = {cell: codes.get(key, nan) for cell, key in keys.items()}
+    coded = dict.fromkeys(gaps, nan) | {cell: codes[key] for cell, key in keys.items()}
     values = np.fromiter(map(coded.__getitem__, cells), float, len(cells))
     return Column(name, values, categories or None)
 
@@ -137,7 +149,7 @@ def _number_column(
 
 def _note_doubt(column: Column, cells: Sequence[str], lines: list[int], notes: list[str]) -> None:
     joined = "\n".join(cells)
-    if column.kind == "number" and (match := EITHER.search(joined)):
+    if match := EITHER.search(joined):
         place = cells.index(match[0]) if match[0] in cells else 0
         notes.append(
             f"In {quoted(column.name)}, read {quoted(match[0].strip())} on line {lines[place]} as "
@@ -145,15 +157,16 @@ def _note_doubt(column: Column, cells: Sequence[str], lines: list[int], notes: l
         )
 
 
-def read_columns(
+def read_numbers(
     names: list[str],
     cells: list[list[str]],
     lines: list[int],
     decimal: str | None,
     separator: str | None,
     notes: list[str],
-) -> tuple[tuple[Column, ...], str]:
-    """The columns and their decimal mark. Unless it is given, a column may show its own."""
+) -> tuple[list[Column | None], str]:
+    """The columns of numbers, with None for each of text, and their decimal mark. Unless that is
+    given, a column may show its own."""
     shown = [set() if decimal else decimal_marks(column) for column in cells]
     votes = Counter(mark for marks in shown for mark in sorted(marks))
     usual = decimal or max(votes, key=votes.__getitem__, default=".")
@@ -168,9 +181,34 @@ def read_columns(
         elif not _is_mostly_words(column_cells):
             marks = [mark] if decimal else [mark, OTHER_MARK[mark]]
             column = _number_column(name, column_cells, lines, marks, notes)
-        column = column or text_column(name, column_cells, notes)
         in_doubt = separator == ";" or (values is None and not votes) or mark == ","
-        if not (decimal or own) and in_doubt:
+        if column and not (decimal or own) and in_doubt:
             _note_doubt(column, column_cells, lines, notes)
         columns.append(column)
-    return tuple(columns), usual
+    return columns, usual
+
+
+def read_words(
+    names: list[str],
+    cells: list[list[str]],
+    numbers: list[Column | None],
+    na: MeaningOfNA | None,
+    notes: list[str],
+) -> tuple[tuple[Column, ...], MeaningOfNA | None]:
+    """All the columns, and what NA was taken for if any column of text has it."""
+    given = list(zip(names, cells, numbers, strict=True))
+    # A file that writes NA for a missing number writes it for a missing word too.
+    if na is None and any(column and column.missing and "NA" in own for _, own, column in given):
+        na = "missing"
+    columns = []
+    found: MeaningOfNA | None = None
+    for name, own, column in given:
+        if column is None:
+            column = text_column(name, own, gaps_among_words(own, na), notes)
+            if "NA" in (column.categories or ()):
+                found = "category"
+                notes.append(f"In {quoted(name)}, read “NA” as a category, not as missing.")
+            elif "NA" in map(tidy, set(own)):
+                found = found or "missing"
+        columns.append(column)
+    return tuple(columns), found

@@ -10,6 +10,11 @@ SPARE_ROWS = 100
 Row = list[str]
 
 
+def extent(row: Row) -> int:
+    """How far the filled cells reach."""
+    return next((end for end in range(len(row), 0, -1) if row[end - 1].strip()), 0)
+
+
 def require_room(cells: int) -> None:
     """For a count that takes in the header, titles and footers."""
     require_cells(cells - SPARE_ROWS * MOST_COLUMNS)

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 from zipfile import ZipFile
 
+from app.data.tables.arff import is_arff, read_arff
 from app.data.tables.arrays import BOUNDED_METHODS, array_columns, load_mat, load_npy, load_npz
 from app.data.tables.cells import OTHER_MARK, tidy
-from app.data.tables.columns import read_columns
+from app.data.tables.columns import MeaningOfNA, read_numbers, read_words
 from app.data.tables.errors import TableError, TooLargeError, require
 from app.data.tables.grid import Grid
 from app.data.tables.layout import lay_out
@@ -45,6 +46,8 @@ class ReadOptions:
     """The line of the file, from 1; 0 for no header."""
     sheet: str | None = None
     decimal: str | None = None
+    na: MeaningOfNA | None = None
+    """What NA means in a column of text."""
 
     def check(self) -> None:
         separator = self.separator
@@ -96,7 +99,7 @@ def describe_table(table: Table) -> dict[str, Any]:
 class Reading:
     table: Table
     format: str
-    """text, xlsx, npz, npy or mat."""
+    """text, arff, xlsx, npz, npy or mat."""
     notes: tuple[str, ...]
     options: ReadOptions = ReadOptions()
     """As they were found. None where one does not apply to the format."""
@@ -141,20 +144,24 @@ def _damaged_if_failing(kind: str) -> Iterator[None]:
 
 def _from_grid(grid: Grid, kind: str, options: ReadOptions, notes: list[str]) -> Reading:
     layout = lay_out(grid, options.header_row, notes)
-    columns, decimal = read_columns(
+    numbers, decimal = read_numbers(
         layout.names, layout.cells, layout.lines, options.decimal, grid.separator, notes
     )
+    columns, na = read_words(layout.names, layout.cells, numbers, options.na, notes)
     if len(columns) < 2:
         raise TableError(
             f"line {layout.lines[0]} has only one column, and a table needs an input and a "
             "target; check the separator, and that whole lines are not in quotation marks"
         )
-    found = ReadOptions(grid.separator, layout.header_row, None, decimal)
+    found = ReadOptions(grid.separator, layout.header_row, None, decimal, na)
     return Reading(Table(columns), kind, tuple(notes), found)
 
 
 def _from_arrays(arrays: dict[str, Array], kind: str, max_rows: int, notes: list[str]) -> Reading:
-    columns = array_columns(arrays, max_rows, notes)
+    return _from_columns(array_columns(arrays, max_rows, notes), kind, notes)
+
+
+def _from_columns(columns: tuple[Column, ...], kind: str, notes: list[str]) -> Reading:
     if len(columns) < 2:
         cause = "it has only one column, and a table needs an input and a target"
         raise TableError(". ".join([cause, *notes[:3]]))
@@ -173,26 +180,28 @@ def _from_zip(data: bytes, options: ReadOptions, max_rows: int, max_bytes: int) 
         if not any(re.fullmatch(r"xl/workbook\w*\.xml", name) for name in names):
             raise TableError("this archive is neither .xlsx nor .npz; unpack it, or save it as CSV")
         require(unpacked, WORKBOOK_MULTIPLE * max_bytes, "bytes in a workbook, once unpacked")
-        grid, sheet, sheets = read_workbook(data, options.sheet, options.decimal, max_rows)
+        grid, sheet, sheets = read_workbook(archive, options.sheet, options.decimal, max_rows)
     notes = [f"Read the sheet {quoted(sheet)}, of {len(sheets)}."] if len(sheets) > 1 else []
     reading = _from_grid(grid, "xlsx", options, notes)
     return replace(reading, options=replace(reading.options, sheet=sheet), sheets=tuple(sheets))
 
 
 def _read(data: bytes, options: ReadOptions, max_rows: int, max_bytes: int) -> Reading:
+    notes: list[str] = []
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _from_zip(data, options, max_rows, max_bytes)
     if data.startswith(b"\x93NUMPY"):
         with _damaged_if_failing("NumPy file"):
-            return _from_arrays({"x": load_npy(data, "the array")}, "npy", max_rows, [])
+            return _from_arrays({"x": load_npy(data, "the array")}, "npy", max_rows, notes)
     if re.match(rb"MATLAB \d\.\d MAT-file", data):
-        notes: list[str] = []
         with _damaged_if_failing("MATLAB file"):
             return _from_arrays(load_mat(data, max_bytes, notes), "mat", max_rows, notes)
     for start, what in NOT_READ.items():
         if data.startswith(start):
             raise TableError(f"this file is {what}")
-    return _from_grid(split_text(decode(data), options.separator, max_rows), "text", options, [])
+    if is_arff(text := decode(data)):
+        return _from_columns(read_arff(text, max_rows, notes), "arff", notes)
+    return _from_grid(split_text(text, options.separator, max_rows), "text", options, notes)
 
 
 def read_table(

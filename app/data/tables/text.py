@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from itertools import islice
 
 from app.data.tables.cells import is_number
@@ -10,29 +11,29 @@ from app.data.tables.errors import TableError
 from app.data.tables.grid import Grid, Row, require_room
 
 BLANKS = "blanks"
-SEPARATORS = [",", ";", "\t", "|", " "]
-# Other code pages are left out, since with them short files of numbers are often garbled.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-HEAD_LINES, SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 20, 10_000
+# Of two that divide a file equally well, the one that is rarer inside a cell comes first.
+SEPARATORS = "\t;|,"
+QUOTED = {mark: re.compile(rf"(?<![^\s,;|]){mark}[^{mark}]*{mark}(?![^\s,;|])") for mark in "\"'"}
+HEAD_LINES, HEAD_CHARACTERS, SAMPLE_CHARACTERS = 60, 1_000_000, 2_000
 
 
 def decode(data: bytes) -> str:
     """The text, with every line ending as a line feed."""
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
-    advice = "not text, a workbook, or NumPy or MATLAB arrays; save it as CSV in UTF-8"
-    if match is None:
-        raise TableError(f"this is {advice}")
-    if "\0" in (text := str(match)):
-        line = 1 + text.count("\n", 0, text.index("\0"))
-        raise TableError(f"line {line} holds a NUL character, so this is {advice}")
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    text = decoded.unicode_markup or ""
+    if "\0" in text or (text and decoded.contains_replacement_characters):
+        raise TableError(
+            "this is not text in a known encoding, a workbook, or NumPy or MATLAB arrays; "
+            "save it as CSV in UTF-8"
+        )
     # Ctrl-Z ends files from DOS, and Python on Windows often writes two carriage returns.
     return re.sub(r"\r\r\n|\r\n?", "\n", text.removeprefix("\ufeff").removesuffix("\x1a"))
 
 
 def _head(text: str) -> list[tuple[int, str]]:
-    lines = enumerate(io.StringIO(text[: 100 * SAMPLE_CHARACTERS]), 1)
+    lines = enumerate(io.StringIO(text[:HEAD_CHARACTERS]), 1)
     return list(islice(((n, line.rstrip("\n")) for n, line in lines if line.strip()), HEAD_LINES))
 
 
@@ -43,20 +44,31 @@ def _has_decimal_commas(line: str) -> bool:
     return bare and len(parts) > 1
 
 
-def _dialect(lines: list[str], separator: str | None) -> tuple[str, str]:
-    """The separator and the quote, judged from lines that are past any titles."""
-    from clevercsv import Detector
+def _quote_in(text: str) -> str:
+    """The mark that encloses more cells. It is the double one if neither does."""
+    return max(QUOTED, key=lambda mark: len(QUOTED[mark].findall(text)))
 
+
+def _agreement(lines: list[str], separator: str | None) -> int:
+    """How many of the lines the separator divides into one number of cells. None is blanks."""
+    widths = Counter(len(line.split(separator)) for line in lines)
+    return max((count for width, count in widths.items() if width > 1), default=0)
+
+
+def _find_separator(head: str, quote: str) -> str:
+    """The one that divides the most lines alike, or failing that gives the most numbers."""
+    lines = QUOTED[quote].sub("text", head.replace(quote * 2, "x")).split("\n")
     lines = [line for line in lines if not line.startswith("#")] or lines
-    sample = "\n".join(line.strip(" ") for line in lines[-SAMPLE_LINES:])[:SAMPLE_CHARACTERS]
-    allowed = [separator.replace(BLANKS, " ")] if separator else SEPARATORS
-    # Padding would otherwise outnumber the separators.
-    dialect = Detector().detect(re.sub(r" *([,;|\t]) +| +(?=[,;|\t])", r"\1", sample), allowed)
-    found = dialect.delimiter if dialect else None
-    if found == "," and all(map(_has_decimal_commas, lines[len(lines) // 2 :])):
-        found = " "
-    quote = "'" if dialect and dialect.quotechar == "'" else '"'
-    return separator or (found or " ").replace(" ", BLANKS), quote
+
+    def merit(separator: str) -> tuple[int, int]:
+        cells = (cell for line in lines for cell in line[:SAMPLE_CHARACTERS].split(separator))
+        return _agreement(lines, separator), sum(map(is_number, cells))
+
+    best = max(SEPARATORS, key=merit)
+    if best == "," and all(map(_has_decimal_commas, lines[len(lines) // 2 :])):
+        return BLANKS
+    is_usual = sum(best in line for line in lines) * 2 > len(lines)
+    return best if is_usual or _agreement(lines, best) > _agreement(lines, None) else BLANKS
 
 
 def _refuse_resaved(head: list[tuple[int, str]]) -> None:
@@ -78,7 +90,7 @@ def _height(row: Row, line: int, separator: str) -> int:
     return 1 + sum(cell.count("\n") for cell in row)
 
 
-def _split(text: str, separator: str, quote: str, max_rows: int) -> Grid:
+def split_rows(text: str, separator: str, quote: str, max_rows: int) -> Grid:
     grid = Grid(max_rows, separator=separator)
     if separator == BLANKS:
         text, separator = text.replace("\t", " "), " "
@@ -129,9 +141,10 @@ def split_text(text: str, separator: str | None, max_rows: int) -> Grid:
         raise TableError("this is Octave's own text format; save it with save -v7")
     if separator is None:
         _refuse_resaved(head)
-    found, quote = _dialect([line for _, line in head], separator)
-    grid = _split(text, found, quote, max_rows)
+    quote = _quote_in(top := "\n".join(line for _, line in head))
+    found = separator or _find_separator(top, quote)
+    grid = split_rows(text, found, quote, max_rows)
     if separator is None and found == "\t" and grid.rows and _may_be_aligned(grid):
-        aligned = _split(text, BLANKS, quote, max_rows)
+        aligned = split_rows(text, BLANKS, quote, max_rows)
         return aligned if _is_aligned(grid, aligned) else grid
     return grid

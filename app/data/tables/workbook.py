@@ -8,6 +8,7 @@ from contextlib import closing
 from datetime import datetime
 from itertools import islice
 from typing import Any
+from zipfile import ZipFile
 
 from app.data.tables.errors import TableError
 from app.data.tables.grid import SPARE_ROWS, Grid, Row, require_room
@@ -15,6 +16,19 @@ from app.data.tables.wording import listed, number_text, quoted
 
 MOST_SHEETS_COMPARED = 20
 LAST_EXCEL_ROW = 2**20
+STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
+
+
+def _transitional(archive: ZipFile) -> io.BytesIO:
+    """Strict Open XML holds the same cells under other namespaces, which openpyxl does not know."""
+    with ZipFile(file := io.BytesIO(), "w") as copy:
+        for entry in {entry.filename: entry for entry in archive.infolist()}.values():
+            with archive.open(entry) as part:
+                # Without a size, zipfile unpacks all that there is before it cuts it short.
+                xml = part.read(entry.file_size)
+            usual = STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", xml)
+            copy.writestr(entry.filename, usual)
+    return file
 
 
 def _text(value: Any, decimal: str) -> str:
@@ -52,7 +66,7 @@ def _first_table(sheets: dict[str, Any]) -> str:
 
 
 def read_workbook(
-    data: bytes, sheet: str | None, decimal: str | None, max_rows: int
+    archive: ZipFile, sheet: str | None, decimal: str | None, max_rows: int
 ) -> tuple[Grid, str, list[str]]:
     """The cells of one sheet, its name, and the names of all."""
     from openpyxl import load_workbook
@@ -60,7 +74,7 @@ def read_workbook(
     # openpyxl warns of every feature that it does not keep.
     with (
         warnings.catch_warnings(action="ignore"),
-        closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book,
+        closing(load_workbook(_transitional(archive), read_only=True, data_only=True)) as book,
     ):
         sheets = {each.title: each for each in book.worksheets}
         if sheet is None:
