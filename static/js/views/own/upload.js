@@ -1,7 +1,7 @@
 /** Shows how a table was read, and lets that be corrected before training on it. */
 import { html, nothing } from "../../../vendor/lit.js";
 import { signal } from "../../../vendor/signals.js";
-import { dialogById, messageOf, show } from "../../common/dom.js";
+import { dialogById, messageOf, range, show } from "../../common/dom.js";
 import { counted, whole } from "../../common/format.js";
 import { upload } from "../../common/http.js";
 import { takeComplaint } from "../../common/toast.js";
@@ -12,9 +12,11 @@ import { chooseData } from "../../run/changes.js";
  * @typedef {{name: string, kind: string, missing: number, distinct: number, selected: boolean, reason: string | null, task: string | null}} Column
  * @typedef {{rows: number, columns: Column[]}} Description
  * @typedef {Description & {format: string, separator: string | null, decimal: string | null, header_row: number | null,
- *   sheet: string | null, sheets: string[], target: string, sample: (string | null)[][], notes: string[]}} Preview
- * @typedef {{file: File, corrections: Record<string, string>, preview?: Preview, target: string, task: string,
- *   inputs: string[], fault: string, busy: boolean, id?: string}} State
+ *   na: string | null, sheet: string | null, sheets: string[], target: string | null, sample: (string | null)[][], notes: string[]}} Preview
+ * @typedef {{target?: string, task?: string, ticks: Map<string, boolean>}} Chosen
+ *   What the person chose, by column name. It outlives a new reading of the file.
+ * @typedef {{file: File, corrections: Record<string, string>, preview?: Preview, chosen: Chosen,
+ *   firstColumn: number, fault: string, busy: boolean, id?: string}} State
  */
 
 const SEPARATORS = [
@@ -24,7 +26,11 @@ const SEPARATORS = [
   ["|", "Bar"],
   ["blanks", "Blanks"],
 ];
-const MOST_COLUMNS = 60;
+const MEANINGS_OF_NA = [
+  ["missing", "Missing"],
+  ["category", "A category"],
+];
+const COLUMNS_AT_ONCE = 60;
 const dialog = dialogById("upload");
 const state = signal(/** @type {State | null} */ (null));
 
@@ -33,49 +39,62 @@ function update(changes) {
   state.value = state.value && { ...state.value, ...changes };
 }
 
-/** @param {Preview} preview @param {string} target */
-function choicesFor({ columns }, target) {
+/** Whether the dialog still shows this reading, so that a late answer is wanted. @param {State} asked */
+const isCurrent = (asked) => dialog.open && state.value?.corrections === asked.corrections;
+
+/** The person's choices where this reading allows them, and its own suggestions elsewhere. @param {State} now */
+function choices({ preview, chosen }) {
+  const columns = preview?.columns ?? [];
+  const named = (/** @type {unknown} */ wanted) =>
+    columns.find(({ name, task }) => task && name === wanted);
+  const column = named(chosen.target) ?? named(preview?.target);
+  const target = column?.name ?? "";
+  const isChosen = target === chosen.target && column?.kind === "number";
   const inputs = columns
-    .filter(({ name, reason }) => !reason && name !== target)
+    .filter(({ name, reason }) => name !== target && (chosen.ticks.get(name) ?? !reason))
     .map(({ name }) => name);
-  return { target, inputs, task: columns.find(({ name }) => name === target)?.task ?? "classes" };
+  return { target, inputs, task: (isChosen && chosen.task) || column?.task || "classes" };
 }
 
-/** @param {File} file @param {Record<string, string>} corrections */
-export async function previewTable(file, corrections = {}) {
-  const earlier = state.value?.file === file ? state.value.preview : undefined;
-  state.value = {
-    file,
-    corrections,
-    preview: earlier,
-    target: "",
-    task: "",
-    inputs: [],
-    fault: "",
-    busy: true,
-  };
-  if (!dialog.open) dialog.showModal();
-  const query = new URLSearchParams({ ...corrections, preview: "true" });
-  const outcome = await upload(`api/datasets?${query}`, file).then(
-    (preview) => ({ preview, ...choicesFor(preview, preview.target) }),
+/** @param {State} asked */
+async function read(asked) {
+  state.value = { ...asked, fault: "", busy: true, id: undefined };
+  const query = new URLSearchParams({ ...asked.corrections, preview: "true" });
+  const outcome = await upload(`api/datasets?${query}`, asked.file).then(
+    (preview) => ({ preview }),
     (error) => ({ preview: undefined, fault: messageOf(error) }),
   );
-  if (state.value?.corrections === corrections) update({ ...outcome, busy: false });
+  if (isCurrent(asked)) update({ ...outcome, firstColumn: 0, busy: false });
+}
+
+/** @param {File} file */
+export async function previewTable(file) {
+  const chosen = { ticks: new Map() };
+  const reading = read({ file, corrections: {}, chosen, firstColumn: 0, fault: "", busy: true });
+  if (!dialog.open) dialog.showModal();
+  await reading;
 }
 
 /** @param {State} now */
-async function train({ file, corrections, target, task, inputs, id: stored }) {
-  update({ busy: true, fault: "" });
+async function train(now) {
+  const { target, task, inputs } = choices(now);
+  const address = `api/datasets?${new URLSearchParams(now.corrections)}`;
+  let fault = "";
+  update({ busy: true, fault });
   try {
-    const id =
-      stored ?? (await upload(`api/datasets?${new URLSearchParams(corrections)}`, file)).id;
+    const id = now.id ?? (await upload(address, now.file)).id;
+    if (!isCurrent(now)) return;
     update({ id });
-    if (await chooseData({ upload: id, target, task, features: inputs })) dialog.close();
-    else update({ fault: takeComplaint() });
+    // The run is about to be replaced, so from here on there is nothing left to cancel.
+    dialog.close();
+    if (await chooseData({ upload: id, target, task, features: inputs })) return;
+    if (state.value?.corrections !== now.corrections) return;
+    fault = takeComplaint();
+    dialog.showModal();
   } catch (error) {
-    update({ fault: messageOf(error) });
+    fault = messageOf(error);
   }
-  update({ busy: false });
+  if (isCurrent(now)) update({ fault, busy: false });
 }
 
 /** @param {string} label @param {unknown} content */
@@ -83,14 +102,13 @@ const labelled = (label, content) =>
   html`<div class="labelled"><span aria-hidden="true">${label}</span>${content}</div>`;
 
 /** These stay on offer when the file could not be read, since they may be the cure. @param {State} now */
-function readingOptions({ file, corrections, preview }) {
-  const correct = (/** @type {string} */ name) => (/** @type {string} */ value) =>
-    previewTable(
-      file,
-      Object.fromEntries(
-        Object.entries({ ...corrections, [name]: value }).filter(([, text]) => text),
-      ),
-    );
+function readingOptions(now) {
+  const { corrections, preview } = now;
+  const correct = (/** @type {string} */ name) => (/** @type {string} */ value) => {
+    const given = Object.entries({ ...corrections, [name]: value }).filter(([, text]) => text);
+    // Closing the dialog takes the focus from a box, which enters what was being typed in it.
+    if (isCurrent(now)) read({ ...now, corrections: Object.fromEntries(given) });
+  };
   const shown = /** @type {Record<string, unknown>} */ ({ ...preview, ...corrections });
   /** @param {string} label @param {string} name @param {string[][]} choices */
   const chooser = (label, name, choices) =>
@@ -98,6 +116,7 @@ function readingOptions({ file, corrections, preview }) {
       label,
       select(label, [["", "Work it out"], ...choices], String(shown[name] ?? ""), correct(name)),
     );
+  const hasLines = !preview || preview.header_row !== null;
   const isText = !preview || preview.separator;
   return html`
     ${
@@ -120,42 +139,55 @@ function readingOptions({ file, corrections, preview }) {
           ]
         : nothing
     }
-    ${labelled("Header line (0 for none)", textBox("Header line", String(shown.header_row ?? ""), correct("header_row"), { numeric: true }))}`;
+    ${preview?.na ? chooser("NA among words", "na", MEANINGS_OF_NA) : nothing}
+    ${hasLines ? labelled("Header line (0 for none)", textBox("Header line", String(shown.header_row ?? ""), correct("header_row"), { numeric: true })) : nothing}`;
+}
+
+/** A wide table is shown a part at a time. @param {State} now @param {Preview} preview */
+function columnsOption({ firstColumn }, { columns: { length } }) {
+  if (length <= COLUMNS_AT_ONCE) return nothing;
+  const parts = range(Math.ceil(length / COLUMNS_AT_ONCE)).map((part) => {
+    const first = part * COLUMNS_AT_ONCE;
+    const last = Math.min(first + COLUMNS_AT_ONCE, length);
+    return [String(first), `${whole(first + 1)} to ${whole(last)}`];
+  });
+  const turn = (/** @type {string} */ first) => update({ firstColumn: Number(first) });
+  return labelled("Columns shown", select("Columns shown", parts, String(firstColumn), turn));
 }
 
 /** @param {State} now @param {Preview} preview */
-function targetOptions({ target, task }, preview) {
+function targetOptions(now, preview) {
+  const { target, task } = choices(now);
+  /** @param {string} name @param {string} [kind] */
+  const choose = (name, kind) =>
+    update({ chosen: { ticks: now.chosen.ticks, target: name, task: kind } });
   const names = preview.columns.filter((column) => column.task).map(({ name }) => [name, name]);
   const isNumber = preview.columns.find(({ name }) => name === target)?.kind === "number";
   const tasks = { classes: "A class", regression: "A number" };
-  return html`${labelled(
-    "Target",
-    select("Target column", names, target, (name) => update(choicesFor(preview, name))),
-  )}
+  return html`${labelled("Target", select("Target column", names, target, choose))}
     ${
       isNumber
         ? labelled(
             "Predict",
-            select("Kind of target", tasks, task, (kind) => update({ task: kind })),
+            select("Kind of target", tasks, task, (kind) => choose(target, kind)),
           )
         : nothing
     }`;
 }
 
 /** @param {State} now @param {Preview} preview */
-function sampleTable({ target, inputs }, { columns, sample }) {
-  const shown = columns.slice(0, MOST_COLUMNS);
+function sampleTable(now, { columns, sample }) {
+  const { chosen, firstColumn } = now;
+  const { target, inputs } = choices(now);
+  const shown = columns.slice(firstColumn, firstColumn + COLUMNS_AT_ONCE);
+  const later = columns.length - firstColumn - shown.length;
   const role = (/** @type {Column} */ { name }) =>
     name === target ? "target" : inputs.includes(name) ? "" : "unused";
   /** @param {Column} column */
   const heading = (column) => {
     const { name, kind, missing, distinct, reason } = column;
     const toggle = (/** @type {boolean} */ on) =>
-      update({
-        inputs: columns
-          .map((other) => other.name)
-          .filter((other) => (other === name ? on : inputs.includes(other))),
-      });
+      update({ chosen: { ...chosen, ticks: new Map(chosen.ticks).set(name, on) } });
     const facts = [
       name === target ? "target" : reason,
       kind === "text" ? counted(distinct, "value") : "number",
@@ -165,13 +197,14 @@ function sampleTable({ target, inputs }, { columns, sample }) {
       ${facts.filter(Boolean).map((fact) => html`<small>${fact}</small>`)}</th>`;
   };
   return html`<div class="sample" tabindex="0" role="group" aria-label="The first rows"><table>
-    <tr>${shown.map(heading)}${columns.length > MOST_COLUMNS ? html`<th scope="col">and ${whole(columns.length - MOST_COLUMNS)} more</th>` : nothing}</tr>
-    ${sample.map((row) => html`<tr>${shown.map((column, index) => html`<td class=${role(column)}>${row[index] ?? html`<i>missing</i>`}</td>`)}</tr>`)}
+    <tr>${shown.map(heading)}${later ? html`<th scope="col">and ${whole(later)} more</th>` : nothing}</tr>
+    ${sample.map((row) => html`<tr>${shown.map((column, index) => html`<td class=${role(column)}>${row[firstColumn + index] ?? html`<i>missing</i>`}</td>`)}</tr>`)}
   </table></div>`;
 }
 
 /** @param {State} now @param {Preview} preview */
-function notes({ target, task }, { columns, notes: general }) {
+function notes(now, { columns, notes: general }) {
+  const { target, task } = choices(now);
   const lost = columns.find(({ name }) => name === target)?.missing;
   const own = [
     lost && `With this target, ${counted(lost, "row")} will be left out.`,
@@ -184,13 +217,14 @@ function notes({ target, task }, { columns, notes: general }) {
 function view() {
   const now = state.value;
   if (!now) return nothing;
-  const { file, preview, busy, fault, inputs, target } = now;
+  const { file, preview, busy, fault } = now;
+  const { target, inputs } = choices(now);
   const size = preview
     ? `${counted(preview.rows, "row")}, ${counted(preview.columns.length, "column")}`
     : "";
   return html`<div class="stack" aria-busy=${busy}>
     <h2>${file.name} <span class="aside" role="status">${busy ? "Reading…" : size}</span></h2>
-    <div class="options">${preview ? targetOptions(now, preview) : nothing}${readingOptions(now)}</div>
+    <div class="options">${preview ? targetOptions(now, preview) : nothing}${readingOptions(now)}${preview ? columnsOption(now, preview) : nothing}</div>
     ${preview ? [sampleTable(now, preview), notes(now, preview)] : nothing}
     ${faultLine(fault)}
     ${dialogActions(nothing, html`<button class="button primary" ?disabled=${busy || !preview || !target || !inputs.length} @click=${() => train(now)}>Train on this</button>`)}
