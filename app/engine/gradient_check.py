@@ -19,7 +19,8 @@ ROUNDING_LIMIT = 1e-3
 WORK_BUDGET = 4e9
 VALUES_AT_ONCE = 2**18
 
-Verdict = Literal["passed", "failed", "too small to check", "nothing to check"]
+Verdict = Literal["passed", "failed", "too small to check", "epsilon too large", "nothing to check"]
+Outcome = Literal["passed", "failed", "inconclusive"]
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,15 @@ class GradientCheck:
     sampled: bool
 
     @property
+    def outcome(self) -> Outcome:
+        verdicts = {layer.verdict for layer in self.layers}
+        if "failed" in verdicts:
+            return "failed"
+        return "passed" if verdicts == {"passed"} else "inconclusive"
+
+    @property
     def passed(self) -> bool:
-        return all(layer.verdict != "failed" for layer in self.layers)
+        return self.outcome == "passed"
 
 
 def norm(vector: Array) -> float:
@@ -120,7 +128,11 @@ class Checker:
         size = np.abs(self.network.gradient)
         largest = [own[np.argsort(-size[own])[: share // 2]] for own in layers]
         drawn = [random.permutation(own)[: share - share // 2] for own in layers]
-        return [np.union1d(*parts) for parts in zip(largest, drawn, strict=True)]
+        # Biases have code of their own, and are too few for a draw to be sure of meeting one.
+        biases = [own[~architecture.is_weight[own]] for own in layers]
+        biases = [random.permutation(own)[: 1 + share // 8] for own in biases]
+        samples = zip(largest, drawn, biases, strict=True)
+        return [np.unique(np.concatenate(parts)) for parts in samples]
 
     def check(self, epsilon: float = EPSILON, budget: float = WORK_BUDGET) -> GradientCheck:
         """Judges each layer alone: one figure for all would hide a wrong first layer."""
@@ -128,27 +140,47 @@ class Checker:
         numerical, at_kink = np.full_like(gradient, np.nan), np.zeros(gradient.size, bool)
         layers = []
         for indices in chosen:
-            coarse, kinked = self.central_differences(indices, epsilon)
-            fine, _ = self.central_differences(indices, epsilon / 2)
-            smooth = ~kinked & np.isfinite(coarse) & np.isfinite(fine)
-            at_kink[indices], numerical[indices[smooth]] = kinked, coarse[smooth]
-            own = gradient[indices[smooth]]
-            verdict = self._judge(own, coarse[smooth], fine[smooth], epsilon)
-            difference = relative_difference(coarse[smooth], own)
-            layers.append(LayerCheck(verdict, difference, int(smooth.sum()), int(kinked.sum())))
+            layer, numerical[indices], at_kink[indices] = self._check_layer(indices, epsilon)
+            layers.append(layer)
         checked = np.isfinite(numerical)
         overall = relative_difference(numerical[checked], gradient[checked])
         sampled = sum(map(len, chosen)) < self.architecture.is_trainable.sum()
         return GradientCheck(gradient, numerical, at_kink, layers, overall, bool(sampled))
 
+    def _check_layer(self, indices: Array, epsilon: float) -> tuple[LayerCheck, Array, Array]:
+        """Its verdict, its numerical gradient, and which of its parameters straddle a kink."""
+        coarse, kinked = self.central_differences(indices, epsilon)
+        fine, _ = self.central_differences(indices, epsilon / 2)
+        smooth = ~kinked & np.isfinite(coarse) & np.isfinite(fine)
+        own, checked = self.network.gradient[indices[smooth]], int(smooth.sum())
+        verdict = self._judge(own, coarse[smooth], fine[smooth], epsilon)
+        if epsilon > EPSILON and (verdict == "failed" or not smooth.all()):
+            # A wide nudge may leave out the very parameters that are wrong, or step over a whole
+            # hill of the cost, so that halving it changes little and its error looks small.
+            usual, _, _ = self._check_layer(indices, EPSILON)
+            misled = usual.verdict == "passed" if verdict == "failed" else usual.checked > checked
+            if misled:
+                verdict = "epsilon too large"
+        layer = LayerCheck(
+            verdict, relative_difference(coarse[smooth], own), checked, int(kinked.sum())
+        )
+        return layer, np.where(smooth, coarse, np.nan), kinked
+
     def _judge(self, gradient: Array, coarse: Array, fine: Array, epsilon: float) -> Verdict:
+        """The check's own error can excuse a difference, but only agreement earns a pass."""
         if not gradient.size:
             return "nothing to check"
         # J is rounded in its last bits, however small it is, if the terms behind it are near 1.
         magnitude = max(float(self.network.cost(self.y)), self.objective.scale(self.width))
         rounding = 2 * np.finfo(float).eps * magnitude / epsilon * np.sqrt(gradient.size)
-        own_error = ERROR_ALLOWANCE * norm(coarse - fine) + rounding
-        size = norm(coarse) + norm(gradient)
-        if norm(coarse - gradient) > TOLERANCE * size + own_error:
+        bending = ERROR_ALLOWANCE * norm(coarse - fine)
+        size, difference = norm(coarse) + norm(gradient), norm(coarse - gradient)
+        if difference > TOLERANCE * size + bending + rounding:
             return "failed"
-        return "too small to check" if rounding > ROUNDING_LIMIT * size else "passed"
+        if rounding > ROUNDING_LIMIT * size:
+            return "too small to check"
+        # The error goes as ε², or as ε at ELU's join, and each of these mixtures cancels one kind.
+        estimates = np.array([coarse, (4 * fine - coarse) / 3, 2 * fine - coarse])
+        if norm(np.abs(estimates - gradient).min(axis=0)) <= TOLERANCE * size:
+            return "passed"
+        return "epsilon too large" if bending > ERROR_ALLOWANCE * rounding else "too small to check"

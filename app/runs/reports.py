@@ -79,6 +79,7 @@ def verdicts(run: Run, check: GradientCheck, request: CheckRequest) -> dict[str,
     return {
         "step": run.step,
         "passed": check.passed,
+        "outcome": check.outcome,
         "relative_difference": check.relative_difference,
         "epsilon": request.epsilon,
         "sampled": check.sampled,

@@ -5,7 +5,9 @@ import pytest
 
 from app.engine.activations import HIDDEN
 from app.engine.backprop import CORRECT, accumulate
-from app.engine.gradient_check import Checker
+from app.engine.gradient_check import TOLERANCE, Checker, relative_difference
+from app.engine.mistakes import MISTAKES, pieces_for
+from app.explain.check_study import EPSILONS
 from app.runs.reports import checker_for
 from tests.support.runs import WORKED, run_of
 
@@ -30,6 +32,57 @@ def test_right_gradients_pass_before_and_after_convergence(activation, epochs):
             "seed": seed,
         }
         assert check(spec, epochs).passed, spec
+
+
+def test_a_right_gradient_passes_on_the_join_of_elu():
+    assert check({"data": {"builtin": "xor"}, "network": {"activation": "elu"}}).passed
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_no_mistake_passes_at_any_epsilon(name):
+    caught = 0
+    for activation, loss, penalty in [
+        ("tanh", "log", {"l2": 0.5}),
+        ("sigmoid", "squared", {"l2": 0.002}),
+        ("relu", "half_squared", {"l1": 0.5}),
+    ]:
+        network = {"hidden": [3, 3], "activation": activation}
+        spec = {"data": {"builtin": "circle", "size": 40}, "network": network}
+        right = run_of(spec | {"training": {"loss": loss} | penalty}, 1)
+        c = checker_for(right)
+        if not MISTAKES[name].applies(c.architecture, c.objective):
+            continue
+        wrong = Checker(c.architecture, c.objective, c.theta, c.x, c.y, pieces_for([name], 0.5))
+        if relative_difference(wrong.network.gradient, c.network.gradient) > 2 * TOLERANCE:
+            caught += wrong.check().outcome == "failed"
+            assert not [e for e in EPSILONS if wrong.check(e).passed], activation
+    assert caught
+
+
+def test_a_wide_nudge_cannot_pass_by_leaving_the_wrong_weights_out():
+    spec = {
+        "data": {"builtin": "plane"},
+        "network": {"theta": [[[0.1, 0.2, -0.3]]]},
+        "training": {"l1": 5, "mistakes": ["missing_penalty"]},
+    }
+    (layer,) = checker_for(run_of(spec)).check(1).layers
+    assert (layer.verdict, layer.checked) == ("epsilon too large", 1)
+
+
+def test_a_right_gradient_fails_at_no_epsilon():
+    spec = {
+        "data": {"builtin": "wave", "size": 100},
+        "network": {"activation": "sin", "hidden": [3]},
+        "training": {"optimizer": "adam", "learning_rate": 0.02},
+    }
+    checker = checker_for(run_of(spec, 150))
+    assert {checker.check(e).outcome for e in EPSILONS} == {"passed", "inconclusive"}
+
+
+def test_a_sample_includes_biases():
+    spec = {"network": {"hidden": [300, 300]}, "training": {"mistakes": ["zero_bias_gradient"]}}
+    layers = checker_for(run_of(spec)).check(budget=1e8).layers
+    assert [layer.verdict for layer in layers] == ["failed"] * 3
 
 
 def test_a_converged_xor_passes():
@@ -72,7 +125,7 @@ def test_frozen_biases_are_not_checked():
 
 def test_all_zero_xor_is_too_small_to_check():
     result = check({"data": {"builtin": "xor"}, "network": {"hidden": [2], "init": "zeros"}})
-    assert result.passed
+    assert result.outcome == "inconclusive"
     assert {layer.verdict for layer in result.layers} == {"too small to check"}
 
 

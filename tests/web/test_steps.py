@@ -40,6 +40,15 @@ def test_gradient_check(http):
     assert weights == pytest.approx(reply["gradient"][2][0][1:])
 
 
+@pytest.mark.parametrize("path", ["/api/gradient-check", "/api/gradient-check/study"])
+def test_a_check_that_cannot_tell_does_not_pass(http, path):
+    spec = {"training": {"mistakes": ["penalty_halved"], "l2": 0.5}}
+    for epsilon, outcome in (1e-12, "inconclusive"), (1e-4, "failed"), (1, "inconclusive"):
+        reply = http.post(path, json={"spec": spec, "epsilon": epsilon}).json()
+        assert not reply["passed"]
+        assert reply["outcome"] == outcome
+
+
 @pytest.mark.parametrize("path", ["/api/trace", "/api/gradient-check"])
 @pytest.mark.parametrize(
     ("spec", "field", "cause"),

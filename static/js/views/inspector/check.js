@@ -16,7 +16,7 @@ import { printed } from "./quantities.js";
 /**
  * @typedef {import("../../run/types.js").Place} Place
  * @typedef {object} Study
- * @property {boolean} passed
+ * @property {"passed" | "failed" | "inconclusive"} outcome
  * @property {boolean} sampled
  * @property {number} relative_difference
  * @property {number} epsilon
@@ -65,20 +65,28 @@ const weightName = ({ matrix, row, column }) =>
   symbol(entryName({ q: "theta", layer: matrix + 2, unit: row, column }));
 
 /** @param {Study} result */
-function verdict({ passed, sampled, layers, relative_difference: difference, costs }) {
+function headline({ outcome, layers }) {
+  if (outcome === "passed") return "The gradient is right.";
+  if (outcome === "failed") return "The gradient is wrong.";
+  const some = (/** @type {string} */ name) => layers.some((layer) => layer.verdict === name);
+  const where = some("passed") ? " in some layers" : "";
+  if (some("epsilon too large")) return `This ε is too large to tell${where}.`;
+  if (some("too small to check")) return `Too small to check with this ε${where}.`;
+  return `Nothing could be checked${where}.`;
+}
+
+/** @param {Study} result */
+function verdict(result) {
+  const { outcome, sampled, layers, relative_difference: difference, costs } = result;
   const total = (/** @type {"checked" | "kinks"} */ key) =>
     layers.reduce((sum, layer) => sum + layer[key], 0);
-  const judged = layers.some((layer) => layer.verdict === "passed");
-  const headline = !passed
-    ? "The gradient is wrong."
-    : judged
-      ? "The gradient is right."
-      : "Too small to check.";
   const extent = sampled
     ? `a sample of ${whole(total("checked"))} of the ${whole(costs.parameters)} parameters`
     : counted(total("checked"), "parameter");
   const kinks = total("kinks") ? ` Left out at a kink of ReLU or L1: ${total("kinks")}.` : "";
-  return html`<p class="verdict ${passed ? "" : "failed"}" role="status"><b>${headline}</b>
+  const title = headline(result);
+  // Bold is green or red here, and a check that could not tell is neither.
+  return html`<p class="verdict ${outcome}" role="status">${outcome === "inconclusive" ? html`<strong>${title}</strong>` : html`<b>${title}</b>`}
     Relative difference ${significant(difference, 2)} over ${extent}.${kinks}</p>`;
 }
 
