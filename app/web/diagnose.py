@@ -52,8 +52,14 @@ class UnknownMistake(BaseModel):
     entries: list[tuple[int, int, int]]
 
 
+class PastedArray(BaseModel):
+    name: str | None
+    matrix: int | None
+    rows: list[list[float]]
+
+
 class Diagnosis(BaseModel):
-    verdict: Literal["correct", "mistake", "unknown"]
+    verdict: Literal["correct", "mistake", "unknown", "ambiguous"]
     mistakes: list[Explanation]
     hidden: list[str]
     hidden_reasons: list[HiddenMistake]
@@ -61,6 +67,8 @@ class Diagnosis(BaseModel):
     unknown: UnknownMistake | None
     expected: Matrices
     given: Matrices
+    transposed: list[int]
+    pasted: list[PastedArray] | None
     spec: Spec
 
 
@@ -72,5 +80,9 @@ async def diagnose_gradient(request: Request, shared: Shared) -> Response:
 
     Each of `entries` is a matrix, a row and a column, from 0; column 0 is the bias. `hidden`
     lists the mistakes that this case, or so few digits, cannot reveal.
+
+    `given` is in the shape of Θ. Where that took transposing, `transposed` lists the matrices and
+    `pasted` has the arrays untouched. The verdict is `ambiguous` if a square matrix leaves it open
+    whether that is a convention or a bug.
     """
     return await answer(request, shared, diagnose_body)

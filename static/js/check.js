@@ -3,7 +3,7 @@ import { html, live, nothing } from "../vendor/lit.js";
 import { effect } from "../vendor/signals.js";
 import { problemView } from "./checker/problem.js";
 import { state } from "./checker/state.js";
-import { supportsView } from "./checker/supports.js";
+import { avoidSquares, supportsView } from "./checker/supports.js";
 import { verdictView } from "./checker/verdict.js";
 import { byId, control, messageOf, show } from "./common/dom.js";
 import { post } from "./common/http.js";
@@ -62,7 +62,11 @@ async function check() {
   try {
     diagnosis.value = await post(
       "api/diagnose",
-      { spec: chosenSpec(), gradient: pasted.value },
+      {
+        spec: chosenSpec(),
+        gradient: pasted.value,
+        handout: source.value === "handout" ? notation.value : null,
+      },
       signal,
     );
     fault.value = "";
@@ -113,7 +117,13 @@ show(
     </div>`,
 );
 
+function offerAnother() {
+  avoidSquares();
+  byId("problem").scrollIntoView();
+}
+
 show("verdict", () => {
+  const remedy = html`<button class="button" @click=${offerAnother}>Give me a problem with no square matrix</button>`;
   byId("verdict").hidden = !diagnosis.value;
-  return diagnosis.value ? verdictView(diagnosis.value, notation.value) : nothing;
+  return diagnosis.value ? verdictView(diagnosis.value, notation.value, remedy) : nothing;
 });

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.page import assert_prints
+
 
 def open_checker(visit, **options):
     checker = visit(path="/check", ready=False, **options)
@@ -53,6 +55,23 @@ def test_the_right_formula_is_in_the_chosen_notation(visit):
     expect(formula).to_have_text("δ(l) = (Θ(l))ᵀδ(l+1) ⊙ g′(z(l))")
     checker.field("Notation").select_option("wb")
     expect(formula).to_have_text("δ[l] = (W[l+1])ᵀδ[l+1] ⊙ g′(z[l])")
+
+
+def test_a_transposed_matrix_is_never_called_correct(visit):
+    checker = open_checker(visit)
+    first, second = textbook_gradient(checker.page.locator("pre").inner_text())
+    checker.field("Notation").select_option("wb")
+    paste = {"dW1": first[:, 1:].T, "db1": first[:, 0], "dW2": second[:, 1:], "db2": second[:, 0]}
+    verdict = check(checker, paste)
+    expect(verdict).to_contain_text("Transposed gradient")
+    shown = verdict.get_by_role("group", name="Your dW1").locator("td").all_inner_texts()
+    for text, value in zip(shown, paste["dW1"].ravel(), strict=True):
+        assert_prints(text, value)
+
+    unrolled = np.concatenate([values.ravel() for values in paste.values()])
+    expect(check(checker, unrolled)).to_contain_text("could be right, or transposed")
+    checker.press("Give me a problem with no square matrix")
+    expect(checker.page.locator("pre")).to_contain_text("A 3-2-1 network")
 
 
 def test_choices_change_the_problem(visit):

@@ -84,6 +84,17 @@ def test_each_student_has_their_own_gradient_and_mistakes_are_tallied(room):
     assert progress(room, ada) == {"done": 1, "total": 1, "attempts": 4}
 
 
+def test_a_transposed_gradient_earns_nothing_in_an_assignment_or_a_lesson(room):
+    ada = room.join("Ada")
+    assignment = f"/api/class/assignments/{room.assign('gradient')}"
+    lesson = "/api/lessons/{}/{}".format(*steps_with(Code)[0])
+    specs = ok(ada.get(assignment))["spec"], ok(ada.get(lesson))["scene"]["spec"]
+    for path, spec in zip((assignment, lesson), specs, strict=True):
+        answer = json.dumps([matrix.T.tolist() for matrix in textbook(spec)])
+        assert not ok(ada.post(path, json={"answer": answer}))["correct"]
+    assert room.wall()["mistakes"] == [{"name": "Transposed gradient", "count": 2}]
+
+
 def test_a_challenge_is_retrained_so_a_forged_snapshot_earns_nothing(room):
     ada = room.join("Ada")
     task = room.assign("challenge", data="circle", accuracy=0.9, max_parameters=40, max_epochs=99)

@@ -8,7 +8,7 @@ from app.engine.mistakes import MISTAKES
 from app.runs.errors import RefusedError
 from app.runs.limits import Limits
 from app.runs.spec import Spec
-from app.teaching.diagnosis.diagnose import diagnose, diagnose_body
+from app.teaching.diagnosis.diagnose import diagnose, diagnose_body, examine
 from app.teaching.diagnosis.handout import HandoutRequest, handout
 from app.web.diagnose import EXAMPLE, Diagnosis
 from tests.support.runs import flat, problem_of
@@ -25,11 +25,11 @@ def handed_out(**request):
 CASE = handed_out(**RICH, activation="tanh")
 
 
-def ask(case, gradient, decimals=None):
+def ask(case, gradient, decimals=None, handout=None):
     if not isinstance(gradient, str):
         gradient = [np.array(part, float) for part in gradient]
         gradient = [(p if decimals is None else p.round(decimals)).tolist() for p in gradient]
-    return diagnose(Spec.model_validate(case), gradient, Limits())
+    return examine(Spec.model_validate(case), gradient, Limits(), handout=handout)
 
 
 def named(reply):
@@ -170,13 +170,81 @@ LAYOUTS = [
 
 @pytest.mark.parametrize(("words", "arrange"), LAYOUTS)
 def test_a_layout_is_recognised_and_is_no_mistake(words, arrange):
+    case = handed_out(**RICH | {"inputs": 2, "hidden": [4, 3]}, activation="tanh")
     for bugs in [], ["dropped_wrong_column"], ["zero_bias_gradient"]:
-        gradient = textbook(CASE, *bugs)
-        reply = ask(CASE, arrange(gradient))
+        gradient = textbook(case, *bugs)
+        reply = ask(case, arrange(gradient))
         assert reply["verdict"] == ("mistake" if bugs else "correct")
         assert named(reply) == ([bugs] if bugs else [])
         assert words in reply["layout"]
         np.testing.assert_allclose(flat(reply["given"]), flat(gradient), atol=5e-5)
+
+
+def apart(gradient, *turned):
+    """As dW1, db1 and so on, with those layers' dW transposed."""
+    blocks = []
+    for k, matrix in enumerate(gradient):
+        weights = matrix[:, 1:].T if k in turned else matrix[:, 1:]
+        blocks += [(f"dW{k + 1}", weights), (f"db{k + 1}", matrix[:, :1])]
+    return blocks
+
+
+def parts(reply):
+    return [[part["id"] for part in mistake["parts"]] for mistake in reply["mistakes"]]
+
+
+@pytest.mark.parametrize("handout", [None, "wb"])
+@pytest.mark.parametrize(
+    ("sizes", "turned"),
+    [({}, 0), ({}, 1), ({"inputs": 3}, 0), ({"outputs": 2}, 0), ({"outputs": 2}, 1)],
+)
+def test_one_transposed_matrix_is_a_mistake_and_is_shown_as_pasted(sizes, turned, handout):
+    case = handed_out(batch=True, **sizes)
+    blocks = apart(textbook(case), turned)
+    for paste in printed(blocks), [values for _, values in blocks]:
+        reply = ask(case, paste, 4, handout)
+        assert (reply["verdict"], parts(reply)) == ("mistake", [["transposed_gradient"]])
+        assert reply["transposed"] == [turned]
+        assert [each["rows"] for each in reply["pasted"]] == [
+            v.round(4).tolist() for _, v in blocks
+        ]
+
+
+def test_transposing_every_matrix_is_a_convention_only_without_a_handout():
+    for outputs, own_spec in (1, "correct"), (2, "ambiguous"):
+        case = handed_out(batch=True, outputs=outputs)
+        paste = printed(apart(textbook(case), 0, 1))
+        assert ask(case, paste)["verdict"] == own_spec
+        assert parts(ask(case, paste, handout="wb")) == [["transposed_gradient"]]
+
+
+def test_a_column_for_a_row_of_weights_is_transposed_only_under_its_name():
+    case = handed_out(hidden=[], batch=True)
+    blocks = apart(textbook(case), 0)
+    assert parts(ask(case, printed(blocks), handout="wb")) == [["transposed_gradient"]]
+    one_a_line = "\n".join(map(str, flat(textbook(case))))
+    assert ask(case, one_a_line, handout="theta")["verdict"] == "correct"
+
+
+def test_transposing_is_named_beside_another_mistake():
+    case = handed_out(batch=True)
+    reply = ask(case, printed(apart(textbook(case, "missing_average"), 0)))
+    assert parts(reply) == [["missing_average", "transposed_gradient"]]
+    assert named(reply) == [["missing_average"]]
+
+
+def test_a_square_matrix_unrolled_by_columns_could_be_either():
+    case = handed_out(batch=True)
+    by_columns = flat([matrix.T for matrix in textbook(case)])
+    # Θ is 2 × 3, but the W inside it is square.
+    assert ask(case, by_columns, handout="theta")["verdict"] == "correct"
+    assert ask(case, by_columns, handout="wb")["verdict"] == "ambiguous"
+    assert ask(case, flat([v for _, v in apart(textbook(case), 0)]))["verdict"] == "ambiguous"
+
+    square = handed_out(batch=True, hidden=[3])
+    paste = str(flat([matrix.T for matrix in textbook(square)]).tolist())
+    with pytest.raises(RefusedError, match="with its rows"):
+        diagnose(Spec.model_validate(square), paste, Limits())
 
 
 def test_an_unknown_mistake_is_located():

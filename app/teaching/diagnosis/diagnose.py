@@ -22,12 +22,21 @@ from app.teaching.diagnosis.candidates import SAME, Candidates, Ids
 from app.teaching.diagnosis.layouts import Layout, entries, layouts
 from app.teaching.diagnosis.reading import read_pasted
 from app.teaching.diagnosis.rounding import from_numbers
+from app.teaching.diagnosis.snippets import Notation
 
 # A case is taken backward about 200 times. This allows 400-25-10 with 1,000 examples.
 CASE = Limits(max_parameters=20_000, max_work=12_000_000, max_batch_values=500_000)
 MOST_BLOCKS = 100
 # A fit earns a name only when it is at least this unlikely to be chance.
 LOG_ODDS = log(1e7)
+# It is no piece of the backward pass, so it cannot be switched on in a run as the others can.
+TRANSPOSED = {
+    "id": "transposed_gradient",
+    "label": "Transposed gradient",
+    "does": "The code multiplies the deltas and the activations the other way round, so a "
+    "gradient has a row for each input where its weights have a row for each unit.",
+    "should": "Δ⁽ˡ⁾ = δ⁽ˡ⁺¹⁾(a⁽ˡ⁾)ᵀ, with the shape of Θ⁽ˡ⁾",
+}
 
 
 def _depth(value: Any) -> str:
@@ -53,6 +62,8 @@ class DiagnoseRequest(Model):
     """It must have `network.theta`. The full batch is used."""
     gradient: Gradient
     """Matrices, one flat list, or the text that the learner's code printed."""
+    handout: Notation | None = None
+    """The notation of the hand-out that gave the learner the matrices' shapes, if one did."""
 
 
 def _case(spec: Spec, limits: Limits, tables: TableFinder) -> Problem:
@@ -70,13 +81,13 @@ def _candidates(problem: Problem) -> Candidates:
     return candidates
 
 
-def _read(gradient: Gradient, architecture: Architecture) -> list[Layout]:
+def _read(gradient: Gradient, architecture: Architecture, handout: Notation | None) -> list[Layout]:
     if isinstance(gradient, str):
-        return layouts(read_pasted(gradient), architecture)
+        return layouts(read_pasted(gradient), architecture, handout)
     parts: list[Any] = gradient if _depth(gradient) == "<nested>" else [gradient]
     arrays = [np.array(part, float) for part in parts]
     CASE.require("max_parameters", sum(array.size for array in arrays), "gradient")
-    return layouts(from_numbers(arrays), architecture)
+    return layouts(from_numbers(arrays), architecture, handout)
 
 
 def _fits(layout: Layout, gradients: Array) -> Array:
@@ -113,8 +124,17 @@ def _differs(gradient: Array, right: Array) -> Array:
     return differing
 
 
-def _hidden(candidates: Candidates, layout: Layout) -> Iterator[dict[str, str]]:
+def _is_mistaken(layout: Layout) -> bool:
+    return layout.arrangement.standing == "mistaken"
+
+
+def _hidden(
+    candidates: Candidates, layout: Layout, fitting: list[Layout]
+) -> Iterator[dict[str, str]]:
+    """`fitting` has every layout in which the numbers are the right gradient."""
     right = candidates.right
+    if any(map(_is_mistaken, fitting)):
+        yield {"id": TRANSPOSED["id"], "label": TRANSPOSED["label"], "reason": "digits"}
     for (name,), gradient in candidates.singles.items():
         if np.isfinite(gradient).all() and not _stands_out(gradient, right, layout.tolerance, 1):
             reason = "digits" if _differs(gradient, right).any() else "case"
@@ -136,55 +156,97 @@ def _explanation(
     ids: Ids, gradient: Array, layout: Layout, candidates: Candidates, architecture: Architecture
 ) -> dict[str, Any]:
     own_phases = [_phase(name, candidates, architecture) for name in ids]
+    parts = [
+        {"id": name} | {key: getattr(MISTAKES[name], key) for key in ("label", "does", "should")}
+        for name in ids
+    ]
+    if _is_mistaken(layout):
+        parts.append(TRANSPOSED)
+        own_phases.append("accumulate")
     return {
         "ids": list(ids),
-        "parts": [
-            {"id": name}
-            | {key: getattr(MISTAKES[name], key) for key in ("label", "does", "should")}
-            for name in ids
-        ],
+        "parts": parts,
         "entries": entries(_differs(gradient, candidates.right), architecture),
         "phase": min(own_phases, key=phases(len(architecture.sizes)).index),
-        "layout": layout.sentence,
+        "layout": layout.arrangement.sentence,
     }
 
 
+def _as_pasted(layout: Layout) -> list[dict[str, Any]] | None:
+    """The arrays untouched, where `given` would show them transposed back."""
+    arrangement = layout.arrangement
+    if not arrangement.transposed and arrangement.standing == "sound":
+        return None
+    layers = arrangement.layers or [None] * len(layout.blocks)
+    return [
+        {"name": block.name, "matrix": layer, "rows": np.atleast_2d(block.values).tolist()}
+        for block, layer in zip(layout.blocks, layers, strict=True)
+    ]
+
+
 @np.errstate(all="ignore")
-def diagnose(
-    spec: Spec, gradient: Gradient, limits: Limits, tables: TableFinder = no_tables
+def examine(
+    spec: Spec,
+    gradient: Gradient,
+    limits: Limits,
+    tables: TableFinder = no_tables,
+    handout: Notation | None = None,
 ) -> dict[str, Any]:
     problem = _case(spec, limits, tables)
     architecture = problem.architecture
-    readings, candidates = _read(gradient, architecture), _candidates(problem)
+    readings, candidates = _read(gradient, architecture, handout), _candidates(problem)
     right, gradients = candidates.right, candidates.singles
 
+    fitting = [layout for layout in readings if _fits(layout, right)]
     found: dict[Ids, Layout] = {}
-    correct = next((layout for layout in readings if _fits(layout, right)), None)
-    if correct is None:
+    if not fitting:
         found = _explain(gradients, readings, right)
         if not found:
             gradients = candidates.pairs()
             found = _explain(gradients, readings, right)
-    explained = correct or next(iter(found.values()), None)
+    elif _is_mistaken(fitting[0]):
+        # With few digits, noise can look like two entries that have changed places.
+        upright = [layout for layout in readings if not _is_mistaken(layout)]
+        if all(_stands_out(layout.given, right, layout.tolerance) for layout in upright):
+            found, gradients = {(): fitting[0]}, {(): right}
+        fitting = []
+    explained = next(iter(fitting or found.values()), None)
     layout = explained or unknown.likeliest(readings, right, architecture)
-    hidden = list(_hidden(candidates, layout))
+    verdict = "mistake" if found else "unknown"
+    if fitting:
+        verdict = "correct" if layout.arrangement.standing == "sound" else "ambiguous"
+    hidden = list(_hidden(candidates, layout, fitting))
     return {
-        "verdict": "correct" if correct else "mistake" if found else "unknown",
+        "verdict": verdict,
         "mistakes": [
             _explanation(ids, gradients[ids], own, candidates, architecture)
             for ids, own in found.items()
         ],
         "hidden": [entry["id"] for entry in hidden],
         "hidden_reasons": hidden,
-        "layout": layout.sentence,
+        "layout": layout.arrangement.sentence,
         "unknown": None if explained else unknown.describe(layout, right, architecture),
         "expected": [matrix.tolist() for matrix in architecture.matrices(right)],
         "given": [matrix.tolist() for matrix in architecture.matrices(layout.given)],
+        "transposed": list(layout.arrangement.transposed),
+        "pasted": _as_pasted(layout),
         "spec": problem.spec.model_dump(),
     }
 
 
+def diagnose(spec: Spec, answer: str, limits: Limits) -> dict[str, Any]:
+    """For a lesson or an assignment, which hands out Θ and must mark an answer right or wrong."""
+    found = examine(spec, answer, limits, handout="theta")
+    if found["verdict"] == "ambiguous":
+        raise RefusedError(
+            "gradient",
+            "as one run of numbers, a transposed matrix cannot be told from one that was unrolled "
+            "by columns. Print each matrix by itself, with its rows",
+        )
+    return found
+
+
 def diagnose_body(body: bytes, limits: Limits, tables: TableFinder) -> bytes:
-    """The same, as bytes in and bytes out, which a worker process can do."""
+    """A REST call, as bytes in and bytes out, which a worker process can do."""
     request = parse(DiagnoseRequest, body)
-    return orjson.dumps(diagnose(request.spec, request.gradient, limits, tables))
+    return orjson.dumps(examine(request.spec, request.gradient, limits, tables, request.handout))

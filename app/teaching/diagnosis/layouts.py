@@ -1,9 +1,14 @@
-"""The ways in which pasted numbers may stand for the matrices Θ, likeliest first."""
+"""The ways in which pasted numbers may stand for the matrices Θ, likeliest first.
+
+A layout must not hide a bug. Transposing is a convention only if every matrix follows it and no
+hand-out gave the shapes; otherwise it is a mistake. A square matrix does not show which it is.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import product
+from typing import Literal
 
 import numpy as np
 
@@ -11,10 +16,12 @@ from app.engine.layer import Architecture, Array
 from app.runs.errors import RefusedError
 from app.teaching.diagnosis.reading import Block
 from app.teaching.diagnosis.rounding import tolerance, with_zeros_restored
+from app.teaching.diagnosis.snippets import Notation
 
 # A layer, from 0, and a part of its Θ.
 Slot = tuple[int, str]
 Order = tuple[str, list[Slot]]
+Standing = Literal["sound", "ambiguous", "mistaken"]
 
 COLUMNS = {"theta": slice(None), "weights": slice(1, None), "bias": slice(1)}
 PARTS = {
@@ -26,8 +33,21 @@ TOGETHER, APART = "with the bias first in each Θ", "with the biases apart"
 
 
 @dataclass(frozen=True)
-class Layout:
+class Arrangement:
     sentence: str
+    places: Array
+    """The parameter that each pasted number stands for."""
+    standing: Standing = "sound"
+    transposed: tuple[int, ...] = ()
+    """The layers whose matrices are taken to be transposed."""
+    layers: tuple[int, ...] | None = None
+    """The layer of each pasted array, unless they are read as one run of numbers."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    arrangement: Arrangement
+    blocks: list[Block]
     given: Array
     """The numbers, in the order of the engine's parameters."""
     tolerance: Array
@@ -85,26 +105,88 @@ def _is_flat(values: Array) -> bool:
     return values.size in values.shape
 
 
-def _holds(values: Array, target: Array) -> bool:
-    return values.size == target.size if _is_flat(values) else values.shape == target.shape
+def _is_square(matrix: Array) -> bool:
+    return len(matrix) == matrix.shape[1] > 1
 
 
-def _arrangements(
-    blocks: list[Block], orders: list[Order], architecture: Architecture, by_shape: bool
-) -> Iterator[tuple[str, Array]]:
-    """A sentence, and the parameter that each number stands for."""
+def _places(targets: list[Array], turned: Collection[int]) -> Array:
+    return np.concatenate([(t.T if i in turned else t).ravel() for i, t in enumerate(targets)])
+
+
+def _ways(values: Array, target: Array, part: str) -> set[bool]:
+    """Whether the array can be its target as it stands (False), and transposed (True)."""
+    if values.size != target.size:
+        return set()
+    if _is_flat(values) and not _is_flat(target):
+        return {False, True}
+    if part == "bias" or values.ndim == 1 or values.size == 1:
+        return {False} if _is_flat(values) else set()
+    return {
+        turned for turned in (False, True) if values.shape == (target.T if turned else target).shape
+    }
+
+
+def _as_matrices(
+    values: list[Array], order: Order, architecture: Architecture, handout: Notation | None
+) -> Iterator[Arrangement]:
+    """Each array as one slot. Those that fit both ways are tried as none, each and all turned."""
+    words, slots = order
+    targets, layers = _targets(architecture, slots), tuple(layer for layer, _ in slots)
+    if len(values) != len(slots):
+        return
+    ways = [_ways(v, t, part) for v, t, (_, part) in zip(values, targets, slots, strict=True)]
+    if not all(ways):
+        return
+    either = [i for i, way in enumerate(ways) if len(way) == 2]
+    surely = [i for i, way in enumerate(ways) if way == {True}]
+    # A bias, a lone number or a plain list has no rows to tell from its columns.
+    matrices = {
+        i for i, v in enumerate(values) if slots[i][1] != "bias" and v.ndim == 2 and v.size > 1
+    }
+    for chosen in ([], either, *([i] for i in either)):
+        turned = {*surely, *chosen}
+        standing: Standing = "sound"
+        if not turned:
+            how = "matrices with a row for each unit"
+        elif turned >= matrices:
+            how = "transposed matrices"
+            standing = "mistaken" if handout else "sound" if surely else "ambiguous"
+        else:
+            how, standing = "matrices, only some of them transposed", "mistaken"
+        transposed = tuple(sorted(layers[i] for i in turned))
+        sentence = f"Read as {how}, {words}."
+        yield Arrangement(sentence, _places(targets, turned), standing, transposed, layers)
+
+
+def _as_numbers(
+    values: list[Array], order: Order, architecture: Architecture
+) -> Iterator[Arrangement]:
+    """Unrolled. A transposed matrix unrolled by rows is the right one unrolled by columns."""
+    words, slots = order
+    targets = _targets(architecture, slots)
+    if sum(array.size for array in values) != sum(target.size for target in targets):
+        return
+    yield Arrangement(f"Read as numbers unrolled by rows, {words}.", _places(targets, ()))
+    unsure = any(map(_is_square, targets)) or not all(map(_is_flat, values))
+    yield Arrangement(
+        f"Read as numbers unrolled by columns, {words}.",
+        _places(targets, range(len(targets))),
+        "ambiguous" if unsure else "sound",
+    )
+
+
+def _array_by_array(
+    blocks: list[Block], orders: list[Order], architecture: Architecture, handout: Notation | None
+) -> list[Arrangement]:
     values = [block.values for block in blocks]
-    if by_shape and not all(map(_is_flat, values)):
-        ways = ("matrices with a row for each unit", "transposed matrices")
-    else:
-        ways = ("numbers unrolled by rows", "numbers unrolled by columns")
-    for (words, slots), turned in product(orders, (False, True)):
-        targets = [target.T if turned else target for target in _targets(architecture, slots)]
-        if by_shape and not (len(values) == len(targets) and all(map(_holds, values, targets))):
-            continue
-        places = np.concatenate([target.ravel() for target in targets])
-        if places.size == sum(array.size for array in values):
-            yield f"Read as {ways[turned]}, {words}.", places
+    # Where the weights are themselves vectors, a column under its own name has not been unrolled.
+    vectors = all(rows == 1 or columns == 2 for rows, columns in architecture.shapes)
+    named = all(_meaning(block.name) for block in blocks)
+    if all(map(_is_flat, values)) and not (vectors and named):
+        sizes = [array.size for array in values]
+        orders = [o for o in orders if sizes == [t.size for t in _targets(architecture, o[1])]]
+        return [one for order in orders for one in _as_numbers(values, order, architecture)]
+    return [one for order in orders for one in _as_matrices(values, order, architecture, handout)]
 
 
 def _misfit(blocks: list[Block], architecture: Architecture) -> RefusedError:
@@ -120,15 +202,23 @@ def _misfit(blocks: list[Block], architecture: Architecture) -> RefusedError:
     )
 
 
-def layouts(pasted: list[Block], architecture: Architecture) -> list[Layout]:
-    """Names are trusted first, then shapes, and last the mere order of the numbers."""
+def layouts(
+    pasted: list[Block], architecture: Architecture, handout: Notation | None
+) -> list[Layout]:
+    """Names are trusted first, then shapes, and last the mere order of the numbers.
+
+    `handout` is the notation in which the learner was given the shapes, if they were.
+    """
     blocks = [b for b in pasted if (b.name or "").lower() not in ("j", "cost", "loss")]
     orders, found = list(_orders(architecture)), []
+    if handout == "wb":
+        orders.sort(key=lambda order: TOGETHER in order[0])
     if named := _by_name(blocks, architecture):
-        found = list(_arrangements(named[0], [named[1]], architecture, by_shape=True))
+        found = _array_by_array(named[0], [named[1]], architecture, handout)
         blocks = named[0] if found else blocks
-    for by_shape in (True, False):
-        found = found or list(_arrangements(blocks, orders, architecture, by_shape))
+    found = found or _array_by_array(blocks, orders, architecture, handout)
+    arrays = [block.values for block in blocks]
+    found = found or [one for order in orders for one in _as_numbers(arrays, order, architecture)]
     if not found:
         raise _misfit(blocks, architecture)
 
@@ -138,8 +228,9 @@ def layouts(pasted: list[Block], architecture: Architecture) -> list[Layout]:
         raise RefusedError("gradient", "it holds NaN or infinity; look for a log(0) or an overflow")
     allowed = tolerance(values, np.concatenate([block.resolution.ravel() for block in blocks]))
     distinct: dict[bytes, Layout] = {}
-    for sentence, places in found:
+    for arrangement in found:
+        places = arrangement.places
         given, within = np.zeros(architecture.parameters), np.full(architecture.parameters, 1e-12)
         given[places], within[places] = values, allowed
-        distinct.setdefault(places.tobytes(), Layout(sentence, given, within))
-    return list(distinct.values())
+        distinct.setdefault(places.tobytes(), Layout(arrangement, blocks, given, within))
+    return sorted(distinct.values(), key=lambda one: one.arrangement.standing != "sound")

@@ -32,6 +32,8 @@ def _factor(layout: Layout, right: Array, places: Array) -> float | None:
 
 def likeliest(layouts: list[Layout], right: Array, architecture: Architecture) -> Layout:
     """The first layout in which most layers are right but for a factor, or for their biases."""
+    # With nothing to explain the numbers, only their shapes can show a transposed matrix.
+    layouts = [one for one in layouts if one.arrangement.standing != "mistaken"] or layouts
     weights = [own[architecture.is_weight[own]] for own in _layers(architecture)]
     return max(layouts, key=lambda one: sum(bool(_factor(one, right, own)) for own in weights))
 

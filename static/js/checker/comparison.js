@@ -2,17 +2,35 @@
 import { html, nothing } from "../../vendor/lit.js";
 import { decimal } from "../common/format.js";
 
-/** @typedef {number[][][]} Matrices */
+/**
+ * @typedef {number[][][]} Matrices
+ * @typedef {{name: string | null, matrix: number | null, rows: number[][]}} Pasted
+ */
 
 /** @param {number} number @param {string} letter @param {string} notation */
 export const matrixName = (number, letter, notation) =>
   html`<span class="formula">${letter}<sup>${notation === "wb" ? `[${number}]` : `(${number})`}</sup></span>`;
 
+/** @param {string} caption @param {string} label @param {unknown} rows */
+const frame = (caption, label, rows) =>
+  html`<div class="gradient-matrix ${caption === "Right" ? "right" : "yours"}" tabindex="0" role="group" aria-label=${label}><table>
+    <caption>${caption}</caption>${rows}
+  </table></div>`;
+
+/** @param {Pasted} array */
+function pastedTable({ name, rows }) {
+  const caption = name ? `Your ${name}, as pasted` : "Yours, as pasted";
+  const line = (/** @type {number[]} */ row) =>
+    html`<tr>${row.map((value) => html`<td><span>${decimal(value, 4, 2)}</span></td>`)}</tr>`;
+  return frame(caption, caption, rows.map(line));
+}
+
 /**
- * @param {Matrices} given @param {Matrices} expected
+ * With `pasted`, those arrays are shown in place of `given`, which has them transposed back.
+ * @param {{given: Matrices, expected: Matrices, pasted: Pasted[] | null}} gradients
  * @param {number[][]} entries to mark, as matrix, row and column @param {string} notation
  */
-export function comparison(given, expected, entries, notation) {
+export function comparison({ given, expected, pasted }, entries, notation) {
   const marked = new Set(entries.map(String));
   /** @param {string} caption @param {number[][]} matrix @param {number} index */
   const table = (caption, matrix, index) => {
@@ -29,21 +47,23 @@ export function comparison(given, expected, entries, notation) {
     };
     const weights = html`<th scope="col" colspan=${columns.length - 1}>${notation === "wb" ? "dW" : "weights"}</th>`;
     const bias = html`<th scope="col" class="bias">${notation === "wb" ? "db" : "bias"}</th>`;
-    return html`<div class="gradient-matrix ${caption.toLowerCase()}" tabindex="0" role="group" aria-label="${caption}, matrix ${index + 1}"><table>
-      <caption>${caption}</caption>
-      <tr>${notation === "wb" ? [weights, bias] : [bias, weights]}</tr>
-      ${matrix.map((_, row) => html`<tr>${columns.map((column) => cell(row, column))}</tr>`)}
-    </table></div>`;
+    const rows = html`<tr>${notation === "wb" ? [weights, bias] : [bias, weights]}</tr>
+      ${matrix.map((_, row) => html`<tr>${columns.map((column) => cell(row, column))}</tr>`)}`;
+    return frame(caption, `${caption}, matrix ${index + 1}`, rows);
   };
   /** @param {number} number */
   const title = (number) =>
     notation === "wb"
       ? html`${matrixName(number, "W", notation)} and ${matrixName(number, "b", notation)}`
       : matrixName(number, "Θ", notation);
-  return html`${expected.map(
+  /** @param {number | null} index */
+  const pastedFor = (index) => pasted?.filter(({ matrix }) => matrix === index).map(pastedTable);
+  const unrolled = pastedFor(null);
+  return html`${unrolled?.length ? html`<div class="gradient-pair">${unrolled}</div>` : nothing}
+  ${expected.map(
     (matrix, index) => html`<div class="gradient-pair">
       <p>Gradient for ${title(index + 1)}</p>
-      ${table("Yours", given[index], index)}${table("Right", matrix, index)}
+      ${pastedFor(index) ?? table("Yours", given[index], index)}${table("Right", matrix, index)}
     </div>`,
   )}
   ${marked.size ? html`<p class="aside">Boxed entries differ.</p>` : nothing}`;

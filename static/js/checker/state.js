@@ -4,6 +4,7 @@ import { signal } from "../../vendor/signals.js";
 export const state = {
   source: signal(/** @type {"handout" | "own"} */ ("handout")),
   request: signal({
+    inputs: 2,
     hidden: [2],
     activation: "sigmoid",
     outputs: 1,

@@ -6,6 +6,7 @@ import { state } from "./state.js";
 
 const { source, request, notation, handoutFault } = state;
 const choices = JSON.parse(byId("choices").textContent ?? "");
+const COUNTS = { 1: "1", 2: "2", 3: "3", 4: "4" };
 const SOURCES = { handout: "Give me a problem", own: "I have my own" };
 
 /** Moves whatever would no longer make sense along with the change. @param {Partial<typeof request.value>} changes */
@@ -18,6 +19,16 @@ function change(changes) {
     Object.assign(next, changes.loss ? { output: "sigmoid" } : { loss: "half_squared" });
   }
   request.value = next;
+}
+
+/** Keeps the depth and the outputs, and picks sizes that make neither W nor Θ square. */
+export function avoidSquares() {
+  const sizes = [request.value.outputs];
+  while (sizes.length < request.value.hidden.length + 2) {
+    sizes.unshift([2, 3].includes(sizes[0]) ? sizes[0] + 1 : 2);
+  }
+  change({ inputs: sizes[0], hidden: sizes.slice(1, -1) });
+  source.value = "handout";
 }
 
 /** @param {string} text */
@@ -39,6 +50,7 @@ const choice = (...settings) => field(settings[0], select(...settings));
 function problemFields() {
   const now = request.value;
   return [
+    choice("Inputs", COUNTS, String(now.inputs), (count) => change({ inputs: Number(count) })),
     field(
       "Hidden layer sizes",
       textBox("Hidden layer sizes", now.hidden.join(", "), enterHidden, { placeholder: "none" }),
@@ -46,9 +58,7 @@ function problemFields() {
     choice("Activation", choices.activations, now.activation, (activation) =>
       change({ activation }),
     ),
-    choice("Outputs", { 1: "1", 2: "2", 3: "3", 4: "4" }, String(now.outputs), (count) =>
-      change({ outputs: Number(count) }),
-    ),
+    choice("Outputs", COUNTS, String(now.outputs), (count) => change({ outputs: Number(count) })),
     choice("Output activation", choices.outputs, now.output, (output) => change({ output })),
     choice("Loss", choices.losses, now.loss, (loss) => change({ loss })),
     choice("Penalty", { false: "None", true: "L2" }, String(now.penalty), (on) =>

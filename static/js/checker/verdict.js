@@ -9,17 +9,19 @@ import { wording } from "./wording.js";
  * @typedef {{ids: string[], parts: Part[], entries: number[][], phase: string, layout: string}} Explanation
  * @typedef {{last_right_layer: number | null, first_wrong_layer: number | null, factor: number | null, only_bias: boolean, entries: number[][]}} Unknown
  * @typedef {object} Diagnosis The reply of POST /api/diagnose.
- * @property {"correct" | "mistake" | "unknown"} verdict
+ * @property {"correct" | "mistake" | "unknown" | "ambiguous"} verdict
  * @property {Explanation[]} mistakes
  * @property {{id: string, label: string, reason: string}[]} hidden_reasons
  * @property {string} layout
  * @property {Unknown | null} unknown
  * @property {number[][][]} [expected] withheld while the problem is still to be marked
  * @property {number[][][]} given
+ * @property {number[]} transposed
+ * @property {import("./comparison.js").Pasted[] | null} pasted
  * @property {{training: object}} spec
  */
 
-const SEALS = { correct: "✓", mistake: "!", unknown: "?" };
+const SEALS = { correct: "✓", mistake: "!", unknown: "?", ambiguous: "?" };
 const HIDING = {
   case: "On this problem these would give the right gradient too:",
   digits: "These would show only if you printed more digits:",
@@ -29,10 +31,13 @@ const HIDING = {
 function headline({ verdict, mistakes }) {
   if (verdict === "correct") return "Your gradient is correct";
   if (verdict === "unknown") return "It is wrong, but not in a way that we know";
+  if (verdict === "ambiguous") return "It could be right, or transposed by mistake";
   if (mistakes.length > 1) return `${mistakes.length} explanations fit your numbers`;
-  return mistakes[0].ids.length > 1
-    ? "Two mistakes explain your numbers"
-    : "One mistake explains your numbers";
+  return [
+    "One mistake explains your numbers",
+    "Two mistakes explain your numbers",
+    "Three mistakes explain your numbers",
+  ][mistakes[0].parts.length - 1];
 }
 
 /** @param {Explanation} explanation @param {Diagnosis} diagnosis @param {string} notation */
@@ -45,7 +50,7 @@ function explanationView({ ids, parts, phase, layout }, { spec, layout: usual },
         <dl><dt>What happens</dt><dd .innerHTML=${wording(does, notation)}></dd><dt>It should be</dt><dd class="formula" .innerHTML=${wording(should, notation)}></dd></dl>`,
     )}
     ${layout === usual ? nothing : html`<p class="aside">${layout}</p>`}
-    <a class="button" href=${address} target="_blank">See it in the lab, with the mistake on</a>
+    <a class="button" href=${address} target="_blank">${ids.length ? "See it in the lab, with the mistake on" : "See the right one worked out in the lab"}</a>
   </div>`;
 }
 
@@ -65,6 +70,25 @@ function cluesView({ last_right_layer, first_wrong_layer, factor, only_bias }, n
   </div>`;
 }
 
+/** @param {unknown} remedy */
+const ambiguityView = (remedy) => html`<div class="explanation">
+  <p>Your numbers are right if they are read by columns. That may be how your code lays out every
+    matrix, or it may be a transposed gradient, which would train wrongly. This paste cannot show
+    which. Print each matrix with its rows, on a problem with no square matrix.</p>
+  ${remedy}
+</div>`;
+
+/** @param {number[]} transposed @param {string} notation */
+function transposedView(transposed, notation) {
+  if (!transposed.length) return nothing;
+  const letter = notation === "wb" ? "W" : "Θ";
+  const names = transposed.map((index, i) => [
+    i ? ", " : "",
+    matrixName(index + 1, letter, notation),
+  ]);
+  return html`<p>Rows and columns have changed places in your gradient for ${names}.</p>`;
+}
+
 /** @param {Diagnosis["hidden_reasons"]} hidden */
 function hiddenView(hidden) {
   if (!hidden.length) return nothing;
@@ -77,16 +101,20 @@ function hiddenView(hidden) {
   </details>`;
 }
 
-/** @param {Diagnosis} diagnosis @param {string} notation "theta" or "wb" */
-export function verdictView(diagnosis, notation) {
-  const { verdict, mistakes, unknown, given, expected } = diagnosis;
+/**
+ * @param {Diagnosis} diagnosis @param {string} notation "theta" or "wb"
+ * @param {unknown} [remedy] a control that offers a problem with no square matrix
+ */
+export function verdictView(diagnosis, notation, remedy = nothing) {
+  const { verdict, mistakes, unknown, expected } = diagnosis;
   const entries = mistakes[0]?.entries ?? unknown?.entries ?? [];
   return html`<div class="diagnosis" data-verdict=${verdict}>
     <h3><span class="seal" aria-hidden="true">${SEALS[verdict]}</span>${headline(diagnosis)}</h3>
     ${mistakes.length > 1 ? html`<p>More digits, or a larger problem, may tell them apart.</p>` : nothing}
     ${mistakes.map((explanation) => explanationView(explanation, diagnosis, notation))}
     ${unknown ? cluesView(unknown, notation) : nothing}
-    ${expected ? comparison(given, expected, entries, notation) : nothing}
+    ${verdict === "ambiguous" ? ambiguityView(remedy) : transposedView(diagnosis.transposed, notation)}
+    ${expected ? comparison({ ...diagnosis, expected }, entries, notation) : nothing}
     <p class="aside">${diagnosis.layout}</p>
     ${hiddenView(diagnosis.hidden_reasons)}
   </div>`;
