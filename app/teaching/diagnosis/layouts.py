@@ -106,7 +106,7 @@ def _is_flat(values: Array) -> bool:
 
 
 def _is_square(matrix: Array) -> bool:
-    return len(matrix) == matrix.shape[1] > 1
+    return len(matrix) == len(matrix.T) > 1
 
 
 def _places(targets: list[Array], turned: Collection[int]) -> Array:

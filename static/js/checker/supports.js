@@ -1,6 +1,7 @@
 /** The choices that say what a learner's code supports. */
 import { html, nothing } from "../../vendor/lit.js";
 import { byId } from "../common/dom.js";
+import { typedCount } from "../common/typed-number.js";
 import { segmented, select, textBox } from "../common/widgets.js";
 import { state } from "./state.js";
 
@@ -33,12 +34,12 @@ export function avoidSquares() {
 
 /** @param {string} text */
 function enterHidden(text) {
-  const hidden = text
-    .split(/[\s,-]+/)
-    .filter(Boolean)
-    .map(Number);
-  if (hidden.every(Number.isInteger)) change({ hidden });
-  else handoutFault.value = "Give the hidden layers as numbers of units, such as 3, 3.";
+  const sizes = text.split(/[\s,-]+/).filter(Boolean);
+  try {
+    change({ hidden: sizes.map(typedCount) });
+  } catch {
+    handoutFault.value = "Give the hidden layers as numbers of units, such as 3, 3.";
+  }
 }
 
 /** @param {string} label @param {unknown} input */
