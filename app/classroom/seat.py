@@ -209,7 +209,7 @@ class StudentSeat(Seat):
             return setup.moment()
         if not saved or not saved.open.snapshot:
             return None
-        view = saved.open.view.model_dump(include={"example", "axes", "subject"})
+        view = saved.open.view.model_dump(include={"example", "axes", "subject", "drawing"})
         snapshot = saved.open.snapshot.model_dump()
         return {"snapshot": snapshot, "view": view | {"options": saved.open.view.page}}
 

@@ -7,18 +7,20 @@ from pydantic import Field
 
 from app.classroom.control import Question, Setup
 from app.classroom.wording import Prompt
+from app.data.drawing import digit_from_strokes
 from app.data.tables.table import TableFinder
 from app.explain.subject import Step, Subject, usual_subject
 from app.explain.working import working
 from app.jobs.answers import parse
 from app.jobs.files import MomentRequest
+from app.live.messages import Drawing
 from app.runs.edits import Index
 from app.runs.errors import RefusedError
-from app.runs.example import Follower
+from app.runs.example import Example, Follower
 from app.runs.limits import Limits
 from app.runs.phases import phases, revealed
 from app.runs.reports import StepRequest
-from app.runs.run import quietly
+from app.runs.run import Run, quietly
 from app.runs.snapshot import take_snapshot
 from app.runs.spec import BuiltInData, NetworkSpec, Spec, TrainingSpec, UploadData
 from app.store.keys import new_id
@@ -43,6 +45,8 @@ class SetupRequest(MomentRequest):
 
 class QuestionRequest(StepRequest):
     example: Index | None = None
+    drawing: Drawing | None = None
+    """Followed in place of `example`."""
     subject: Subject | None = None
     """With none, whatever best shows the next phase."""
     prompt: Prompt = "What is the next number?"
@@ -61,6 +65,19 @@ def make_setup(body: bytes, limits: Limits, tables: TableFinder) -> tuple[Setup,
     return Setup(number=0, snapshot=snapshot, **chosen), request.stop_following
 
 
+def _example(run: Run, request: QuestionRequest) -> Example:
+    dataset, drawing = run.problem.dataset, request.drawing
+    if (request.example or 0) >= dataset.size:
+        raise RefusedError("example", "the data has no such row")
+    if not drawing:
+        return Follower(run).follow(run.look(), request.example)
+    if not dataset.image_side or (drawing.label or 0) >= len(dataset.outputs):
+        raise RefusedError("drawing", "it needs the digits, and a label from 0 to 9")
+    strokes = [[(x, y) for x, y in stroke] for stroke in drawing.strokes]
+    pixels = digit_from_strokes(strokes, dataset.image_side)
+    return Follower(run).follow_new(run.look(), pixels, drawing.label)
+
+
 @quietly
 def make_question(body: bytes, limits: Limits, tables: TableFinder) -> Question:
     request = parse(QuestionRequest, body)
@@ -69,12 +86,9 @@ def make_question(body: bytes, limits: Limits, tables: TableFinder) -> Question:
     hidden = phases(layers)[len(revealed(layers, request.phase)) :]
     if not hidden:
         raise RefusedError("snapshot.phase", "every number is showing; step to an earlier phase")
-    if (request.example or 0) >= run.problem.dataset.size:
-        raise RefusedError("example", "the data has no such row")
     subject = request.subject or usual_subject(hidden[0], layers) or Subject()
     subject.check(run.problem, "subject")
-    moment = run.look()
-    step = Step(run, moment, Follower(run).follow(moment, request.example), phases(layers))
+    step = Step(run, run.look(), _example(run, request), phases(layers))
     values = [row["value"] for row in working(step, subject) if row["phase"] in hidden]
     if not values or not isfinite(values[0]):
         raise RefusedError("subject", "it has no number left to predict; pick another")

@@ -142,6 +142,16 @@ def test_a_student_comes_back_to_their_work_on_another_device(room):
         assert new.do("own")["moment"]["snapshot"] == work
 
 
+def test_a_drawing_comes_with_a_set_up_and_with_a_students_own_work(room):
+    digits = {"data": {"builtin": "digits28"}}
+    sent, own = ({"strokes": [[[x, 0], [x, 9]]], "label": 1} for x in (2, 5))
+    room.do("PUT", "/setup", spec=digits, view={"drawing": sent})
+    with seated(room, room.join("Ada")) as ada:
+        assert ada.do("own")["moment"]["view"]["drawing"] == sent
+        ada.do("open", spec=digits, view={"drawing": own})
+        eventually(lambda: ada.do("own")["moment"]["view"]["drawing"] == own)
+
+
 def test_an_answer_reaches_no_socket_before_it_is_revealed(room):
     with seated(room, room.join("Ada")) as ada:
         ada.do("open", spec={})

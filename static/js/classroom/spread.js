@@ -27,20 +27,39 @@ function rangesOf(values) {
   });
 }
 
-/** A bar for each answer, to three figures, unless there are too many. @param {Question} question */
+/**
+ * Whether a guess is the answer to three figures, or to two if it has no more.
+ * @param {number} guess @param {number} answer
+ */
+function isRight(guess, answer) {
+  const figures = Number(guess.toPrecision(2)) === guess ? 2 : 3;
+  const lastPlace = 10 ** (Math.floor(Math.log10(Math.abs(answer))) + 1 - figures);
+  // The margin lets a tie round either way, and 0 stand for what is 0 but for rounding.
+  return Math.abs(guess - answer) <= 0.500001 * lastPlace + 1e-15;
+}
+
+/**
+ * A bar for each answer, unless there are too many. Once the answer is revealed, those who were
+ * right move to a bar of their own, and no other bar is ticked.
+ * @param {Question} question
+ */
 function barsOf({ answers, answer }) {
-  const rounded = (/** @type {number} */ value) => Number(value.toPrecision(3));
+  const rounded = (/** @type {number} */ value) => Number(value.toPrecision(4));
   const values = answers.map(rounded).sort((a, b) => a - b);
-  const distinct = [...new Set(values)];
+  const wrong = answers.filter((guess) => answer === null || !isRight(guess, answer)).map(rounded);
   const bins =
-    distinct.length > BINS
+    new Set(values).size > BINS
       ? rangesOf(values)
-      : distinct.map((value) => ({ label: tick(value), from: value, to: value }));
-  return bins.map(({ label, from, to }) => {
-    const holds = (/** @type {number} */ value) => value === from || (value > from && value < to);
-    const right = answer !== null && holds(rounded(answer));
-    return { label, count: values.filter(holds).length, right };
+      : [...new Set(wrong)].map((value) => ({ label: tick(value), from: value, to: value }));
+  const bars = bins.map(({ label, from, to }) => {
+    const held = wrong.filter((value) => value === from || (value > from && value < to));
+    return { label, from, count: held.length, right: false };
   });
+  if (answer !== null && answers.length) {
+    const count = answers.length - wrong.length;
+    bars.push({ label: significant(answer, 4), from: answer, count, right: true });
+  }
+  return bars.sort((a, b) => a.from - b.from);
 }
 
 /** Goes inside a `.spread`. @param {string} name @param {{label: string, count: number, right?: boolean}[]} bars */

@@ -10,8 +10,8 @@ import { dialogActions, faultLine, menu, segmented } from "../../common/widgets.
 import { HIDEABLE } from "../../run/controls.js";
 import { FIELDS } from "../../run/fields.js";
 import { neuronName } from "../../run/notation.js";
-import { subject } from "../../run/options.js";
-import { thisMoment } from "../../run/session.js";
+import { drawing, inspect, options, subject } from "../../run/options.js";
+import { takeSnapshot, thisMoment } from "../../run/session.js";
 import { classroom } from "../../run/socket.js";
 import { frame, latest, parsePhase, setup } from "../../run/state.js";
 import { pause } from "../../run/transport.js";
@@ -86,31 +86,31 @@ function giveCopy() {
   sendSetup(true).catch(complain);
 }
 
-/** Asks for the next number of what is being inspected, or else of the next phase. */
-async function askTheRoom() {
+/** The first number that the Working tab has yet to show. */
+async function awaitedRow() {
+  // Any command's answer comes after the inspector has caught up with what was chosen before it.
   await pause();
+  return latest.inspected.value?.inspected?.rows?.find(({ value }) => value === undefined);
+}
+
+/** Asks for a number of the next phase: that of what is being inspected, if it has one. */
+async function askTheRoom() {
+  options.tab.value = "working";
+  let row = await awaitedRow();
   const [now, run] = [frame.value, setup.value];
   if (!now || !run) return;
-  const waiting = latest.inspected.value?.inspected?.rows?.find((row) => row.value === undefined);
-  const next = parsePhase(run.phases[run.phases.indexOf(now.phase) + 1] ?? "");
-  if (now.phase === "all" || !next.kind)
+  const coming = run.phases[run.phases.indexOf(now.phase) + 1];
+  if (now.phase === "all" || !coming)
     throw new Error("Step to a phase first: the room predicts what comes next.");
-  const kind = next.layer ? "neuron" : next.kind === "cost" ? "cost" : "weight";
-  const usual = {
-    kind,
-    layer: next.layer || run.sizes.length,
-    unit: 0,
-    column: Number(kind === "weight"),
-  };
-  if (!subject.value || !waiting)
-    subject.value = /** @type {import("../../run/types.js").Subject} */ (usual);
-  // Any command's answer comes after the inspector has caught up with that choice.
-  await pause();
-  const [about, row] = [
-    subject.value,
-    latest.inspected.value?.inspected?.rows?.find(({ value }) => value === undefined),
-  ];
-  if (!row) throw new Error("Open the Working tab, and pick a number that has not been shown yet.");
+  if (!subject.value || row?.phase !== coming) {
+    const next = parsePhase(coming);
+    const kind = next.layer ? "neuron" : next.kind === "cost" ? "cost" : "weight";
+    const layer = next.layer || run.sizes.length;
+    inspect({ kind, layer, unit: 0, column: Number(kind === "weight") });
+    row = await awaitedRow();
+  }
+  const about = subject.value;
+  if (!row || !about) throw new Error("Pick a number that has not been shown yet.");
   const whose =
     row.name.q === "loss" && about.kind === "cost"
       ? "this example"
@@ -118,9 +118,13 @@ async function askTheRoom() {
         ? neuronName(about)
         : subjectName(about);
   const prompt = `What is ${ASKED[row.name.q] ?? row.name.q} of ${whose}?`;
-  const { snapshot } = await thisMoment();
+  const shown = {
+    snapshot: await takeSnapshot(),
+    example: now.example.row,
+    drawing: drawing.value,
+  };
   await tell("PATCH", "", { following: true });
-  await tell("PUT", "/question", { snapshot, example: now.example.row, subject: about, prompt });
+  await tell("PUT", "/question", { ...shown, subject: about, prompt });
 }
 
 /** @param {NonNullable<Classroom["question"]>} question */
@@ -146,7 +150,7 @@ export function teacherBar({ id, paused, following, question, setup: sent }) {
           <button class="button" @click=${offerSetup}>Send this set-up…</button>`
     }
     ${restricts ? html`<button class="button" @click=${() => tell("DELETE", "/setup").catch(complain)}>Lift the locks</button>` : nothing}
-    <button class="button" data-tip="They predict the next number of what you are inspecting" @click=${() => askTheRoom().catch(complain)}>Ask the room</button>`;
+    <button class="button" data-tip="They predict a number of the next phase, for what you are inspecting if it has one" @click=${() => askTheRoom().catch(complain)}>Ask the room</button>`;
   return html`${question ? asking(question) : usual}<span class="gap"></span><a class="link" href="teach#class=${id}" target="wall">The wall</a>`;
 }
 
