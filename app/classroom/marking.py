@@ -1,12 +1,14 @@
 """Marks an assignment from the server's own results, never from a figure that was sent."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from time import process_time
 from typing import Annotated, Any
 
 from pydantic import Field
 
+from app.classroom.control import Setup
+from app.classroom.locks import check_run
 from app.classroom.tasks import ChallengeTask, GradientTask, Task
 from app.jobs.answers import parse
 from app.jobs.pool import Pool
@@ -16,6 +18,7 @@ from app.runs.problem import resolve
 from app.runs.run import Run
 from app.runs.snapshot import Snapshot, restore, take_snapshot
 from app.runs.spec import Model
+from app.store.keys import digest
 from app.teaching.diagnosis.diagnose import diagnose
 from app.teaching.lessons.marking import UNKNOWN_BUG, mistake_names
 
@@ -58,7 +61,9 @@ def _mark_gradient(task: GradientTask, seed: int, body: bytes, limits: Limits) -
     return Result(False, text, answer, names or None, without_answer(found))
 
 
-def _start(task: ChallengeTask, seed: int, body: bytes, limits: Limits) -> tuple[Snapshot, int]:
+def _start(
+    task: ChallengeTask, seed: int, body: bytes, setup: Setup | None, limits: Limits
+) -> tuple[Snapshot, int]:
     """The student's run at step 0, and the step that they say it has reached."""
     if (sent := parse(Submission, body).snapshot) is None:
         raise RefusedError("snapshot", "send the run to be marked")
@@ -73,9 +78,11 @@ def _start(task: ChallengeTask, seed: int, body: bytes, limits: Limits) -> tuple
     ):
         cause = "use the challenge's own data, changing only its inputs; open the challenge again"
         raise RefusedError("snapshot", cause)
-    start = take_snapshot(Run(problem))
     edits = [edit for edit in sent.edits if edit.step <= sent.step]
-    return start.model_copy(update={"edits": edits}), sent.step
+    start = take_snapshot(Run(problem)).model_copy(update={"edits": edits})
+    if setup:
+        check_run(setup, restore(start, limits))
+    return start, sent.step
 
 
 def _retrain(task: ChallengeTask, saved: Snapshot, step: int, limits: Limits) -> Snapshot | Result:
@@ -102,15 +109,20 @@ def _retrain(task: ChallengeTask, saved: Snapshot, step: int, limits: Limits) ->
     return Result((accuracy or 0) >= task.accuracy, text, summary)
 
 
-async def mark(task: Task, seed: int, body: bytes, limits: Limits, pool: Pool) -> Result:
+async def mark(
+    task: Task, seed: int, body: bytes, setup: Setup | None, limits: Limits, pool: Pool
+) -> Result:
+    """A challenge must keep to the locks of `setup`, which is the one now in force."""
     if isinstance(task, GradientTask):
         return await pool.run(partial(_mark_gradient, task, seed, body, limits))
     if not isinstance(task, ChallengeTask):
         raise RefusedError("id", "a lesson is answered step by step, in the lab")
-    saved, step = await pool.run(partial(_start, task, seed, body, limits))
+    saved, step = await pool.run(partial(_start, task, seed, body, setup, limits))
+    # Two runs can have the same summary, and only the same run sent again is no new attempt.
+    fingerprint = digest(f"{step} {saved.model_dump_json(include={'spec', 'edits'})}")
     for _ in range(MOST_TURNS):
         outcome = await pool.run(partial(_retrain, task, saved, step, limits))
         if isinstance(outcome, Result):
-            return outcome
+            return replace(outcome, answer=f"{outcome.answer} {fingerprint}")
         saved = outcome
     raise RefusedError("snapshot", "it takes too long to mark; use larger batches or fewer epochs")

@@ -16,6 +16,10 @@ def control_at(store: Store, class_id: str, version: int) -> Control:
     return Control.model_validate_json(store.classes.control(class_id))
 
 
+def setup_of(store: Store, class_id: str) -> Setup | None:
+    return control_at(store, class_id, store.classes.get(class_id).version).setup
+
+
 def _revise(
     store: Store, class_id: str, changes: Callable[[Control], dict[str, Any]], **columns: Any
 ) -> None:

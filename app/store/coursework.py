@@ -1,5 +1,6 @@
 """Assignments and answers. None of it counts against a quota, so an answer is always saved."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,12 +9,14 @@ from sqlalchemy import Connection, Integer, cast, delete, func, insert, select, 
 from app.store.classes import announce, read_control
 from app.store.database import Database
 from app.store.errors import ConflictError, NotFoundError
-from app.store.keys import has_id
+from app.store.keys import digest, has_id
 from app.store.schema import answers, assignments, classes, mistakes, students
 from app.store.students import Student, change_student, enrolled
 
 MOST_ASSIGNMENTS = 100
 KEPT_CHARACTERS = 500
+# A mistake is filed as its topic, this mark and its name. Release 0.1.0 filed the name alone.
+TOPIC_END = "\x1f"
 
 
 class Assignment(NamedTuple):
@@ -41,6 +44,14 @@ class Progress(NamedTuple):
 _ASSIGNMENT = select(*(assignments.c[name] for name in Assignment._fields))
 
 
+def _kept(answer: str) -> str:
+    """Short, yet different for different answers."""
+    if len(answer) > KEPT_CHARACTERS:
+        answer = f"{answer[:KEPT_CHARACTERS]} {digest(answer)}"
+    # PostgreSQL cannot store a NUL.
+    return answer.replace("\0", "")
+
+
 def _count_mistake(connection: Connection, student: str, name: str) -> None:
     again = update(mistakes).filter_by(student=student, name=name)
     if not connection.execute(again.values(times=mistakes.c.times + 1)).rowcount:
@@ -65,12 +76,17 @@ class Coursework:
             announce(connection, class_id)
 
     def withdraw(self, class_id: str, id: str) -> None:
-        """Answers to a lesson are kept, since it can be taken without being assigned."""
-        statement = delete(assignments).filter_by(class_id=class_id).where(has_id(assignments, id))
+        """Its mistakes leave the tally. Answers to a lesson stay: it can be taken unassigned."""
+        chosen = (assignments.c.class_id == class_id) & has_id(assignments, id)
+        members = select(students.c.id).filter_by(class_id=class_id)
         with self.database.writing() as connection:
-            if not connection.execute(statement).rowcount:
+            topic = connection.scalar(select(assignments.c.topic).where(chosen))
+            if topic is None:
                 raise NotFoundError.of("assignment")
+            connection.execute(delete(assignments).where(chosen))
             connection.execute(delete(answers).filter_by(topic=id))
+            is_its = func.substr(mistakes.c.name, 1, len(topic) + 1) == topic + TOPIC_END
+            connection.execute(delete(mistakes).where(mistakes.c.student.in_(members), is_its))
             announce(connection, class_id)
 
     def assignments(self, class_id: str) -> list[Assignment]:
@@ -86,23 +102,27 @@ class Coursework:
         raise NotFoundError.of("assignment")
 
     def record(self, student: Student, marked: Marked) -> None:
-        """Once a question has been answered rightly or given up on, its mark stands."""
+        """Once a question has been answered rightly or given up on, its mark stands.
+
+        The same wrong answer sent again, as by a double click, is not another attempt.
+        """
         key = {"student": student.id, "topic": marked.topic, "part": marked.part}
         gave_up = marked.answer is None
-        # PostgreSQL cannot store a NUL.
-        text = marked.answer and marked.answer[:KEPT_CHARACTERS].replace("\0", "")
+        text = marked.answer and _kept(marked.answer)
         running = 0 if marked.correct else students.c.wrong_running + int(not gave_up)
         row = {"correct": marked.correct, "gave_up": gave_up, "answer": text}
         with self.database.writing() as connection:
-            change_student(connection, student.class_id, student.id, wrong_running=running)
             before = connection.execute(select(answers).filter_by(**key)).first()
+            if before and before.answer == text and not marked.correct:
+                return
+            change_student(connection, student.class_id, student.id, wrong_running=running)
             if before and (before.correct or before.gave_up):
                 return
             attempts = (before.attempts if before else 0) + int(not gave_up)
             statement = update(answers).filter_by(**key) if before else insert(answers).values(key)
             connection.execute(statement.values(attempts=attempts, **row))
             if marked.mistake:
-                _count_mistake(connection, student.id, marked.mistake)
+                _count_mistake(connection, student.id, marked.topic + TOPIC_END + marked.mistake)
 
     def predict(self, student: Student, version: int, question: str, value: float) -> bool:
         """False if the class has changed since `version`, when the question was seen to be open."""
@@ -131,8 +151,9 @@ class Coursework:
 
     def mistakes(self, class_id: str) -> list[tuple[str, int]]:
         """The commonest first."""
-        name, times = mistakes.c.name, func.sum(mistakes.c.times)
-        query = select(name, times).join(students).where(enrolled(class_id)).group_by(name)
+        query = select(mistakes.c.name, mistakes.c.times).join(students).where(enrolled(class_id))
+        tally = Counter[str]()
         with self.database.reading() as connection:
-            rows = connection.execute(query.order_by(times.desc(), name))
-            return [(name, count) for name, count in rows]
+            for filed, times in connection.execute(query):
+                tally[filed.rpartition(TOPIC_END)[2]] += times
+        return sorted(tally.items(), key=lambda entry: (-entry[1], entry[0]))

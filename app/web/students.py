@@ -13,10 +13,11 @@ from app.classroom.marking import Submission, mark
 from app.classroom.tasks import hand_out, own_seed, task_of
 from app.classroom.wall import heading, place
 from app.classroom.wording import Name
+from app.runs.errors import RefusedError
 from app.runs.spec import Model
 from app.store.coursework import Marked
 from app.store.keys import tidy_code
-from app.teaching.lessons.tolerance import typed_number
+from app.teaching.typed_numbers import typed_number
 from app.web.bodies import JSON
 from app.web.guesses import guessing
 from app.web.identity import STUDENT_COOKIE, Enrolled, MaybeStudent, set_cookie, turn_of
@@ -93,15 +94,18 @@ async def leave_class(request: Request, response: Response) -> None:
 @router.get("/setup")
 def read_setup(student: Enrolled, shared: Shared) -> Response:
     """The run that the teacher last sent, to start from again; `moment` is null if none was."""
-    joined = shared.store.classes.get(student.class_id)
-    setup = steering.control_at(shared.store, joined.id, joined.version).setup
+    setup = steering.setup_of(shared.store, student.class_id)
     return Response(orjson.dumps({"moment": setup and setup.moment()}), media_type=JSON)
 
 
 @router.post("/answer")
 def answer_question(given: RoomAnswer, student: Enrolled, shared: Shared) -> dict[str, Any]:
     """It can be changed until the answer is revealed."""
-    steering.predict(shared.store, student, given.question, float(typed_number(given.answer)))
+    try:
+        value = typed_number(given.answer)
+    except ValueError as error:
+        raise RefusedError("answer", str(error)) from None
+    steering.predict(shared.store, student, given.question, value)
     return place(shared.store, student)
 
 
@@ -123,7 +127,8 @@ async def submit_assignment(
     assignment = await run_in_threadpool(coursework.assignment, student.class_id, id)
     task, seed, body = task_of(assignment), own_seed(student, assignment), await request.body()
     async with turn_of(student):
-        result = await mark(task, seed, body, shared.limits, shared.pool)
+        setup = await run_in_threadpool(steering.setup_of, shared.store, student.class_id)
+        result = await mark(task, seed, body, setup, shared.limits, shared.pool)
         marked = Marked(assignment.topic, 0, result.answer, result.correct, result.mistake)
         await run_in_threadpool(coursework.record, student, marked)
     return {"correct": result.correct, "text": result.text, "diagnosis": result.diagnosis}

@@ -21,8 +21,8 @@ def snapshot(run, phase="all"):
     return take_snapshot(run, phase).model_dump()
 
 
-def printed(spec, *bugs):
-    return json.dumps([matrix.round(8).tolist() for matrix in textbook(spec, *bugs)])
+def printed(spec, *bugs, digits=8):
+    return json.dumps([matrix.round(digits).tolist() for matrix in textbook(spec, *bugs)])
 
 
 def progress(room, student):
@@ -41,9 +41,10 @@ def test_the_room_predicts_a_number_that_stays_hidden_until_revealed(room, phase
     def answer(student, text):
         return student.post("/api/class/answer", json={"question": question, "answer": text})
 
-    for student, text in (ada, "9"), (ada, "0,5"), (bo, "−2"):
+    for student, text in (ada, "9"), (ada, "0,7"), (ada, "1/2"), (bo, "−2"):
         ok(answer(student, text))
     assert answer(ada, "nan").status_code == 422
+    assert "1000 or 1.000?" in answer(ada, "1,000").json()["detail"]
     place, wall = ok(ada.get("/api/class")), room.wall()
     assert place["question"] == {"id": question, "answered": 0.5}
     assert wall["question"]["answers"] == [-2, 0.5]
@@ -54,8 +55,14 @@ def test_the_room_predicts_a_number_that_stays_hidden_until_revealed(room, phase
 
 
 def test_a_question_needs_a_hidden_number(room):
-    whole = {"snapshot": snapshot(run_of({}))}
-    for body in whole, {"subject": {"layer": 1}}, {"subject": {"layer": 9}}, {"example": 500}:
+    whole, drawn = {"snapshot": snapshot(run_of({}))}, {"drawing": {"strokes": [[[1, 2]]]}}
+    for body in (
+        whole,
+        {"subject": {"layer": 1}},
+        {"subject": {"layer": 9}},
+        {"example": 500},
+        drawn,
+    ):
         assert room.teacher.put(f"{room.path}/question", json=body).status_code == 422
     assert room.teacher.post(f"{room.path}/question/reveal").status_code == 409
 
@@ -66,8 +73,9 @@ def test_each_student_has_their_own_gradient_and_mistakes_are_tallied(room):
     spec = ok(ada.get(path))["spec"]
     assert spec == ok(ada.get(path))["spec"] != ok(bo.get(path))["spec"]
 
-    for _ in range(3):
-        wrong = ok(ada.post(path, json={"answer": printed(spec, "missing_average")}))
+    for digits in 6, 7, 8:
+        answer = printed(spec, "missing_average", digits=digits)
+        wrong = ok(ada.post(path, json={"answer": answer}))
     assert not wrong["correct"]
     assert "expected" not in wrong["diagnosis"]
     wall = room.wall()
@@ -82,6 +90,53 @@ def test_each_student_has_their_own_gradient_and_mistakes_are_tallied(room):
     assert not any(each["stuck"] for each in room.wall()["students"])
     ok(ada.post(path, json={"answer": printed(spec, "flipped_sign")}))
     assert progress(room, ada) == {"done": 1, "total": 1, "attempts": 4}
+
+
+def test_an_answer_sent_again_is_one_attempt(room):
+    ada = room.join("Ada")
+    path = f"/api/class/assignments/{room.assign('gradient')}"
+    spec = ok(ada.get(path))["spec"]
+    # Long answers that differ only at their ends are still different.
+    first, second = (" " * 600 + printed(spec, "flipped_sign", digits=n) for n in (7, 8))
+    for answer in first, first, first, second, second:
+        assert not ok(ada.post(path, json={"answer": answer}))["correct"]
+    wall = room.wall()
+    assert progress(room, ada)["attempts"] == wall["mistakes"][0]["count"] == 2
+    assert not wall["students"][0]["stuck"]
+
+
+def test_a_withdrawn_assignment_leaves_the_tally(room):
+    ada = room.join("Ada")
+    lesson, index = steps_with(Code)[0]
+    ids = [room.assign("gradient"), room.assign("lesson", lesson=lesson), room.assign("gradient")]
+    paths = [f"/api/class/assignments/{id}" for id in ids]
+    paths[1] = f"/api/lessons/{lesson}/{index}"
+    for path in paths:
+        given = ok(ada.get(path))
+        spec = given.get("scene", given)["spec"]
+        ok(ada.post(path, json={"answer": printed(spec, "flipped_sign")}))
+    left = [room.do("DELETE", f"/assignments/{id}")["mistakes"] for id in ids]
+    assert left == [[{"name": "Flipped sign", "count": n}] for n in (2, 1)] + [[]]
+
+
+def test_a_challenge_must_keep_to_the_locks(room):
+    ada = room.join("Ada")
+    path = f"/api/class/assignments/{room.assign('challenge', data='blobs', accuracy=0.1)}"
+    spec = ok(ada.get(path))["spec"]
+    room.do("PUT", "/setup", spec=spec, locked=["network.hidden", "training.learning_rate"])
+    narrower = run_of(spec | {"network": spec["network"] | {"hidden": [3, 3]}}, 2)
+    # It ends on the locked rate, but had another on the way.
+    retuned = run_of(spec, 1)
+    for rate in 0.77, spec["training"]["learning_rate"]:
+        retuned.edit(Change(learning_rate=rate))
+        retuned.advance(retuned.step + 5)
+    for run in narrower, retuned:
+        reply = ada.post(path, json={"snapshot": snapshot(run)})
+        assert (reply.status_code, "locked" in reply.text) == (422, True)
+    assert progress(room, ada)["done"] == 0
+    assert ok(ada.post(path, json={"snapshot": snapshot(run_of(spec, 2))}))["correct"]
+    room.do("DELETE", "/setup")
+    assert ok(ada.post(path, json={"snapshot": snapshot(retuned)}))["correct"]
 
 
 def test_a_transposed_gradient_earns_nothing_in_an_assignment_or_a_lesson(room):
@@ -148,7 +203,7 @@ def test_retraining_in_turns_follows_the_edits(monkeypatch):
     run.edit(Change(learning_rate=0.7, batch_size=3))
     run.advance(200)
     body = json.dumps({"snapshot": snapshot(run)}).encode()
-    saved, step = marking._start(task, 7, body, limits)
+    saved, step = marking._start(task, 7, body, None, limits)
     while saved.step < step:
         saved = marking._retrain(task, saved, step, limits)
     assert saved.state == take_snapshot(run).state

@@ -2,6 +2,7 @@
 import { html } from "../../vendor/lit.js";
 import { signal } from "../../vendor/signals.js";
 import { byId } from "../common/dom.js";
+import { typedCount, typedNumber } from "../common/typed-number.js";
 import { segmented } from "../common/widgets.js";
 import { field } from "./forms.js";
 import { openSheet } from "./sheet.js";
@@ -23,7 +24,14 @@ const choice = (label, name, options, usual = "") =>
 
 /** @param {string} label @param {string} name @param {number} usual */
 const count = (label, name, usual) =>
-  field(label, html`<input name=${name} type="number" min="1" required value=${usual} />`);
+  field(label, html`<input name=${name} inputmode="numeric" required value=${usual} />`);
+
+/** The field is in per cent, whether or not the sign is typed. @param {string} text */
+function typedShare(text) {
+  const percent = typedNumber(text.replace(/%\s*$/, ""));
+  if (percent < 1 || percent > 100) throw new Error("give an accuracy from 1 to 100%");
+  return Number(`${percent}e-2`);
+}
 
 /** @param {string} label @param {string} name */
 const tickBox = (label, name) =>
@@ -51,9 +59,9 @@ const KINDS = {
     read: ({ inputs, hidden, outputs, batch, penalty, ...named }) => ({
       problem: {
         ...named,
-        inputs: Number(inputs),
+        inputs: typedCount(inputs),
         hidden: (hidden.match(/\d+/g) ?? []).map(Number),
-        outputs: Number(outputs),
+        outputs: typedCount(outputs),
         batch: Boolean(batch),
         penalty: Boolean(penalty),
       },
@@ -63,14 +71,14 @@ const KINDS = {
     about: "Students design a network that meets a target. The server trains it again to mark it.",
     form: () => html`<div class="entries">
       ${choice("Data", "data", choices.data, "spiral")}
-      ${field("Accuracy, %", html`<input name="accuracy" type="number" min="1" max="100" step="any" required value="95" />`)}
+      ${field("Accuracy, %", html`<input name="accuracy" inputmode="decimal" required value="95" />`)}
       ${count("Most parameters", "max_parameters", 60)}${count("Most epochs", "max_epochs", 2000)}
     </div>`,
     read: ({ data, accuracy, max_parameters, max_epochs }) => ({
       data,
-      accuracy: Number(`${accuracy}e-2`),
-      max_parameters: Number(max_parameters),
-      max_epochs: Number(max_epochs),
+      accuracy: typedShare(accuracy),
+      max_parameters: typedCount(max_parameters),
+      max_epochs: typedCount(max_epochs),
     }),
   },
 };

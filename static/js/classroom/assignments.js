@@ -21,7 +21,8 @@ const capitalised = (name) => name.replace(/^[a-z](?=[a-z])/, (letter) => letter
 const withdraw = ({ id, title }) =>
   openSheet({
     title: "Withdraw this assignment?",
-    body: () => html`<p><b>${title}</b> will leave students' screens and the gradebook.</p>`,
+    body: () =>
+      html`<p><b>${title}</b> will leave students' screens, the gradebook and the tally of mistakes.</p>`,
     action: "Withdraw",
     send: () => change("DELETE", `/assignments/${id}`),
   });

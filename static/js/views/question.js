@@ -2,6 +2,7 @@
 import { html, keyed, nothing, ref } from "../../vendor/lit.js";
 import { problemView } from "../checker/problem.js";
 import { verdictView } from "../checker/verdict.js";
+import { singleClicks } from "../classroom/forms.js";
 import { control } from "../common/dom.js";
 import { typeset } from "../common/prose.js";
 import { dialogActions, faultLine } from "../common/widgets.js";
@@ -34,7 +35,7 @@ export function codeForm(code, marking, fault, submit) {
   return html`<div class="stack">
       <h2>Run your backward pass on this problem</h2>
       ${code && problemView(code)}
-      <form class="stack" @submit=${sendAnswer(submit)}>
+      <form class="stack" @click=${singleClicks} @submit=${sendAnswer(submit)}>
         <label>What your code printed<textarea name="answer" required rows="5" spellcheck="false"></textarea></label>
         ${faultLine(fault)}
         ${marking?.diagnosis ? keyed(marking.diagnosis, html`<div ${ref(bringIntoView)}>${verdictView(marking.diagnosis, "theta")}</div>`) : nothing}
@@ -54,5 +55,5 @@ export function answerForm(question, marking, fault, submit) {
   );
   const box = html`<div class="copy"><input name="answer" aria-label="Your answer" required autocomplete="off" ?readonly=${settled} />
     ${settled ? nothing : html`<button class="button primary">Check</button>`}</div>`;
-  return html`${prompt}<form class="stack answer" @submit=${sendAnswer(submit)}>${question.kind === "choice" ? choices : box}</form>`;
+  return html`${prompt}<form class="stack answer" @click=${singleClicks} @submit=${sendAnswer(submit)}>${question.kind === "choice" ? choices : box}</form>`;
 }

@@ -1,6 +1,7 @@
 /** The bar across the top of the lab while it is part of a class. */
 import { html, nothing } from "../../../vendor/lit.js";
 import { effect } from "../../../vendor/signals.js";
+import { singleClicks } from "../../classroom/forms.js";
 import { show } from "../../common/dom.js";
 import { say } from "../../common/toast.js";
 import { FIELDS, valueIn } from "../../run/fields.js";
@@ -43,7 +44,7 @@ function bar() {
   const room = classroom.value;
   if (!room) return nothing;
   const content = { student: studentBar, teacher: teacherBar, watcher: watcherBar }[room.role];
-  return html`<section class="class-bar" aria-label="Class"><b class="class-name">${room.name}</b>${content?.(room)}</section>`;
+  return html`<section class="class-bar" aria-label="Class" @click=${singleClicks}><b class="class-name">${room.name}</b>${content?.(room)}</section>`;
 }
 
 export function startClassroom() {

@@ -1,6 +1,7 @@
 /** A student's side of a class: their own work, help, the room's question and assignments. */
 import { html, nothing } from "../../../vendor/lit.js";
 import { effect, signal, untracked } from "../../../vendor/signals.js";
+import { sentence } from "../../classroom/forms.js";
 import { dialogById, messageOf } from "../../common/dom.js";
 import { decimal } from "../../common/format.js";
 import { asJson, call, get, post } from "../../common/http.js";
@@ -119,7 +120,9 @@ function questionForm({ id, prompt, revealed, answer }) {
   if (revealed)
     return html`<span role="status">${prompt} The answer is <b>${decimal(answer ?? 0, 4)}</b>. ${said}</span>`;
   const submit = (/** @type {string} */ text) =>
-    post("api/class/answer", { question: id, answer: text }).then(dismiss).then(refresh, complain);
+    post("api/class/answer", { question: id, answer: text })
+      .then(dismiss)
+      .then(refresh, (error) => complain(sentence(error)));
   return html`<form class="asked" @submit=${sendAnswer(submit)}>
     <b role="status">${prompt}</b><input name="answer" aria-label="Your prediction" required autocomplete="off" />
     <button class="button primary">Send</button><span>${said}</span>
@@ -157,7 +160,7 @@ export function studentBar({ paused, following, question, setup }) {
     ${setup?.locked.length && !state ? html`<span class="aside">Your teacher has locked some settings.</span>` : nothing}
     ${question ? questionForm(question) : nothing}
     <span class="gap"></span>
-    ${current && !following ? html`<span>${current.title}</span><button class="button primary" @click=${() => handIn(current).catch(complain)}>Hand in</button>` : nothing}
+    ${current && !following ? html`<span>${current.title}</span><button class="button primary" @click=${() => handIn(current).catch((error) => complain(inPageWords(messageOf(error))))}>Hand in</button>` : nothing}
     ${lessonPage.value && !following ? html`<button class="button" @click=${afresh}>Leave the lesson</button>` : nothing}
     ${tasks.length && !following ? menu("assignments", left ? `Assignments (${left})` : "Assignments", tasks, { name: "Assignments" }) : nothing}
     <button class="button" aria-pressed=${help} @click=${toggleHelp}>${help ? "Help is on its way" : "Ask for help"}</button>`;
