@@ -1,8 +1,13 @@
+import re
+from typing import get_args
+
 import httpx
 import pytest
 from playwright.sync_api import expect
 
 from app.engine.mistakes import MISTAKES
+from app.live.messages import Unit, View
+from app.teaching.lessons.lesson import OPTIONS
 from tests.support.page import assert_prints, number
 from tests.support.runs import run_of
 
@@ -58,6 +63,80 @@ def test_every_lesson_can_be_completed(visit, server, place):
         lab.page.locator("#lessons a").nth(place).click()
         work_through(lab, http, lessons[place])
     expect(lab.page.locator("#lessons a").nth(place)).to_contain_text("Finished")
+
+
+def settled(visit, lesson, index, answer):
+    """The lab at that step, once its question has been answered."""
+    lab = visit(f"lesson={lesson}&index={index}", ready=False)
+    lab.page.evaluate("localStorage['backprop-lab seed'] = 0")
+    lab.page.goto("about:blank")
+    lab.page.go_back()
+    if answer[0].isdigit():
+        lab.type("Your answer", answer)
+    else:
+        lab.press(answer)
+    expect(lab.page.locator(".response.right")).to_be_visible()
+    return lab, lab.page.locator(".response.right").inner_text()
+
+
+@pytest.mark.slow
+def test_the_line_without_a_bias_and_its_origin_are_on_the_plot(visit):
+    lab, _ = settled(visit, "forward", 4, "Only turn it about (0, 0)")
+    expect(lab.epoch).to_have_text("300")
+    for axis in ("across", "up"):
+        expect(
+            lab.page.locator(f"#plane-axes span.{axis}", has_text=re.compile("^0$"))
+        ).to_be_visible()
+    lab.field("Biases").select_option("trained")
+    expect(lab.epoch).to_have_text("0")
+    lab.press("Play")
+    expect(lab.page.get_by_test_id("train-accuracy")).to_have_text("100%")
+
+
+def test_the_plateau_is_a_fifth_of_the_curve_and_can_be_dragged_to(visit):
+    lab, _ = settled(visit, "backward", 4, "Linger, then drop to nearly 0")
+    expect(lab.epoch).to_have_text("1000")
+    chart = lab.page.locator("#loss-chart")
+    chart.click(position={"x": chart.bounding_box()["width"] / 4, "y": 20})
+    expect(lab.page.get_by_test_id("train-loss")).to_have_text(re.compile(r"0\.6[5-9]"))
+
+
+@pytest.mark.slow
+def test_the_rate_that_hides_a_bug_gives_the_losses_that_the_lesson_states(visit):
+    lab, said = settled(visit, "batch", 3, "0.5")
+    buggy, pink = re.search(r"reaches ([\d.]+)\..* slows it to ([\d.]+)\.", said).groups()
+    expect(lab.page.locator("#pinned")).to_contain_text(f"The correct run: loss {buggy}")
+    lab.type("Learning rate α", "0.5")
+    lab.press("Reset")
+    expect(lab.epoch).to_have_text("0")
+    lab.press("Play")
+    expect(lab.epoch).to_have_text("500", timeout=30_000)
+    expect(lab.page.get_by_test_id("train-loss")).to_have_text(buggy)
+    expect(lab.page.locator("#pinned")).to_contain_text(f"The correct run: loss {pink}")
+
+
+def test_the_race_stops_where_it_is_judged(visit):
+    lab, said = settled(visit, "shortcut", 2, "Only log loss")
+    expect(lab.epoch).to_have_text(re.search(r"After (\d+) steps", said)[1])
+
+
+def test_the_delta_that_is_said_to_explode_is_on_show(visit):
+    lab, said = settled(visit, "depth", 2, "16")
+    stated = number(re.search(r"and (\S+) at neuron", said)[1].replace(",", ""))
+    assert abs(stated) > 100
+    lab.expect_phase(re.compile("Gradient"))
+    assert round(number(lab.page.get_by_test_id("result").last.inner_text())) == stated
+
+
+def test_lessons_and_the_page_know_the_same_options(visit):
+    lab = visit()
+    lab.press("Display")
+    for name, label in {"pace": "Pace", "digits": "Decimal places"}.items():
+        offered = lab.field(label).evaluate("select => [...select.options].map(o => o.value)")
+        assert tuple(offered) == OPTIONS[name]
+    assert get_args(Unit) == OPTIONS["unit"]
+    assert get_args(View.model_fields["edges"].annotation) == OPTIONS["edges"]
+    assert get_args(get_args(View.model_fields["panel"].annotation)[0]) == OPTIONS["tab"]
 
 
 def test_progress_and_numbers_survive_a_reload(visit, http):

@@ -89,6 +89,38 @@ def test_a_fault_is_named_with_its_file_and_step(tmp_path, old, new, cause):
         check_folder(folder_with(tmp_path, MANUAL.replace(old, new)), Limits())
 
 
+SHOW = 'show = ["step", "back"]'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (SHOW, 'options = { unit = "epochs" }', r'options.unit: .* “epochs”; use "phase", '),
+        (SHOW, 'options = { pace = "50" }', r"options.pace: .* “50”"),
+        (SHOW, 'options = { log = "0" }', r"options.log: .* “0”"),
+        (SHOW, 'options = { digits = "1" }', r"options.digits: .* “1”"),
+        (SHOW, 'options = { last_epoch = "1,000" }', r"options.last_epoch: “1,000”"),
+        (SHOW, 'show = ["shuffle"]', r"show: the page has no “shuffle”"),
+        ("{{ a(3,1) }}, and the target is {{ y(1) }}", "{{ a(3,1) }", r"“\{\{ a.*shown as it is"),
+        ("At the output", "At {{ y(1) }}", r"“\{\{ y.*shown as it is"),
+        ("delta(3,1) < 0", "delta(3,1)", r"the claim .* tests nothing"),
+        pytest.param(
+            "delta(3,1) < 0",
+            "y = 1",
+            r"“y = 1” is not one expression",
+            marks=pytest.mark.filterwarnings("ignore:Assignment"),
+        ),
+    ],
+)
+def test_an_oversight_fails_the_check_but_only_warns_a_server(tmp_path, caplog, old, new, cause):
+    assert old in MANUAL
+    folder, cause = folder_with(tmp_path, MANUAL.replace(old, new)), rf"own\.toml: step 1, {cause}"
+    with pytest.raises(RefusedError, match=cause):
+        check_folder(folder, Limits())
+    assert check_folder(folder, Limits(), every_seed=False) == 1
+    assert re.search(cause, caplog.text)
+
+
 def test_the_command_checks_a_folder_and_the_server_will_not_start_on_a_bad_one(tmp_path):
     def command(*arguments):
         return subprocess.run([COMMAND, *arguments], capture_output=True, text=True, timeout=60)

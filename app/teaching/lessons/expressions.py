@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from markdown_it import MarkdownIt
-from simpleeval import InvalidExpression, SimpleEval
+from simpleeval import InvalidExpression, SimpleEval, safe_power
 
 from app.engine.layer import Architecture
 from app.explain.check_study import multiplications
@@ -34,20 +34,42 @@ MATHEMATICS: dict[str, Callable[..., Any]] = {
     **{f.__name__: f for f in (math.tanh, math.exp, math.log, math.sqrt, abs, min, max, round)},
 }
 SLOT = re.compile(r"\{\{(.+?)(?:\|([^|{}]+))?\}\}", re.DOTALL)
+CARET = re.compile(r"""('[^']*'|"[^"]*")|\^""")
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def _percent(share: float) -> str:
+    """As the lab beside the text shows it: a half is rounded up, but never up to 100%."""
+    if 0.99 < share < 1:
+        return f"{math.floor(share * 1000 + 1e-9) / 10:g}%"
+    return f"{math.floor(share * 100 + 0.5)}%"
 
 
 def written(value: float, style: str = "") -> str:
     """Up to four decimals, or in a format of Python's. A `term` is bracketed when negative."""
     if style in ("", "term"):
         text = f"{value:z,.4f}".rstrip("0").rstrip(".")
+    elif style == ".0%":
+        text = _percent(value)
     else:
         text = format(value, style)
     if power := re.fullmatch(r"(.+)e([-+]\d+)", text):
         text = f"{power[1]} × 10{str(int(power[2])).translate(SUPERSCRIPTS)}"
     text = text.replace("-", "−")
     return f"({text})" if style == "term" and text.startswith("−") else text
+
+
+def as_python(expression: str) -> str:
+    """On one line, with ** for each ^ outside quotes, which then binds as a power does."""
+    return CARET.sub(lambda found: found[1] or "**", " ".join(expression.split()))
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    """Between two truths, ^ is Python's "one but not both", which a claim may be using."""
+    if isinstance(base, bool) and isinstance(exponent, bool):
+        return base != exponent
+    return safe_power(base, exponent)
 
 
 class Calculator:
@@ -87,7 +109,8 @@ class Calculator:
 
             evaluator = SimpleEval(functions=functions, names=named)
             del evaluator.nodes[ast.Attribute]
-            return evaluator.eval(" ".join(text.split()))
+            evaluator.operators[ast.Pow] = _power
+            return evaluator.eval(as_python(text))
 
         try:
             result = evaluate(expression)

@@ -1,10 +1,10 @@
 """What a lesson's file holds. docs/lessons.md describes it for teachers."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from app.runs.spec import Model, Seed
+from app.runs.spec import Model, Seed, one_of
 from app.teaching.diagnosis.handout import HandoutRequest
 
 MAIN = "main"
@@ -17,7 +17,20 @@ Control = Literal[
     "init", "init_scale", "biases", "seed", "loss", "optimizer", "rate", "batch", "l2", "l1",
     "reduction", "precision", "mistakes",
 ]  # fmt: skip
-Option = Literal["pace", "unit", "last_epoch", "tab", "edges", "log", "digits"]
+OPTIONS: dict[str, tuple[str, ...] | None] = {
+    "pace": ("slow", "phases", "0.1", "1", "10", "30", "100", "1000", "max"),
+    "unit": ("phase", "batch", "epoch"),
+    "last_epoch": None,
+    "tab": ("working", "matrices", "code", "check", "health"),
+    "edges": ("theta", "gradient"),
+    "log": ("1", ""),
+    "digits": tuple(str(places) for places in range(2, 13)),
+}
+"""The values that the page understands for each option. None stands for any whole number."""
+if TYPE_CHECKING:
+    Option = str
+else:
+    Option = one_of(OPTIONS)
 Text = Annotated[str, Field(min_length=1)]
 """Markdown, in which {{ expression }} stands for a number."""
 Expression = Annotated[str, Field(min_length=1)]
@@ -47,8 +60,16 @@ class Number(Question):
     answer: Expression
     exact: bool = False
     """For a count, which may not be rounded."""
+    estimate: bool = False
+    """For a question that asks "about how many", whose answer may be a little off."""
     hint: Text
     wrong: list[Slip] = []
+
+    @model_validator(mode="after")
+    def _exact_or_not(self) -> Self:
+        if self.exact and self.estimate:
+            raise ValueError("a number is either exact or an estimate")
+        return self
 
 
 class Choice(Model):

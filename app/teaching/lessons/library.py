@@ -1,5 +1,6 @@
 """Reads lessons from their files: the built-in ones, then a teacher's own."""
 
+import logging
 import re
 import tomllib
 from functools import cache
@@ -10,7 +11,10 @@ from pydantic import ValidationError
 from app.runs.errors import RefusedError, describe_errors
 from app.runs.limits import Limits
 from app.teaching.lessons.lesson import Lesson
+from app.teaching.lessons.oversights import oversights
 from app.teaching.lessons.vetting import faults
+
+log = logging.getLogger(__name__)
 
 BUILT_IN = Path(__file__).with_name("builtin")
 
@@ -52,14 +56,25 @@ def load_library(folder: Path | None = None) -> Library:
 
 
 def check_folder(folder: Path, limits: Limits, every_seed: bool = True) -> int:
-    """Refuses with all that is wrong in its lessons, a line each; else says how many there are."""
+    """Refuses with all that is wrong in its lessons, a line each; else says how many there are.
+
+    Without `every_seed` it is the quick check of a server that is starting. That only warns of
+    an oversight, since the lesson can still be taken.
+    """
     paths, lines = lesson_files(folder), []
     for path in paths:
         try:
-            found = faults(read_lesson(path), limits, None if every_seed else [0])
-            lines += [f"{path}: {fault}" for fault in found]
+            lesson = read_lesson(path)
         except RefusedError as error:
             lines.append(str(error))
+            continue
+        found = list(faults(lesson, limits, None if every_seed else [0]))
+        for oversight in oversights(lesson, limits):
+            if every_seed:
+                found.append(oversight)
+            else:
+                log.warning("%s: %s", path, oversight)
+        lines += [f"{path}: {fault}" for fault in found]
     if lines:
         raise RefusedError("", "\n".join(lines))
     return len(paths)

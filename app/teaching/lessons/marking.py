@@ -1,7 +1,10 @@
 """Presents one step of a lesson, and marks an answer to it. Neither keeps any state."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from app.runs.errors import RefusedError
@@ -12,9 +15,12 @@ from app.teaching.diagnosis.snippets import snippets
 from app.teaching.lessons.expressions import Calculator
 from app.teaching.lessons.lesson import Choose, Code, Lesson, Number
 from app.teaching.lessons.scene import Scene
-from app.teaching.lessons.tolerance import reach, typed_number
+from app.teaching.lessons.tolerance import Reach, reach
+from app.teaching.typed_numbers import AmbiguousError, typed_digits
 
 WRONG_SIGN = "The size is right, but the sign is not. Follow each minus sign through again."
+ANOTHER_DIGIT = "That is right as far as it goes. Give at least one more digit."
+NOT_EXACT = "That is right as far as it goes. Give the exact number, without rounding."
 UNKNOWN_BUG = "That is not the gradient yet, and it matches none of the usual mistakes."
 
 
@@ -63,20 +69,52 @@ def present(lesson: Lesson, index: int, seed: int, limits: Limits) -> dict[str, 
     }
 
 
-def _mark_number(question: Number, answer: str | None, calculator: Calculator) -> Verdict:
+def _recognise(
+    question: Number, typed: Decimal, calculator: Calculator, solution: str
+) -> Verdict | None:
+    """None if the number is neither the answer nor a known way of missing it."""
+    admits = Reach.is_near if question.estimate else Reach.rounds_to
+    admits = Reach.covers if question.exact else admits
     right = reach(calculator, question.answer)
-    solution = f"{right.value:z.{15 if question.exact else 4}g}"
-    if answer is None:
-        return Verdict(False, solution)
-    typed = typed_number(answer, question.exact)
-    if right.admits(typed, question.exact):
+    if admits(right, typed):
         return Verdict(True, solution)
     for slip in question.wrong:
-        if reach(calculator, slip.answer).admits(typed, question.exact):
+        if admits(reach(calculator, slip.answer), typed):
             return Verdict(False, solution, slip.response, slip.name)
-    if right.admits(-typed, question.exact):
+    if admits(right, -typed):
         return Verdict(False, solution, WRONG_SIGN, "wrong sign")
-    return Verdict(False, solution, question.hint)
+    if right.rounds_to(typed) or right.begins_with(typed):
+        response = NOT_EXACT if question.exact else ANOTHER_DIGIT
+        return Verdict(False, solution, response, "too few digits")
+    return None
+
+
+def _meanings(ambiguous: str) -> list[Decimal]:
+    """What a text such as 1,234 may mean. Nobody writes 16,000 for 16, so that is left out."""
+    with suppress(ValueError):
+        thousands, decimal = (typed_digits(ambiguous.replace(",", mark)) for mark in ("", "."))
+        return [thousands] if decimal == int(decimal) else [thousands, decimal]
+    return []
+
+
+def _mark_number(question: Number, answer: str | None, calculator: Calculator) -> Verdict:
+    value = float(calculator.value(question.answer))
+    solution = f"{value:z.{15 if question.exact else 4}g}"
+    if answer is None:
+        return Verdict(False, solution)
+    recognise = partial(_recognise, question, calculator=calculator, solution=solution)
+    is_count = value.is_integer() if question.exact else question.estimate and abs(value) >= 1000
+    try:
+        typed = typed_digits(answer, is_count)
+    except AmbiguousError as doubt:
+        # Nobody hits the answer or a known slip by accident, so one that fits is what was meant.
+        fitting = [verdict for meaning in _meanings(answer) if (verdict := recognise(meaning))]
+        if len(fitting) == 1:
+            return fitting[0]
+        raise RefusedError("answer", str(doubt)) from None
+    except ValueError as error:
+        raise RefusedError("answer", str(error)) from None
+    return recognise(typed) or Verdict(False, solution, question.hint)
 
 
 def _mark_choice(question: Choose, answer: str | None) -> Verdict:

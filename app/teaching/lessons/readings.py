@@ -13,7 +13,7 @@ from app.runs.example import Follower
 from app.runs.limits import Limits
 from app.runs.problem import resolve
 from app.runs.reports import checker_for
-from app.runs.run import Run
+from app.runs.run import Run, quietly
 from app.runs.spec import Spec
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -45,6 +45,7 @@ def trained(spec: str, limits: str, epoch: int) -> Run:
 
 
 class Readings:
+    @quietly
     def __init__(self, run: Run, row: int | None) -> None:
         if row is not None:
             _counted(range(run.problem.dataset.size), row, 0, "example")

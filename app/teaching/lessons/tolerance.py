@@ -1,6 +1,5 @@
 """Which typed numbers count as an answer: those reachable from the digits on screen."""
 
-import re
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -8,21 +7,20 @@ from typing import Any
 from app.runs.errors import RefusedError
 from app.teaching.lessons.expressions import Calculator, Call
 from app.teaching.lessons.readings import READINGS
+from app.teaching.typed_numbers import typed_digits
 
-NUMBER = re.compile(r"[-+]?(\d{1,20}\.?\d{0,30}|\.\d{1,30})(e[-+]?\d{1,2})?", re.ASCII)
-THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.]\d{3})+")
 # Roundings made together shift a product by a little more than the sum of their own shifts.
 MARGIN = 1.1
+# An estimate may be off by this share of the answer.
+ESTIMATE = 0.05
 
 
-def typed_number(text: str, count: bool = False) -> Decimal:
-    """A comma is a decimal mark, except between the thousands of a count."""
-    plain = re.sub("[−–]", "-", "".join(text.lower().split()))
-    if count and THOUSANDS.fullmatch(plain):
-        plain = re.sub("[,.]", "", plain)
-    if not NUMBER.fullmatch(plain := plain.replace(",", ".")):
-        raise RefusedError("answer", "type one number, such as 0.25 or −3")
-    return Decimal(plain)
+def typed_number(text: str) -> Decimal:
+    """An answer to the room's question."""
+    try:
+        return typed_digits(text)
+    except ValueError as error:
+        raise RefusedError("answer", str(error)) from None
 
 
 @dataclass(frozen=True)
@@ -33,12 +31,26 @@ class Reach:
     low: float
     high: float
 
-    def admits(self, typed: Decimal, exact: bool = False) -> bool:
-        slack = 1e-9 * max(1, abs(self.value))
-        if typed and not exact:
-            # Half of the last digit typed, or of the second significant one if that is less.
-            slack += 10.0 ** min(int(typed.as_tuple().exponent), typed.adjusted() - 1) / 2
+    def covers(self, typed: Decimal, slack: float = 0) -> bool:
+        slack += 1e-9 * max(1, abs(self.value))
         return self.low - slack <= float(typed) <= self.high + slack
+
+    def rounds_to(self, typed: Decimal) -> bool:
+        """Whether that is the answer to the digits typed, and to two significant ones at least."""
+        if not typed:
+            return self.covers(typed)
+        # The zeros that end a whole number, such as 101000, only hold the place.
+        digits = typed if typed.as_tuple().exponent else typed.normalize()
+        last = min(int(digits.as_tuple().exponent), typed.adjusted() - 1)
+        return self.covers(typed, 10.0**last / 2)
+
+    def is_near(self, typed: Decimal) -> bool:
+        return self.rounds_to(typed) or self.covers(typed, ESTIMATE * abs(self.value))
+
+    def begins_with(self, typed: Decimal) -> bool:
+        """Whether that is the answer to one significant digit, and no more were typed."""
+        one_digit = len(typed.as_tuple().digits) == 1 or typed == int(typed)
+        return one_digit and float(typed) == float(f"{self.value:.0e}")
 
 
 def reach(calculator: Calculator, formula: str) -> Reach:
