@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
-from app.engine.gradient_check import LayerCheck
+from app.engine.gradient_check import LayerCheck, Outcome
 from app.explain.check_study import StudyRequest, study_report
 from app.jobs.answers import Question
 from app.runs.reports import CheckRequest, StepRequest, check_report, trace_report
@@ -24,6 +24,7 @@ class GradientCheck(BaseModel):
     spec: Spec
     step: int
     passed: bool
+    outcome: Outcome
     relative_difference: float
     epsilon: float
     sampled: bool

@@ -170,3 +170,15 @@ def test_a_mistake_trains_beside_the_correct_run_and_fails_the_check(visit):
     expect(lab.page.locator(".verdict")).to_contain_text("The gradient is wrong")
     lab.press("Put it right")
     expect(lab.page.locator(".verdict")).to_contain_text("The gradient is right")
+
+
+def test_an_answer_is_explained_on_the_steps_own_run(visit):
+    lab = visit("lesson=forward&index=4", ready=False)
+    lab.field("Biases").select_option("trained")
+    expect(lab.neuron(2, 0).locator(".bias")).to_be_visible()
+    for choice in lab.page.locator(".lesson .choice").all():
+        if choice.is_enabled():
+            with lab.page.expect_response("**/api/lessons/forward/4"):
+                choice.click()
+            lab.page.wait_for_timeout(100)
+    expect(lab.field("Biases")).to_have_value("none")

@@ -143,7 +143,9 @@ def test_every_neuron_shows_its_numbers_however_it_is_arranged(visit, hidden):
         expect(lab.neuron(2, 2).locator(part)).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("address", ["", "data=penguins", "hidden=4,4,4,4,4&mistakes=missing_average"])
+@pytest.mark.parametrize(
+    "address", ["", "data=penguins", "hidden=4,4,4,4,4&mistakes=missing_average"]
+)
 def test_the_boundary_is_there_in_a_short_window(visit, address):
     lab = visit(f"{address}&pace=1000", width=1280, height=560)
     lab.play_to(5)

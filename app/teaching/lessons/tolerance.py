@@ -4,23 +4,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from app.runs.errors import RefusedError
 from app.teaching.lessons.expressions import Calculator, Call
 from app.teaching.lessons.readings import READINGS
-from app.teaching.typed_numbers import typed_digits
 
 # Roundings made together shift a product by a little more than the sum of their own shifts.
 MARGIN = 1.1
 # An estimate may be off by this share of the answer.
 ESTIMATE = 0.05
-
-
-def typed_number(text: str) -> Decimal:
-    """An answer to the room's question."""
-    try:
-        return typed_digits(text)
-    except ValueError as error:
-        raise RefusedError("answer", str(error)) from None
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,6 @@ import { chooseData } from "./problems.js";
 import { edit, latestSpec, refuse, restart } from "./session.js";
 import { frame } from "./state.js";
 
-export { chooseData };
-
 /** @typedef {Record<string, unknown>} Values */
 
 /** These change in the middle of a run. Any other starts it over. */

@@ -11,6 +11,7 @@ import { setOptions } from "../run/address.js";
 import { HIDEABLE } from "../run/controls.js";
 import { activity, borrowed, options } from "../run/options.js";
 import { fixedAddress, openAt, openers } from "../run/session.js";
+import { edits, setup } from "../run/state.js";
 import { seek } from "../run/transport.js";
 import { answerForm } from "./question.js";
 
@@ -38,6 +39,8 @@ const fault = signal("");
 /** Counts the answers that the server has marked. */
 export const answered = signal(0);
 const tries = signal(0);
+/** The spec of the step's run as the server filled it in. */
+let sceneSpec = "";
 const isSettled = () => !page.value?.question || Boolean(marking.value?.answer);
 const onwardButton = () =>
   /** @type {HTMLElement | null} */ (document.querySelector(".lesson > .actions .primary"));
@@ -56,12 +59,19 @@ async function turnTo(id, index) {
   const next = await get(`api/lessons/${encodeURIComponent(id)}/${index}?seed=${learnerSeed()}`);
   fixedAddress.value = `#lesson=${encodeURIComponent(id)}`;
   await openAt(next.scene.spec, next.scene.place, next.scene.view);
+  sceneSpec = JSON.stringify(setup.peek()?.spec);
   batch(() => {
     setOptions({ ...next.scene.options, hide: hiddenControls(next, !next.question) });
     [page.value, marking.value, fault.value, tries.value] = [next, null, "", 0];
   });
   advance(id, { index, furthest: Math.max(index, progressOf(id).furthest) });
   byId("lesson").querySelector("h3")?.focus();
+}
+
+/** The explanation is about the step's own run, whatever the learner has tried since. @param {Page} step @param {object} place */
+function reveal({ scene }, place) {
+  const isScene = JSON.stringify(setup.peek()?.spec) === sceneSpec && !edits.peek().length;
+  return isScene ? seek(place) : openAt(scene.spec, { ...scene.place, ...place }, scene.view);
 }
 
 /** @param {Page} step @param {string | null} answer null gives up */
@@ -78,7 +88,7 @@ async function submit(step, answer) {
     if (marked.answer) options.hide.value = hiddenControls(step, true);
     answered.value++;
     if (marked.answer) onwardButton()?.focus();
-    if (marked.reveal) await seek(marked.reveal);
+    if (marked.reveal) await reveal(step, marked.reveal);
   } catch (error) {
     fault.value = messageOf(error);
   }

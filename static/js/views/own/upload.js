@@ -5,8 +5,15 @@ import { dialogById, messageOf, range, show } from "../../common/dom.js";
 import { counted, whole } from "../../common/format.js";
 import { upload } from "../../common/http.js";
 import { takeComplaint } from "../../common/toast.js";
-import { checkbox, dialogActions, faultLine, select, textBox } from "../../common/widgets.js";
-import { chooseData } from "../../run/changes.js";
+import {
+  checkbox,
+  dialogActions,
+  faultLine,
+  labelled,
+  select,
+  textBox,
+} from "../../common/widgets.js";
+import { chooseData } from "../../run/problems.js";
 
 /**
  * @typedef {{name: string, kind: string, missing: number, distinct: number, selected: boolean, reason: string | null, task: string | null}} Column
@@ -96,10 +103,6 @@ async function train(now) {
   }
   if (isCurrent(now)) update({ fault, busy: false });
 }
-
-/** @param {string} label @param {unknown} content */
-const labelled = (label, content) =>
-  html`<div class="labelled"><span aria-hidden="true">${label}</span>${content}</div>`;
 
 /** These stay on offer when the file could not be read, since they may be the cure. @param {State} now */
 function readingOptions(now) {
