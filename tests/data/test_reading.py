@@ -135,6 +135,7 @@ def test_what_is_skipped_or_merged_is_said(note):
         ('a,b\n1,"two\n\nlines"\n2,x\n', ["a", "b"], 2),
         ("a,b,c\n1,,\n2,5,6\n3,8,7\n", ["a", "b", "c"], 3),
         ("n\tcity\n1\tNew York\n2\tSan José\n", ["n", "city"], 2),
+        ("Club survey\nage\tsex\n31\tm\n45\tf\n28\tm\n", ["age", "sex"], 3),
         ("<script>,=1+1\n1,2\n3,5\n", ["<script>", "=1+1"], 2),
     ],
 )
@@ -194,6 +195,96 @@ def test_the_header_is_the_header_and_every_row_is_kept(header, rows, title, for
     reading = read(title + lines(*(",".join(map(form.format, r.split(","))) for r in table)))
     line = 1 + title.count("\n") if header else 0
     assert (reading.options.header_row, reading.table.rows) == (line, len(rows))
+
+
+THIRTY = [f"{i * 7 % 30}.5,{i * 11 % 30}.25,{'ab'[i % 2]}" for i in range(30)]
+SCORES = ["Bob,4,2,0", "Cy,3,3,1", "Di,5,1,0", "Ed,2,2,1"]
+
+
+@pytest.mark.parametrize(
+    ("top", "rows", "is_header"),
+    [
+        (
+            "Country,2020,2021,2022,Rich",
+            ["A,1,2,3,yes", "B,20,35,4,no", "C,5,6,1,yes", "D,5,3,1,no"],
+            True,
+        ),
+        ("Country,2020,Rich", [f"C{i},{i * 170},{'ny'[i % 2]}" for i in range(30)], True),
+        ("sample,400,450,500,class", [f"s{i},{i},{row}" for i, row in enumerate(THIRTY)], True),
+        (
+            "sample,400,450,500,class",
+            [f"s{i},{i}5,{i}1,{i}7,{i % 2}x" for i in range(30, 60)],
+            True,
+        ),
+        ("0,1,target", THIRTY, True),
+        ("id,1,2", ["1,5,3", "2,4,4", "3,9,1"], True),
+        ("length,spam", ["5,spam", "7,ham", "9,ham"], True),
+        ("Ann,1,2,3", SCORES, False),
+        ("Ann,0,1,2", SCORES, False),
+        ("1,2,a", ["3,4,b", "5,1,c", "7,8,b", "2,2,c"], False),
+        ("3.5,7.25,rare", THIRTY, False),
+    ],
+)
+def test_a_top_line_that_could_be_either_is_judged_and_pointed_out(top, rows, is_header):
+    reading = read(lines(top, *rows))
+    assert (reading.options.header_row, reading.table.rows) == (
+        (1, len(rows)) if is_header else (0, len(rows) + 1)
+    )
+    assert f"set Header line to {0 if is_header else 1}." in " ".join(reading.notes)
+
+
+@pytest.mark.parametrize(
+    "second",
+    ["s,m/s,label", "s,m/s,V", "s,s,-", "ms,,", "Zeit,Tempo,Art", "Zeit,Tempo,kind"],
+)
+def test_units_or_a_second_header_are_skipped(second):
+    reading = read(lines("time,speed,kind", second, *THIRTY))
+    assert cells(reading) == cells(read(lines("time,speed,kind", *THIRTY)))
+    assert "Skipped line 2, above the data" in " ".join(reading.notes)
+
+
+@pytest.mark.parametrize("rows", [PEOPLE, THIRTY, ["Ann,3", "Bo,5", "Cy,4"]])
+@pytest.mark.parametrize("is_padded", [False, True])
+def test_a_title_and_a_dated_footer_are_skipped(rows, is_padded):
+    commas = rows[0].count(",") if is_padded else 0
+    title, footer = "Club survey" + "," * commas, "Generated,2024-01-05" + "," * (commas - 1)
+    reading = read(lines(title, *rows, footer))
+    assert cells(reading) == cells(read(lines(*rows)))
+    assert f"line {len(rows) + 2}, below the data" in " ".join(reading.notes)
+
+
+@pytest.mark.parametrize("row", ["s,m/s,a", "lost,broken,b", "Total,7,a", "see note: 4,,b"])
+def test_a_row_whose_words_recur_is_kept_at_either_end(row):
+    for rows in [row, *THIRTY], [*THIRTY, row]:
+        assert read(lines("time,speed,kind", *rows)).table.rows == 31
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["'Tis,1,a", "James',2,b", "Cy,3,a", "Di,4,b"],
+        ["'Tis,1,James'", "Bo,2,b", "Cy,3,a", "Di,4,b"],
+        ["'Tis,1,a", "James',2,b", "the 'best' one,3,a", "Di,4,b"],
+    ],
+)
+def test_apostrophes_are_not_quotation_marks(rows):
+    assert cells(read(lines("name,x,y", *rows)))["name"] == [row.split(",")[0] for row in rows]
+
+
+def test_apostrophes_among_single_quotes_never_join_rows():
+    with pytest.raises(TableError, match="line 4 opens a quotation mark"):
+        read(lines("name,x", "'Lee, Al',1", "'Wu, Jo',2", "'Tis,3", "James',4"))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "yes", "no"), [("cp1251", "да", "нет"), ("shift_jis", "はい", "いいえ")]
+)
+def test_a_guessed_encoding_is_pointed_out(encoding, yes, no):
+    text = lines("x,ok", f"1,{yes}", f"2,{no}", f"3,{yes}")
+    note = read(text.encode(encoding)).notes[0]
+    assert "as Windows-1252" in note
+    assert "save it in UTF-8" in note
+    assert read(text).notes == read(text.encode("utf-16")).notes == ()
 
 
 @pytest.mark.parametrize("last", ["Average,39,1.75,", "Total,156,7,", "Source: the club,,,", "End"])

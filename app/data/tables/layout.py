@@ -7,7 +7,7 @@ data unless it cannot be, so a row is never dropped for having words or gaps in 
 from dataclasses import dataclass
 from statistics import median_high
 
-from app.data.tables.cells import tidy
+from app.data.tables.cells import is_number, tidy
 from app.data.tables.errors import TableError, require, require_shape
 from app.data.tables.grid import SPARE_ROWS, Grid, Row, extent
 from app.data.tables.pattern import Pattern, filled
@@ -29,18 +29,22 @@ def _find_header(grid: Grid, pattern: Pattern) -> int | None:
     """Looks down as far as the first full row that has no words where numbers belong."""
     merits = {}
     for index, row in enumerate(grid.rows[:SPARE_ROWS]):
-        is_comment = pattern.is_comment(row)
+        commented = pattern.is_comment(row)
         if pattern.is_heading(row):
             fits = extent(row) - (row[0] == "#") <= max(map(len, pattern.sample))
             adjoins = grid.lines[index] + 1 in grid.lines[index : index + 2]
             # Of equals the first wins, unless it may be a title that blanks have split.
             order = index if pattern.is_sentence(row) else 0
-            if fits or not is_comment:
+            if fits or not commented:
                 is_unique = len({*row}) == len(row)
-                merits[index] = fits, not is_comment, filled(row), is_unique, adjoins, order
-        if filled(row) >= pattern.filled and not (pattern.strays(row) or is_comment):
+                merits[index] = fits, not commented, filled(row), is_unique, adjoins, order
+        if filled(row) >= pattern.filled and not (pattern.strays(row) or commented):
             break
     return max(merits, key=merits.__getitem__, default=None)
+
+
+def _may_be_data(header: Row, pattern: Pattern) -> bool:
+    return any(map(is_number, header)) or pattern.known(header) > 0
 
 
 def _given_header(grid: Grid, line: int) -> int | None:
@@ -55,8 +59,9 @@ def _data_rows(grid: Grid, header: int | None, pattern: Pattern, notes: list[str
     if header is None:
         while start < min(end - 1, SPARE_ROWS) and pattern.is_remark(rows[start]):
             start += 1
-    elif start < end and pattern.is_units(rows[start]):
-        start += 1
+    else:
+        while start < min(end, SPARE_ROWS) and pattern.is_subheading(rows[start], rows[header]):
+            start += 1
     while end > max(start + 1, len(rows) - SPARE_ROWS) and pattern.is_remark(rows[end - 1]):
         end -= 1
     heading = rows[header] if header is not None and pattern.strays(rows[header]) else None
@@ -149,8 +154,15 @@ def lay_out(grid: Grid, header_row: int | None, notes: list[str]) -> Layout:
     width = max(len(names), length)
     _even(body, body_lines, width, blanks, notes)
     names += [""] * (width - len(names))
-    if header is None and header_row is None:
-        notes.append(f"Found no header: line {body_lines[0]} looks like data.")
+    if header_row is None and header is None:
+        notes.append(
+            f"Found no header: line {body_lines[0]} looks like data. "
+            f"If it names the columns, set Header line to {body_lines[0]}."
+        )
+    elif header_row is None and header is not None and _may_be_data(rows[header], pattern):
+        notes.append(
+            f"Took line {lines[header]} as the header. If it is data, set Header line to 0."
+        )
 
     flat = [cell for row in body for cell in row]
     cells = [flat[place::width] for place in range(width)]

@@ -199,7 +199,7 @@ def _read(data: bytes, options: ReadOptions, max_rows: int, max_bytes: int) -> R
     for start, what in NOT_READ.items():
         if data.startswith(start):
             raise TableError(f"this file is {what}")
-    if is_arff(text := decode(data)):
+    if is_arff(text := decode(data, notes)):
         return _from_columns(read_arff(text, max_rows, notes), "arff", notes)
     return _from_grid(split_text(text, options.separator, max_rows), "text", options, notes)
 

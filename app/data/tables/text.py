@@ -13,11 +13,13 @@ from app.data.tables.grid import Grid, Row, require_room
 BLANKS = "blanks"
 # Of two that divide a file equally well, the one that is rarer inside a cell comes first.
 SEPARATORS = "\t;|,"
-QUOTED = {mark: re.compile(rf"(?<![^\s,;|]){mark}[^{mark}]*{mark}(?![^\s,;|])") for mark in "\"'"}
+START, END = r"(?<![^\s,;|])", r"(?![^\s,;|])"
+# Only double quotes may span lines, since single ones that seem to are apostrophes.
+QUOTED = {'"': re.compile(f'{START}"[^"]*"{END}'), "'": re.compile(rf"{START}'[^'\n]*'{END}")}
 HEAD_LINES, HEAD_CHARACTERS, SAMPLE_CHARACTERS = 60, 1_000_000, 2_000
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, notes: list[str]) -> str:
     """The text, with every line ending as a line feed."""
     from bs4 import UnicodeDammit
 
@@ -27,6 +29,11 @@ def decode(data: bytes) -> str:
         raise TableError(
             "this is not text in a known encoding, a workbook, or NumPy or MATLAB arrays; "
             "save it as CSV in UTF-8"
+        )
+    if not (encoding := decoded.original_encoding or "utf-8").startswith("utf"):
+        notes.append(
+            f"The file is not in UTF-8, so it was read as {encoding.replace('cp', 'Windows-')}. "
+            "If its letters look wrong, save it in UTF-8 and load it again."
         )
     # Ctrl-Z ends files from DOS, and Python on Windows often writes two carriage returns.
     return re.sub(r"\r\r\n|\r\n?", "\n", text.removeprefix("\ufeff").removesuffix("\x1a"))
@@ -44,9 +51,9 @@ def _has_decimal_commas(line: str) -> bool:
     return bare and len(parts) > 1
 
 
-def _quote_in(text: str) -> str:
-    """The mark that encloses more cells. It is the double one if neither does."""
-    return max(QUOTED, key=lambda mark: len(QUOTED[mark].findall(text)))
+def _masked(head: str, quote: str) -> list[str]:
+    """The lines, with a plain word in place of each quoted cell."""
+    return QUOTED[quote].sub("text", head.replace(quote * 2, "x")).split("\n")
 
 
 def _agreement(lines: list[str], separator: str | None) -> int:
@@ -55,9 +62,18 @@ def _agreement(lines: list[str], separator: str | None) -> int:
     return max((count for width, count in widths.items() if width > 1), default=0)
 
 
+def _quote_in(head: str) -> str:
+    """The single mark only if it mostly encloses cells, and leaves the lines no less even."""
+    enclosed = {mark: len(QUOTED[mark].findall(head)) for mark in QUOTED}
+    lines = {mark: _masked(head, mark) for mark in QUOTED}
+    even = {mark: max(_agreement(lines[mark], s) for s in [*SEPARATORS, None]) for mark in QUOTED}
+    unclosed = sum(bool(re.search(f"{START}'", line)) for line in lines["'"])
+    return "'" if enclosed["'"] - unclosed > enclosed['"'] and even["'"] >= even['"'] else '"'
+
+
 def _find_separator(head: str, quote: str) -> str:
     """The one that divides the most lines alike, or failing that gives the most numbers."""
-    lines = QUOTED[quote].sub("text", head.replace(quote * 2, "x")).split("\n")
+    lines = _masked(head, quote)
     lines = [line for line in lines if not line.startswith("#")] or lines
 
     def merit(separator: str) -> tuple[int, int]:
@@ -82,10 +98,11 @@ def _refuse_resaved(head: list[tuple[int, str]]) -> None:
         )
 
 
-def _height(row: Row, line: int, separator: str) -> int:
-    """How many lines the row takes. A cell may hold line breaks, but not whole rows."""
+def _height(row: Row, line: int, separator: str, quote: str) -> int:
+    """How many lines the row takes. Double quotes may hold line breaks, but not whole rows."""
     later = [part for cell in row for part in cell.split("\n")[1:] if part]
-    if any(part.count(separator) >= max(1, len(row) - 1) for part in later) and separator != " ":
+    holds_row = any(part.count(separator) >= max(1, len(row) - 1) for part in later)
+    if (holds_row and separator != " ") or (later and quote == "'"):
         raise TableError(f"line {line} opens a quotation mark that is not closed on it")
     return 1 + sum(cell.count("\n") for cell in row)
 
@@ -104,7 +121,7 @@ def split_rows(text: str, separator: str, quote: str, max_rows: int) -> Grid:
         for row in filter(any, reader):
             end, height = reader.line_num, 1
             if end > last + 1:
-                height = _height(row, end - sum(cell.count("\n") for cell in row), separator)
+                height = _height(row, end - sum(cell.count("\n") for cell in row), separator, quote)
             if row[0].strip() or any(map(str.strip, row)):
                 grid.add(row, end - height + 1, height)
             last = end
@@ -124,6 +141,10 @@ def _is_aligned(tabbed: Grid, aligned: Grid) -> bool:
     """Whether, from the first full row on, blanks give an even table that tabs do not."""
     widths = [len(row) - row.count("") for row in aligned.rows]
     start = widths.index(widths[-1])
+    # A title may have as many words as the table has columns, but then the header follows it.
+    rest = tabbed.rows[start : start + 2]
+    if len(rest) == 2 and len(rest[0]) == 1 and not any(map(is_number, rest[1])):
+        start += 1
     if len({*widths[start:]}) > 1 or start > len(widths) / 2 or aligned.lines != tabbed.lines:
         return False
     if len({*map(len, tabbed.rows[start:])}) > 1:
