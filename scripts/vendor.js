@@ -12,6 +12,7 @@ export { keyed } from "lit-html/directives/keyed.js";
 export { live } from "lit-html/directives/live.js";
 export { ref } from "lit-html/directives/ref.js";`,
   signals: `export { batch, computed, effect, signal, untracked } from "@preact/signals-core";`,
+  idb: `export { openDB } from "idb";`,
   d3: `export { ticks } from "d3-array";
 export { contours } from "d3-contour";`,
 };
@@ -19,6 +20,7 @@ export { contours } from "d3-contour";`,
 const LICENSED = [
   "lit-html",
   "@preact/signals-core",
+  "idb",
   "d3-contour",
   "d3-array",
   "swagger-ui-dist",

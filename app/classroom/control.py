@@ -31,6 +31,8 @@ class Question(BaseModel):
 class Control(BaseModel):
     paused: bool = False
     following: bool = False
+    leader: str | None = None
+    """Marks the teacher's tab that the class follows. With None, it follows any."""
     hide_names: bool = False
     projected: str | None = None
     """The student whose lab is on the projector."""

@@ -8,7 +8,8 @@ from itertools import count
 from time import monotonic
 
 from app.classroom.control import Control
-from app.classroom.seat import Room, Screen, Seat, StudentSeat
+from app.classroom.seat import Room, Screen, Seat
+from app.classroom.student_seat import StudentSeat
 from app.data.tables.table import TableFinder
 from app.live.feed import Feed
 from app.runs.errors import RefusedError
@@ -37,10 +38,13 @@ class Hub:
         self._loop: asyncio.Task[None] | None = None
         self._polling = asyncio.Lock()
 
-    async def saved_screen(self, id: str) -> Screen | None:
+    async def saved(self, id: str) -> tuple[bytes | None, int]:
+        """That student's latest run and last set-up, counting a report not yet written."""
         left = self._left.get(id)
-        data = (left and left.moment) or await asyncio.to_thread(self._screens.moment, id)
-        return Screen.model_validate_json(data) if data else None
+        moment, setup = await asyncio.to_thread(self._screens.saved, id)
+        if left:
+            return left.run.moment if left.run else moment, left.setup or setup
+        return moment, setup
 
     @asynccontextmanager
     async def seated(self, class_id: str, make: Callable[[Room], Seat]) -> AsyncIterator[Seat]:
@@ -113,7 +117,7 @@ class Hub:
         except Exception as error:
             unexpected = not isinstance(error, StoreError)
             log.warning("The students' screens cannot be saved: %s", error, exc_info=unexpected)
-            self._left = {id: r for id, r in reports.items() if r.moment} | self._left
+            self._left = {id: r for id, r in reports.items() if r.run or r.setup} | self._left
 
     async def _poll(self) -> None:
         async with self._polling:
@@ -121,7 +125,7 @@ class Hub:
             for room in rooms.values():
                 room.feeds = {id: feed for id, feed in room.feeds.items() if feed.viewers}
             feeds = {id: feed for room in rooms.values() for id, feed in room.feeds.items()}
-            self._drawn = {feed: self._drawn.get(feed, 0) for feed in feeds.values()}
+            self._drawn = {feed: self._drawn.get(feed, -1) for feed in feeds.values()}
             free = {
                 id: self._drawn[feed] for id, feed in feeds.items() if feed not in self._drawing
             }
@@ -143,12 +147,12 @@ class Hub:
             for seat in room.seats:
                 seat.refresh() if found else seat.end()
         for seat in room.seats:
-            seat.watched = seat.screen == room.id or seat.screen in changes.watched
+            seat.watch(seat.screen == room.id or seat.screen in changes.watched)
 
     async def _draw(self, feed: Feed, moment: bytes) -> None:
         def draw() -> tuple[object, bytes, bytes]:
             screen = Screen.model_validate_json(moment)
-            return Feed.draw(screen.open, screen.playing, self._limits, self._tables)
+            return Feed.draw(screen, screen.playing, self._limits, self._tables)
 
         try:
             feed.show(*await asyncio.to_thread(draw))

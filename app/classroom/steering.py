@@ -35,12 +35,14 @@ def change(store: Store, class_id: str, values: dict[str, Any]) -> None:
     if projected is not None and all(s.id != projected for s in store.students.of_class(class_id)):
         raise NotFoundError("projected: there is no such student in this class")
     switches = {name: value for name, value in values.items() if name in Control.model_fields}
+    if "following" in values:
+        switches.setdefault("leader", None)
     columns = {name: value for name, value in values.items() if name not in switches}
     _revise(store, class_id, lambda _: switches, **columns)
 
 
-def remove_student(store: Store, class_id: str, id: str) -> None:
-    store.students.remove(class_id, id)
+def remove_student(store: Store, class_id: str, id: str, erase: bool) -> None:
+    (store.students.erase if erase else store.students.remove)(class_id, id)
     _revise(store, class_id, lambda control: {"projected": None} if control.projected == id else {})
 
 

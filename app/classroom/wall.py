@@ -60,6 +60,7 @@ def wall(store: Store, taught: Class) -> dict[str, Any]:
     return taught._asdict() | {
         "control": shown | control.model_dump(include={"projected", "hide_names"}),
         "students": tiles,
+        "removed": [{"id": s.id, "name": s.name} for s in store.students.removed(taught.id)],
         "question": question,
         "assignments": [
             heading(each) | {"progress": {tile["id"]: standing(tile["id"], each) for tile in tiles}}
@@ -84,6 +85,7 @@ def place(store: Store, student: Student) -> dict[str, Any]:
         answered = work.predictions(joined.id, asked.id).get(student.id)
         question = {"id": asked.id, "answered": answered}
     return {
+        "id": student.id,
         "class": joined.name,
         "name": student.name,
         "help": student.help,

@@ -119,6 +119,7 @@ class Camera:
         frame.header |= vars(moment.figures) | {
             "progress": timeline.progress(run.step),
             "furthest": timeline.progress(run.furthest),
+            "furthest_step": run.furthest,
             "batch_size": len(moment.rows),
             "diverged": run.diverged,
         }
@@ -129,6 +130,9 @@ class Camera:
                 edit.model_dump(exclude_defaults=True) | {"progress": timeline.progress(step)}
                 for step, edit in timeline.edits.items()
             ]
+            if (first := timeline.edits.get(0)) and first.weights:
+                frame.add("start", start := run.problem.initial_theta())
+                first.set_weights(run.problem, start)
 
     def _add_curve(self, frame: Frame) -> None:
         """The records from `curve_from` on replace those that the client has."""

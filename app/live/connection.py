@@ -16,6 +16,7 @@ from app.live.messages import Ack, Ask, Command, Look, Open, Pause, Seek, Unread
 from app.live.player import Player
 from app.live.policy import Policy
 from app.live.scheduler import HEAVY_SLICE, Scheduler
+from app.live.summary import Summariser
 from app.runs.errors import RefusedError
 from app.runs.limits import Limits
 from app.runs.snapshot import take_snapshot
@@ -38,6 +39,11 @@ class Socket(Protocol):
 
     async def receive(self) -> str | bytes: ...
     async def send(self, data: str | bytes) -> None: ...
+
+
+def _answer(ask: Ask, player: Player) -> dict[str, Any]:
+    summary = {"summary": Summariser(player).summary()} if ask.summary else {}
+    return summary | {"snapshot": take_snapshot(player.run, player.phase).model_dump()}
 
 
 class Connection:
@@ -182,10 +188,8 @@ class Connection:
             elif player is None:
                 raise RefusedError("type", "open a run first")
             elif isinstance(command, Ask):
-                snapshot = await self._compute(
-                    player, partial(take_snapshot, player.run, player.phase)
-                )
-                await self._say(type="snapshot", id=command.id, snapshot=snapshot.model_dump())
+                reply = await self._compute(player, partial(_answer, command, player))
+                await self._say(type="snapshot", id=command.id, **reply)
             else:
                 await self._compute(player, partial(player.carry_out, command))
         except (RefusedError, UnavailableError) as error:

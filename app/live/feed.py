@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from app.data.tables.table import TableFinder
+from app.jobs.files import Moment
 from app.live.messages import Open
 from app.live.player import Player
+from app.live.still import view_of
 from app.runs.limits import Limits
 
 UNCHANGING = ("setup", "plane", "point_rows", "point_places", "point_targets")
@@ -20,13 +22,14 @@ class Feed:
 
     @staticmethod
     def draw(
-        screen: Open, playing: bool, limits: Limits, tables: TableFinder
+        moment: Moment, playing: bool, limits: Limits, tables: TableFinder
     ) -> tuple[object, bytes, bytes]:
         """The slow half of an update, which may run on any thread."""
+        view = view_of(moment.view)
         # A viewer's page would check its own gradient, so it is shown the working instead.
-        panel = "working" if screen.view.panel == "check" else screen.view.panel
-        view = screen.view.model_copy(update={"panel": panel})
-        player = Player(screen.model_copy(update={"view": view}), limits, tables)
+        panel = "working" if view.panel == "check" else view.panel
+        view = view.model_copy(update={"panel": panel})
+        player = Player(Open(type="open", snapshot=moment.snapshot, view=view), limits, tables)
         frame = player.still(playing)
         frame.header["borrowed"] = view.page | {"tab": panel or "working"}
         return (player.run.problem.spec, view.axes), frame.encode(), frame.encode(UNCHANGING)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, StrictInt, TypeAdapter, ValidationError
 
 from app.explain.code.listing import Language, Notation
 from app.explain.subject import Subject
-from app.runs.edits import Change, Index
+from app.runs.edits import Change, Edits, Index
 from app.runs.errors import describe_errors
 from app.runs.phases import WHOLE
 from app.runs.snapshot import Snapshot
@@ -73,6 +73,8 @@ class Message(Model):
 class Open(Message):
     type: Literal["open"]
     spec: Spec | None = None
+    edits: Edits = []
+    """With `spec`: changes that are made as the run reaches their steps."""
     snapshot: Snapshot | None = None
     view: View = View()
 
@@ -116,6 +118,8 @@ class Ask(Message):
     """For the run as it stands, or for the work that a student should come back to."""
 
     type: Literal["snapshot", "own"]
+    summary: bool = False
+    """Whether a snapshot comes with what a list shows of its run."""
 
 
 class Ack(Message):

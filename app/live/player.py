@@ -13,6 +13,7 @@ from app.live.messages import EditRun, Look, Open, Pause, Play, Seek, Step, Unit
 from app.live.pace import Pace
 from app.live.twin import Twin
 from app.live.wire import Frame
+from app.runs.edits import check_edits
 from app.runs.errors import RefusedError
 from app.runs.limits import Limits
 from app.runs.phases import WHOLE, phases
@@ -36,12 +37,13 @@ class Goal:
 
 class Player:
     def __init__(self, command: Open, limits: Limits, tables: TableFinder) -> None:
-        if command.spec and command.snapshot:
+        if command.snapshot and (command.spec or command.edits):
             raise RefusedError("snapshot", "give a spec or a snapshot, not both")
         if command.snapshot:
             self.run, self.phase = restore(command.snapshot, limits, tables), command.snapshot.phase
         else:
-            self.run, self.phase = Run(resolve(command.spec or Spec(), limits, tables)), "input"
+            start = resolve(command.spec or Spec(), limits, tables)
+            self.run, self.phase = Run(start, check_edits(command.edits, start, "edits")), "input"
         problem = self.run.problem
         check_view(command.view, problem)
         self.view = command.view

@@ -1,6 +1,7 @@
 """Changes made in the middle of a run."""
 
 from dataclasses import fields, replace
+from itertools import pairwise
 from typing import Annotated
 
 from pydantic import Field
@@ -69,3 +70,14 @@ class Edit(Change):
             raise RefusedError("weights", f"at most {MOST_EDITS} can be typed in at one step")
         settings = change.model_dump(exclude_none=True)
         return self.model_copy(update=settings | {"weights": list(weights.values())})
+
+
+Edits = Annotated[list[Edit], Field(max_length=MOST_EDITS)]
+
+
+def check_edits(edits: list[Edit], problem: Problem, field: str) -> list[Edit]:
+    if any(first.step >= second.step for first, second in pairwise(edits)):
+        raise RefusedError(field, "they must be in order, with one for each step")
+    for edit in edits:
+        edit.check(problem)
+    return edits

@@ -1,15 +1,14 @@
 """A run at one moment, as JSON that opens again anywhere."""
 
 from base64 import b64decode, b64encode
-from itertools import pairwise
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator
 
 from app.data.tables.table import TableFinder, no_tables
 from app.engine.layer import Array
-from app.runs.edits import MOST_EDITS, Edit, Index
+from app.runs.edits import Edits, Index, check_edits
 from app.runs.errors import RefusedError
 from app.runs.history import BUCKETS, History, Record, as_records
 from app.runs.limits import Limits
@@ -25,7 +24,7 @@ class Snapshot(Model):
     version: Literal[1] = 1
     spec: Annotated[Spec, AfterValidator(as_first_released)]
     """With every default filled in, so a field is missing only if it is newer than the snapshot."""
-    edits: Annotated[list[Edit], Field(max_length=MOST_EDITS)] = []
+    edits: Edits = []
     step: Index
     phase: str = WHOLE
     furthest: Index
@@ -82,11 +81,7 @@ def restore(
         raise RefusedError("snapshot.phase", "this network has no such phase")
     if snapshot.step > snapshot.furthest:
         raise RefusedError("snapshot.step", "it is past `furthest`")
-    if any(first.step >= second.step for first, second in pairwise(snapshot.edits)):
-        raise RefusedError("snapshot.edits", "they must be in order, with one for each step")
-    for edit in snapshot.edits:
-        edit.check(problem)
-    run = Run(problem, snapshot.edits)
+    run = Run(problem, check_edits(snapshot.edits, problem, "snapshot.edits"))
     state = _unpack(snapshot.state, run.state.dtype.name, run.state.shape, "snapshot.state")
     run.resume(snapshot.step, state, History(records_of(snapshot), buckets), snapshot.furthest)
     if snapshot.diverged:

@@ -8,11 +8,11 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from app.store.database import Database
 from app.store.errors import NotFoundError
-from app.store.items import in_use, require_dataset
+from app.store.items import discard_owned, require_dataset
 from app.store.keys import digest, has_id, new_code, new_keys
 from app.store.owners import owned_in
 from app.store.quota import Quota
-from app.store.schema import classes, items, jobs
+from app.store.schema import classes
 
 CODE_LENGTH = 6
 
@@ -94,9 +94,8 @@ class Classes:
     def delete(self, id: str) -> None:
         """With all that its people stored, except a table that someone outside it still uses."""
         with self.database.writing() as connection:
+            # Its set-up must let go of its table first, and its students' runs go before they do.
+            connection.execute(update(classes).where(classes.c.id == id).values(uses=None))
+            discard_owned(connection, self.quota, lambda table: owned_in(table, id))
             connection.execute(delete(classes).where(classes.c.id == id))
-            links = items.c.kind == "link"
-            for table, *only in (jobs,), (items, links), (items, ~in_use()):
-                self.quota.discard(connection, table, owned_in(table, id), *only)
-            connection.execute(update(items).where(owned_in(items, id)).values(owner=None))
         self.database.clear_log()

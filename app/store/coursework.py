@@ -1,6 +1,5 @@
 """Assignments and answers. None of it counts against a quota, so an answer is always saved."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,8 +14,6 @@ from app.store.students import Student, change_student, enrolled
 
 MOST_ASSIGNMENTS = 100
 KEPT_CHARACTERS = 500
-# A mistake is filed as its topic, this mark and its name. Release 0.1.0 filed the name alone.
-TOPIC_END = "\x1f"
 
 
 class Assignment(NamedTuple):
@@ -52,10 +49,10 @@ def _kept(answer: str) -> str:
     return answer.replace("\0", "")
 
 
-def _count_mistake(connection: Connection, student: str, name: str) -> None:
-    again = update(mistakes).filter_by(student=student, name=name)
+def _count_mistake(connection: Connection, **key: str) -> None:
+    again = update(mistakes).filter_by(**key)
     if not connection.execute(again.values(times=mistakes.c.times + 1)).rowcount:
-        connection.execute(insert(mistakes).values(student=student, name=name, times=1))
+        connection.execute(insert(mistakes).values(times=1, **key))
 
 
 @dataclass(frozen=True)
@@ -85,8 +82,8 @@ class Coursework:
                 raise NotFoundError.of("assignment")
             connection.execute(delete(assignments).where(chosen))
             connection.execute(delete(answers).filter_by(topic=id))
-            is_its = func.substr(mistakes.c.name, 1, len(topic) + 1) == topic + TOPIC_END
-            connection.execute(delete(mistakes).where(mistakes.c.student.in_(members), is_its))
+            theirs = delete(mistakes).where(mistakes.c.student.in_(members))
+            connection.execute(theirs.filter_by(topic=topic))
             announce(connection, class_id)
 
     def assignments(self, class_id: str) -> list[Assignment]:
@@ -122,7 +119,9 @@ class Coursework:
             statement = update(answers).filter_by(**key) if before else insert(answers).values(key)
             connection.execute(statement.values(attempts=attempts, **row))
             if marked.mistake:
-                _count_mistake(connection, student.id, marked.topic + TOPIC_END + marked.mistake)
+                _count_mistake(
+                    connection, student=student.id, topic=marked.topic, name=marked.mistake
+                )
 
     def predict(self, student: Student, version: int, question: str, value: float) -> bool:
         """False if the class has changed since `version`, when the question was seen to be open."""
@@ -151,9 +150,8 @@ class Coursework:
 
     def mistakes(self, class_id: str) -> list[tuple[str, int]]:
         """The commonest first."""
-        query = select(mistakes.c.name, mistakes.c.times).join(students).where(enrolled(class_id))
-        tally = Counter[str]()
+        name, times = mistakes.c.name, func.sum(mistakes.c.times)
+        query = select(name, times).join(students).where(enrolled(class_id)).group_by(name)
         with self.database.reading() as connection:
-            for filed, times in connection.execute(query):
-                tally[filed.rpartition(TOPIC_END)[2]] += times
-        return sorted(tally.items(), key=lambda entry: (-entry[1], entry[0]))
+            rows = connection.execute(query.order_by(times.desc(), name))
+            return [(name, count) for name, count in rows]

@@ -1,16 +1,17 @@
 """Uploads and shared links: blobs that never change."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, exists, insert, select
+from sqlalchemy import ColumnElement, Connection, Table, exists, insert, select, update
 
 from app.runs.errors import RefusedError
 from app.store.database import Database
 from app.store.errors import ConflictError
 from app.store.keys import Created, digest, named, new_keys, owned_row
 from app.store.quota import Quota, size_of
-from app.store.schema import classes, items, job_uses
+from app.store.schema import classes, items, job_uses, jobs, kept_runs
 
 Kind = Literal["dataset", "link"]
 
@@ -25,12 +26,13 @@ def require_dataset(connection: Connection, id: str) -> None:
 
 
 def in_use() -> ColumnElement[bool]:
-    """Whether a link, a job or a class needs the item."""
+    """Whether a link, a job, a class or a student's run needs the item."""
     link = items.alias()
     return (
         exists().where(link.c.uses == items.c.id)
         | exists().where(job_uses.c.dataset == items.c.id)
         | exists().where(classes.c.uses == items.c.id)
+        | exists().where(kept_runs.c.uses == items.c.id)
     )
 
 
@@ -80,3 +82,13 @@ class Items:
                     "id: a link, run, sweep or class uses this dataset; delete that first"
                 )
             self.quota.discard(connection, items, items.c.id == id)
+
+
+def discard_owned(
+    connection: Connection, quota: Quota, is_theirs: Callable[[Table], ColumnElement[bool]]
+) -> None:
+    """All that some people stored, except a table that someone else still uses."""
+    links = items.c.kind == "link"
+    for table, *only in (kept_runs,), (jobs,), (items, links), (items, ~in_use()):
+        quota.discard(connection, table, is_theirs(table), *only)
+    connection.execute(update(items).where(is_theirs(items)).values(owner=None))

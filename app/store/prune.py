@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import exists, func, select
 
 from app.store.jobs import UNFINISHED
-from app.store.schema import classes, items, job_uses, jobs
+from app.store.schema import classes, items, job_uses, jobs, kept_runs
 from app.store.store import Store
 
 DAY = 86_400
@@ -27,6 +27,7 @@ def prune(store: Store, days: float, dry_run: bool = False) -> Pruned:
         old_item = (
             (items.c.updated <= before)
             & ~exists().where(classes.c.uses == items.c.id)
+            & ~exists().where(kept_runs.c.uses == items.c.id)
             & ~exists().where(link.c.uses == items.c.id, link.c.updated > before)
             & ~exists().where(
                 job_uses.c.dataset == items.c.id, job_uses.c.job == jobs.c.id, ~old_job

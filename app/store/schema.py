@@ -19,7 +19,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData(
     naming_convention={
@@ -152,7 +152,33 @@ screens = Table(
     Column("summary", Text),
     # Goes up whenever `moment` changes.
     Column("version", Integer, nullable=False),
+    # Only while someone is looking at the screen.
     Column("moment", LargeBinary),
+    # The number of the last set-up that its student took up.
+    Column("setup", Integer),
+)
+
+kept_runs = Table(
+    "kept_runs",
+    metadata,
+    _student(),
+    Column("id", String(16), primary_key=True),
+    Column("owner", Text, nullable=False, index=True),
+    Column("name", Text, nullable=False),
+    Column("tag", Text, nullable=False),
+    Column("size", BigInteger, nullable=False),
+    Column("updated", Double, nullable=False),
+    Column("uses", String(16), ForeignKey("items.id"), index=True),
+    Column("summary", Text, nullable=False),
+    Column("moment", LargeBinary, nullable=False),
+)
+
+bookmarks = Table(
+    "bookmarks",
+    metadata,
+    _student(),
+    Column("lesson", Text, primary_key=True),
+    Column("progress", Text, nullable=False),
 )
 
 assignments = Table(
@@ -185,6 +211,7 @@ mistakes = Table(
     "mistakes",
     metadata,
     _student(),
+    Column("topic", Text, primary_key=True),
     Column("name", Text, primary_key=True),
     Column("times", Integer, nullable=False),
 )

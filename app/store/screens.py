@@ -1,15 +1,21 @@
 """What each student's lab is showing, and the polling that keeps a process up to date."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Row, bindparam, insert, select, update
 
+from app.runs.errors import RefusedError
 from app.store.database import Database
+from app.store.errors import NotFoundError, QuotaError
 from app.store.schema import classes, screens, students
+from app.store.shelves import Kept, Shelves, latest_moment
 
 WATCH_SECONDS = 5
+SOCKET_RUN = "socket"
+"""The id of the run that the server keeps for a client which does not keep its own."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,12 @@ class Report:
     class_id: str
     summary: str | None = None
     moment: bytes | None = None
+    """For those who are looking at the screen."""
+    run: Kept | None = None
+    setup: int | None = None
+
+    def then(self, later: "Report") -> "Report":
+        return replace(self, **{name: new for name, new in vars(later).items() if new is not None})
 
 
 @dataclass(frozen=True)
@@ -34,13 +46,13 @@ class Screens:
     """A screen's id is its student's, or its class's for the teacher's own lab."""
 
     database: Database
+    shelves: Shelves
 
-    def moment(self, id: str) -> bytes | None:
+    def saved(self, id: str) -> tuple[bytes | None, int]:
+        """That student's latest run, and the number of the last set-up that they took up."""
         with self.database.reading() as connection:
-            found: bytes | None = connection.scalar(
-                select(screens.c.moment).where(screens.c.id == id)
-            )
-        return found
+            setup = connection.scalar(select(screens.c.setup).where(screens.c.id == id))
+            return latest_moment(connection, id), setup or 0
 
     def poll(self, rooms: Mapping[str, int], feeds: Mapping[str, int]) -> Changes:
         """What is newer than those versions of classes and of screens."""
@@ -54,10 +66,11 @@ class Screens:
                 changes.classes[id] = (row, list(roster)) if row else None
             for id, known in feeds.items():
                 newer = (screens.c.id == id) & (screens.c.version > known)
-                if found := connection.execute(
-                    select(screens.c.version, screens.c.moment).where(newer)
-                ).first():
-                    changes.moments[id] = found.version, found.moment
+                found = connection.execute(select(screens.c.version, screens.c.moment).where(newer))
+                for version, shown in found.all():
+                    # Until their lab answers, and if it is closed, their latest run stands in.
+                    if moment := shown or latest_moment(connection, id):
+                        changes.moments[id] = version, moment
             live = screens.c.class_id.in_(rooms) & (screens.c.watched_until > self.database.now)
             changes.watched.update(connection.scalars(select(screens.c.id).where(live)))
         return changes
@@ -68,21 +81,25 @@ class Screens:
         with self.database.writing(durable=False) as connection:
             known = set(connection.scalars(select(screens.c.id).where(screens.c.id.in_(reports))))
             for id in reports.keys() - known:
-                class_id = reports[id].class_id
-                if connection.scalar(select(classes.c.id).where(classes.c.id == class_id)):
-                    connection.execute(
-                        insert(screens).values(id=id, class_id=class_id, seen=now, version=0)
-                    )
+                # The class may have been deleted, or the student erased, since the report was made.
+                table = classes if id == reports[id].class_id else students
+                if connection.scalar(select(table.c.id).where(table.c.id == id)):
+                    row = {"id": id, "class_id": reports[id].class_id, "version": 0}
+                    connection.execute(insert(screens).values(seen=now, **row))
             connection.execute(update(screens).where(screens.c.id.in_(reports)).values(seen=now))
             one = update(screens).where(screens.c.id == bindparam("screen"))
-            if summaries := [
-                {"screen": i, "summary": r.summary} for i, r in reports.items() if r.summary
-            ]:
-                connection.execute(one, summaries)
-            if moments := [
-                {"screen": i, "moment": r.moment} for i, r in reports.items() if r.moment
-            ]:
-                connection.execute(one.values(version=screens.c.version + 1), moments)
+            shown = one.values(version=screens.c.version + 1)
+            for part, statement in ("summary", one), ("setup", one), ("moment", shown):
+                values = ((id, getattr(report, part)) for id, report in reports.items())
+                if rows := [{"screen": id, part: value} for id, value in values if value]:
+                    connection.execute(statement, rows)
+            for id, report in reports.items():
+                if report.run:
+                    with suppress(QuotaError, NotFoundError, RefusedError):
+                        self.shelves.write(connection, report.class_id, id, SOCKET_RUN, report.run)
             if watching:
                 watched = update(screens).where(screens.c.id.in_(watching))
                 connection.execute(watched.values(watched_until=now + WATCH_SECONDS))
+            # A student's screen is outside the quota, so it goes once nobody is looking.
+            unwatched = screens.c.moment.is_not(None) & (screens.c.watched_until < now)
+            connection.execute(update(screens).where(unwatched).values(moment=None))

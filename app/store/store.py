@@ -4,6 +4,7 @@ import sqlite3
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from app.store.bookmarks import Bookmarks
 from app.store.classes import Classes
 from app.store.coursework import Coursework
 from app.store.database import Database
@@ -13,6 +14,7 @@ from app.store.jobs import Jobs
 from app.store.leases import Leases
 from app.store.migrate import migrate
 from app.store.quota import Quota
+from app.store.shelves import Shelves
 from app.store.students import Students
 from app.store.teacher_key import TeacherKey
 from app.store.uploads import Uploads
@@ -29,7 +31,9 @@ class Store:
         self.leases = Leases(self.jobs)
         self.teacher_key = TeacherKey(database)
         self.classes = Classes(database, self.quota)
-        self.students = Students(database)
+        self.students = Students(database, self.quota)
+        self.shelves = Shelves(database, self.quota)
+        self.bookmarks = Bookmarks(database)
         self.coursework = Coursework(database)
 
     def prepare(self) -> None:

@@ -9,7 +9,10 @@ from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, 
 from app.store.classes import announce
 from app.store.database import Database
 from app.store.errors import ConflictError, ForbiddenError, NotFoundError
+from app.store.items import discard_owned
 from app.store.keys import digest, has_id, new_code, new_keys, new_token, tidy_code
+from app.store.owners import student_owner
+from app.store.quota import Quota
 from app.store.schema import classes, screens, students
 
 MOST_STUDENTS = 500
@@ -57,9 +60,16 @@ def _require_free_name(connection: Connection, class_id: str, id: str, name: str
         )
 
 
+def _require_place(connection: Connection, class_id: str) -> None:
+    size = connection.execute(select(func.count()).where(enrolled(class_id))).scalar_one()
+    if size >= MOST_STUDENTS:
+        raise ConflictError(f"code: this class is full, with {MOST_STUDENTS} students")
+
+
 @dataclass(frozen=True)
 class Students:
     database: Database
+    quota: Quota
 
     def join(self, code: str, name: str) -> tuple[Student, str]:
         """The new student and their token."""
@@ -70,9 +80,7 @@ class Students:
                 raise NotFoundError("code: no class has that code; check it with your teacher")
             if found.locked:
                 raise ForbiddenError("code: this class is locked; ask your teacher to unlock it")
-            size = connection.execute(select(func.count()).where(enrolled(found.id))).scalar_one()
-            if size >= MOST_STUDENTS:
-                raise ConflictError(f"code: this class is full, with {MOST_STUDENTS} students")
+            _require_place(connection, found.id)
             _require_free_name(connection, found.id, id, name)
             student = Student(id, found.id, name, secrets.randbits(31), help=False)
             statement = insert(students).values(removed=False, wrong_running=0)
@@ -109,11 +117,49 @@ class Students:
             change_student(connection, class_id, id, **values, removed=False)
             announce(connection, class_id)
 
+    def leave(self, student: Student) -> None:
+        """No browser is theirs any more, so each server closes their sockets."""
+        statement = update(students).filter_by(id=student.id)
+        with self.database.writing() as connection:
+            connection.execute(statement.values(token_hash=digest(new_token())))
+            announce(connection, student.class_id)
+
     def remove(self, class_id: str, id: str) -> None:
+        """Their work and marks are kept, out of sight, until they are restored or erased."""
         with self.database.writing() as connection:
             change_student(connection, class_id, id, removed=True, claim_hash=None)
-            connection.execute(delete(screens).where(screens.c.id == id))
             announce(connection, class_id)
+
+    def removed(self, class_id: str) -> list[Student]:
+        query = select(*_COLUMNS).filter_by(class_id=class_id, removed=True)
+        with self.database.reading() as connection:
+            return [Student(*row) for row in connection.execute(query)]
+
+    def restore(self, class_id: str, id: str, name: str | None) -> None:
+        """Under `name`, if someone has taken their own since."""
+        theirs = (students.c.class_id == class_id) & has_id(students, id) & students.c.removed
+        with self.database.writing() as connection:
+            if (old := connection.scalar(select(students.c.name).where(theirs))) is None:
+                raise NotFoundError.of("removed student")
+            _require_place(connection, class_id)
+            _require_free_name(connection, class_id, id, name or old)
+            connection.execute(
+                update(students).where(theirs).values(removed=False, name=name or old)
+            )
+            announce(connection, class_id)
+
+    def erase(self, class_id: str, id: str) -> None:
+        """With their marks and all that they stored, for good."""
+        theirs = (students.c.class_id == class_id) & has_id(students, id)
+        owner = student_owner(class_id, id)
+        with self.database.writing() as connection:
+            if not connection.scalar(select(students.c.id).where(theirs)):
+                raise NotFoundError.of("student")
+            discard_owned(connection, self.quota, lambda table: table.c.owner == owner)
+            connection.execute(delete(screens).where(screens.c.id == id))
+            connection.execute(delete(students).where(theirs))
+            announce(connection, class_id)
+        self.database.clear_log()
 
     def offer_claim(self, class_id: str, id: str) -> str:
         code, ends = new_code(CLAIM_LENGTH), self.database.now + CLAIM_SECONDS

@@ -28,6 +28,7 @@ from app.web import (
     links,
     pages,
     runs,
+    shelf,
     steps,
     students,
     sweeps,
@@ -51,7 +52,7 @@ def create_app(settings: Settings) -> FastAPI:
             closing(Scheduler()) as scheduler,
             closing(Pool(settings.pool_workers)) as pool,
             closing(Queue(Desk(store, limits), pool, budget, settings.job_workers)) as queue,
-            closing(Hub(Screens(store.database), limits, store.tables)) as hub,
+            closing(Hub(Screens(store.database, store.shelves), limits, store.tables)) as hub,
         ):
             services = Services(settings, limits, scheduler, pool, queue, store, store.tables, hub)
             yield {"services": services}
@@ -83,6 +84,7 @@ def create_app(settings: Settings) -> FastAPI:
         teacher,
         classes,
         students,
+        shelf,
         lab_socket,
     ):
         app.include_router(module.router)

@@ -11,6 +11,7 @@ from app.teaching.diagnosis.handout import HandoutRequest, handout
 from app.teaching.diagnosis.snippets import Notation, snippets
 from app.web import pages
 from app.web.openapi import ERRORS
+from app.web.shelf import Person
 
 router = APIRouter()
 
@@ -33,8 +34,8 @@ class Handout(BaseModel):
 
 
 @router.get("/check", include_in_schema=False)
-async def check_page() -> HTMLResponse:
-    return pages.render("check", choices=CHOICES)
+async def check_page(student: Person) -> HTMLResponse:
+    return pages.render("check", student, choices=CHOICES)
 
 
 @router.post("/api/handout", tags=["Your own gradient"], responses=ERRORS)

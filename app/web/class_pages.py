@@ -11,6 +11,7 @@ from app.web import pages
 from app.web.checker import CHOICES
 from app.web.identity import Taught
 from app.web.services import Shared
+from app.web.shelf import Person
 
 router = APIRouter(include_in_schema=False)
 
@@ -30,8 +31,8 @@ def _is_local(host: str) -> bool:
 
 
 @router.get("/class")
-async def join_page() -> HTMLResponse:
-    return pages.render("class")
+async def join_page(student: Person) -> HTMLResponse:
+    return pages.render("class", student)
 
 
 @router.get("/teach")

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import orjson
 from fastapi import APIRouter, Body, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from pydantic import Field
 
 from app.classroom import steering
 from app.classroom.sending import QuestionRequest, SetupRequest, make_question, make_setup
@@ -28,6 +29,8 @@ class ClassChange(Model):
     locked: bool = False
     paused: bool = False
     following: bool = False
+    leader: Annotated[str, Field(max_length=40)] | None = None
+    """With `following`: only a lab whose view has this as its `page.leader` is followed."""
     hide_names: bool = False
     projected: str | None = None
 
@@ -37,6 +40,11 @@ class StudentChange(Model):
 
     name: Name = ""
     help: bool = False
+
+
+class Restoring(Model):
+    name: Name | None = None
+    """A new one, if someone has taken theirs since."""
 
 
 @router.get("")
@@ -108,8 +116,17 @@ def change_student(id: str, change: StudentChange, taught: Taught, shared: Share
 
 
 @router.delete("/students/{id}")
-def remove_student(id: str, taught: Taught, shared: Shared) -> Response:
-    steering.remove_student(shared.store, taught.id, id)
+def remove_student(id: str, taught: Taught, shared: Shared, erase: bool = False) -> Response:
+    """They can be restored with their work and marks, unless those are erased for good."""
+    steering.remove_student(shared.store, taught.id, id, erase)
+    return _changed(taught, shared)
+
+
+@router.post("/students/{id}/restore")
+def restore_student(
+    id: str, taught: Taught, shared: Shared, given: Restoring | None = None
+) -> Response:
+    shared.store.students.restore(taught.id, id, given.name if given else None)
     return _changed(taught, shared)
 
 

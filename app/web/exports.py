@@ -12,9 +12,10 @@ from app.exports.run_file import RunFile
 from app.exports.weights import read_weights
 from app.jobs.answers import Question
 from app.jobs.files import EXPORTS, Moment, MomentRequest, read_run_file, write_run_file
+from app.live.still import draw_still
 from app.runs.reports import StepRequest
 from app.web.access import writer
-from app.web.bodies import JSON, answer
+from app.web.bodies import JSON, answer, work_on
 from app.web.openapi import ERRORS, XOR, json_body
 from app.web.services import Shared
 from app.web.steps import Matrices
@@ -38,6 +39,17 @@ async def export_run(request: Request, shared: Shared) -> Response:
 async def export_solution(request: Request, shared: Shared) -> Response:
     """Every neuron's and weight's working, as the tokens from which the page sets a solution."""
     return await answer(request, shared, Question(SolutionRequest, solution_report))
+
+
+@router.post(
+    "/exports/frame",
+    response_class=Response,
+    responses={200: {"content": {BYTES: {}}}},
+    openapi_extra=json_body(MomentRequest, XOR),
+)
+async def export_frame(request: Request, shared: Shared) -> Response:
+    """That moment as one whole frame of the websocket's protocol, with its curve and boundary."""
+    return Response(await work_on(request, shared, draw_still), media_type=BYTES)
 
 
 @router.post(

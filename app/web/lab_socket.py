@@ -5,7 +5,8 @@ from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
-from app.classroom.seat import Seat, StudentSeat, Watcher
+from app.classroom.seat import Seat, Watcher
+from app.classroom.student_seat import StudentSeat
 from app.live.connection import Connection
 from app.live.policy import Policy
 from app.runs.errors import RefusedError
@@ -53,14 +54,17 @@ async def _place(
             teach, lambda room: Watcher(room, watch) if watch else Seat(room, teach)
         )
     student = await student_of(websocket, shared)
+    # A page says whom it was opened for, since someone else may have joined in its browser since.
+    if (expected := websocket.query_params.get("student")) and not (
+        student and student.id == expected
+    ):
+        await websocket.send_json({"type": "class", "class": None})
+        raise RefusedError("", "This page is no longer in the class.")
     if not student:
         return nullcontext(Policy())
-    saved, token = (
-        await shared.hub.saved_screen(student.id),
-        digest(websocket.cookies[STUDENT_COOKIE]),
-    )
+    saved, token = await shared.hub.saved(student.id), digest(websocket.cookies[STUDENT_COOKIE])
     return shared.hub.seated(
-        student.class_id, lambda room: StudentSeat(room, student.id, token, saved)
+        student.class_id, lambda room: StudentSeat(room, student.id, token, *saved)
     )
 
 

@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from app.web.assets import FILES, STATIC_PATH, TEMPLATES
 from app.web.catalogue import catalogue
 from app.web.services import Shared
+from app.web.shelf import Person
 
 router = APIRouter(include_in_schema=False)
 
@@ -33,22 +34,22 @@ def _modules(entry: str) -> list[str]:
     return found
 
 
-def render(name: str, **context: Any) -> HTMLResponse:
+def render(name: str, student: dict[str, Any] | None = None, **context: Any) -> HTMLResponse:
     """The page of templates/NAME.html, whose script is static/js/NAME.js."""
     page = _templates.get_template(f"{name}.html").render(
-        static=STATIC_PATH, page=name, modules=_modules(f"js/{name}.js"), **context
+        static=STATIC_PATH, page=name, student=student, modules=_modules(f"js/{name}.js"), **context
     )
-    return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
+    return HTMLResponse(page, headers={"Cache-Control": "no-store" if student else "no-cache"})
 
 
 @router.get("/")
-async def lab(shared: Shared) -> HTMLResponse:
-    return render("lab", catalogue=catalogue() | {"limits": shared.limits.model_dump()})
+async def lab(shared: Shared, student: Person) -> HTMLResponse:
+    return render("lab", student, catalogue=catalogue() | {"limits": shared.limits.model_dump()})
 
 
 @router.get("/lessons")
-async def lessons() -> HTMLResponse:
-    return render("lessons")
+async def lessons(student: Person) -> HTMLResponse:
+    return render("lessons", student)
 
 
 @router.get("/docs")

@@ -17,12 +17,13 @@ from app.runs.errors import RefusedError
 from app.runs.spec import Model
 from app.store.coursework import Marked
 from app.store.keys import tidy_code
+from app.store.students import Student
 from app.teaching.typed_numbers import typed_number
 from app.web.bodies import JSON
 from app.web.guesses import guessing
 from app.web.identity import STUDENT_COOKIE, Enrolled, MaybeStudent, set_cookie, turn_of
 from app.web.openapi import ERRORS, json_body
-from app.web.services import Shared
+from app.web.services import Services, Shared
 
 router = APIRouter(prefix="/api/class", tags=["Being in a class"], responses=ERRORS)
 
@@ -57,20 +58,33 @@ async def join_class(
             joined = await run_in_threadpool(store.classes.get, student.class_id)
             if joined.code == tidy_code(given.code):
                 return await run_in_threadpool(place, store, student)
-        student, token = await run_in_threadpool(store.students.join, given.code, given.name)
+        joining = await run_in_threadpool(store.students.join, given.code, given.name)
+    return await _become(*joining, student, request, response, shared)
+
+
+async def _become(
+    student: Student,
+    token: str,
+    before: Student | None,
+    request: Request,
+    response: Response,
+    shared: Services,
+) -> dict[str, Any]:
+    """Whoever had this browser before leaves, or their open tabs would go on as theirs."""
+    if before and before.id != student.id:
+        await run_in_threadpool(shared.store.students.leave, before)
     set_cookie(request, response, STUDENT_COOKIE, token)
-    return await run_in_threadpool(place, store, student)
+    return await run_in_threadpool(place, shared.store, student)
 
 
 @router.post("/claim")
 async def claim_place(
-    given: Claim, request: Request, response: Response, shared: Shared
+    given: Claim, student: MaybeStudent, request: Request, response: Response, shared: Shared
 ) -> dict[str, Any]:
     """Moves a student's place to this device, with a code from their teacher."""
     async with guessing(request):
-        student, token = await run_in_threadpool(shared.store.students.claim, given.code)
-    set_cookie(request, response, STUDENT_COOKIE, token)
-    return await run_in_threadpool(place, shared.store, student)
+        claimed = await run_in_threadpool(shared.store.students.claim, given.code)
+    return await _become(*claimed, student, request, response, shared)
 
 
 @router.get("")
@@ -86,8 +100,12 @@ def ask_for_help(hand: Hand, student: Enrolled, shared: Shared) -> dict[str, Any
 
 
 @router.post("/leave", status_code=204)
-async def leave_class(request: Request, response: Response) -> None:
-    """This browser forgets its place. The work is kept, and the teacher can reconnect it."""
+def leave_class(
+    student: MaybeStudent, request: Request, response: Response, shared: Shared
+) -> None:
+    """Their sockets are closed. The work is kept, and the teacher can reconnect it."""
+    if student:
+        shared.store.students.leave(student)
     set_cookie(request, response, STUDENT_COOKIE, None)
 
 

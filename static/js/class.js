@@ -5,11 +5,12 @@ import { fault, field, nameField, submitting } from "./classroom/forms.js";
 import { takeFromFragment } from "./classroom/fragment.js";
 import { byId, show } from "./common/dom.js";
 import { asJson, call, get } from "./common/http.js";
+import { startAsSomeoneElse } from "./common/person.js";
 import { faultLine } from "./common/widgets.js";
 
 const LAB = "./#class";
 const invited = takeFromFragment("code") ?? "";
-const place = signal(await get("api/class").catch(() => null));
+const place = await get("api/class").catch(() => null);
 const reconnecting = signal(false);
 
 const enter = submitting(async ({ code, name }) => {
@@ -20,7 +21,7 @@ const enter = submitting(async ({ code, name }) => {
 
 const leave = submitting(async () => {
   await call("api/class/leave", asJson({}));
-  place.value = null;
+  startAsSomeoneElse();
 });
 
 function swap() {
@@ -48,8 +49,8 @@ const reconnectView = () => html`<h2>Get your work back</h2>
   <button class="button primary">Reconnect</button>`;
 
 const placeView = () => html`<form class="card" @submit=${leave}>
-  <h2>You are in ${place.value.class}</h2>
-  <p>You joined as <b>${place.value.name}</b>.</p>
+  <h2>You are in ${place.class}</h2>
+  <p>You joined as <b>${place.name}</b>.</p>
   <a class="button primary" href=${LAB}>Go to my lab</a>
   <button class="button">Leave this class</button>
   <p class="aside">If you leave, you will need a reconnect code from your teacher to get your work back.</p>
@@ -65,7 +66,7 @@ const formView = () => html`<form class="card" @submit=${enter}>
 
 show(
   "door",
-  () => html`${place.value ? placeView() : formView()}
+  () => html`${place ? placeView() : formView()}
     <p class="aside">Are you the teacher? <a href="teach">Start or open a class</a></p>`,
 );
 document.querySelectorAll("input")[invited ? 1 : 0]?.focus();

@@ -26,7 +26,7 @@ def visit(browser, server):
         page = contexts[-1].new_page()
         page.set_default_timeout(10_000)
         own = (at.url, "data:", "blob:")
-        page.on("pageerror", lambda error: faults.append(error.stack))
+        contexts[-1].on("weberror", lambda thrown: faults.append(thrown.error.stack))
         page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
         page.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
         page.goto(f"{at.url}{path}#{address}")

@@ -5,16 +5,6 @@ from playwright.sync_api import expect
 from tests.support.page import assert_prints
 
 
-def type_problem(lab, **boxes):
-    lab.example("Type in your own…")
-    for label, text in boxes.items():
-        box = lab.page.locator("#homework").get_by_label(label.replace("_", " "), exact=True)
-        is_choice = box.evaluate("box => box.tagName") == "SELECT"
-        box.select_option(text) if is_choice else box.fill(text)
-    lab.press("Open")
-    expect(lab.page.locator("#homework")).to_be_hidden()
-
-
 def test_an_example_takes_its_settings_with_it_even_after_a_reload(visit):
     lab = visit()
     lab.example("Digits, 400-25-10")
@@ -65,7 +55,7 @@ def test_a_problem_typed_after_an_example_trains_its_biases(visit):
     lab = visit()
     lab.example("Mazur's 2-2-2")
     lab.expect_settings(biases="frozen", digits=9)
-    type_problem(lab, Inputs="1", Targets="1", Matrix_1="0 0", Matrix_2="0 0")
+    lab.type_problem(Inputs="1", Targets="1", Matrix_1="0 0", Matrix_2="0 0")
     lab.go_to("Update")
     # δ = (0.5 − 1) × 0.25 and α = 0.5, so the output's bias becomes 0.0625.
     assert_prints(lab.neuron(3, 0).get_by_test_id("bias").inner_text(), 0.0625)
@@ -76,12 +66,12 @@ def test_a_typed_problem_reopens_as_it_was_typed(visit):
     lab = visit("unit=epoch")
     weights = {"Matrix_1": "0.1  0.2", "Matrix_2": "0  1", "Matrix_3": "0  1\n0.5  -1"}
     settings = {"Output": "softmax", "Loss": "half_squared", "Biases": "frozen"}
-    type_problem(lab, Inputs="1", Targets="0 1", **weights, **settings)
+    lab.type_problem(Inputs="1", Targets="0 1", **weights, **settings)
     lab.expect_settings(loss="half_squared")
     typed = lab.page.url
     lab.press("Step")
     expect(lab.epoch).to_have_text("1")
-    type_problem(lab)
+    lab.type_problem()
     expect(lab.epoch).to_have_text("0")
     assert lab.page.url == typed
 
@@ -91,5 +81,32 @@ def test_closing_the_dialog_keeps_what_was_typed(visit):
     lab.example("Type in your own…")
     lab.page.locator("#homework").get_by_label("Inputs", exact=True).fill("7 8")
     lab.press("Cancel")
+    lab.example("Mazur's 2-2-2")
+    lab.expect_settings(biases="frozen")
     lab.example("Type in your own…")
-    expect(lab.page.locator("#homework").get_by_label("Inputs", exact=True)).to_have_value("7 8")
+    inputs = lab.page.locator("#homework").get_by_label("Inputs", exact=True)
+    expect(inputs).to_have_value("7 8")
+    lab.press("Start again from the run on screen")
+    expect(inputs).to_have_value("0.05  0.1")
+
+
+def test_a_typed_problem_follows_the_rules_for_numbers_and_shows_its_loss(visit):
+    lab = visit()
+    lab.example("Type in your own…")
+    box = lab.page.locator("#homework").get_by_label
+    box("Targets", exact=True).fill("5")
+    box("Inputs", exact=True).fill("1,000 2,500")
+    expect(box("Loss")).to_have_value("half_squared")
+    lab.press("Open")
+    expect(lab.page.get_by_role("alert")).to_contain_text("mean 1000 or 1.000?")
+    box("Inputs", exact=True).fill("1/2 75%")
+    lab.press("Open")
+    lab.expect_settings(x="[[0.5,0.75]]", output="linear")
+
+
+def test_an_example_takes_even_a_hidden_setting_with_it(visit):
+    lab = visit("hide=biases")
+    lab.example("Mazur's 2-2-2")
+    lab.expect_settings(biases="frozen")
+    lab.choose_data("Circle")
+    lab.expect_settings(biases="trained")

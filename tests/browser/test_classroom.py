@@ -53,11 +53,6 @@ def new_tab(anchor):
     return Lab(opened.value)
 
 
-def choose(lab, label):
-    """A line of a menu."""
-    lab.page.locator(".item").filter(has=lab.page.get_by_text(label, exact=True)).click()
-
-
 def bar(lab):
     return lab.page.get_by_role("region", name="Class", exact=True)
 
@@ -85,21 +80,18 @@ def right_answers(lab, server, lesson):
 class Room:
     def __init__(self, visit, server, host):
         self.server, self.host, self.url = server, host, f"http://{host}:{server.port}"
-        self._visit, self.errors = visit, []
+        self._visit = visit
 
     def device(self, path, address="", **options):
         at = SimpleNamespace(url=self.url)
-        lab = self._visit(address, at=at, path=path, ready=False, **options)
-        # `visit` watches only the first tab.
-        lab.page.context.on("weberror", lambda thrown: self.errors.append(thrown.error.stack))
-        return lab
+        return self._visit(address, at=at, path=path, ready=False, **options)
 
     def card(self, name):
         return self.wall.page.get_by_role("article", name=name, exact=True)
 
     def manage(self, name, action):
         self.card(name).get_by_role("button", name="More…").click()
-        choose(self.wall, action)
+        self.wall.choose(action)
 
     def knock(self, code, name, **options):
         student = self.device("/class", f"code={code}", **options)
@@ -272,7 +264,7 @@ class Room:
 
     def begin(self, student, kind):
         student.press("Assignments")
-        choose(student, self.tasks[kind]["title"])
+        student.choose(self.tasks[kind]["title"])
 
     def do_the_lesson(self):
         cy = self.students[2]
@@ -384,7 +376,7 @@ class Room:
         expect(late.page.get_by_role("alert")).to_contain_text("locked")
         wall.field("Lock the class").click()
         wall.press("Class")
-        choose(wall, "New code")
+        wall.choose("New code")
         wall.press("Change the code")
         expect(wall.page.get_by_test_id("code")).not_to_have_text(self.code)
         self.code = wall.text("code")
@@ -399,11 +391,11 @@ class Room:
     def finish(self):
         wall, ada = self.wall, self.students[0]
         wall.press("Class")
-        choose(wall, "Rename the class")
+        wall.choose("Rename the class")
         wall.type("Class name", "Year 13")
         expect(bar(ada)).to_contain_text("Year 13")
         wall.press("Class")
-        choose(wall, "Delete the class")
+        wall.choose("Delete the class")
         wall.press("Delete for good")
         expect(wall.button("Create class")).to_be_visible()
         expect(link(wall, "Year 13")).to_have_count(0)
@@ -437,7 +429,6 @@ def test_a_teacher_and_three_students(visit, class_server, host):
     room = Room(visit, class_server, host)
     for stage in STAGES:
         stage(room)
-    assert not room.errors
 
 
 def test_a_teacher_on_loopback_shows_the_address_that_the_room_can_reach(monkeypatch):

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from app.runs.edits import Change
@@ -73,11 +74,14 @@ def test_a_pin_stays_in_its_step_of_a_lesson(visit):
     expect(lab.page.locator("#pinned .pinned")).to_have_count(0)
 
 
-def test_a_smaller_rate_after_a_blow_up_starts_over(visit):
+@pytest.mark.parametrize("presses", [[], ["Back"]])
+def test_a_smaller_rate_after_a_blow_up_starts_over(visit, presses):
     lab = visit("data=plane&activation=linear&hidden=none&rate=0.4&pace=max")
     start = lab.text("train-loss")
     lab.press("Play")
     expect(lab.page.get_by_role("alert")).to_contain_text("Training blew up")
+    lab.press(*presses)
+    expect(lab.page.get_by_role("alert")).to_have_count(1 - len(presses))
     lab.type("Learning rate α", "0.01")
     expect(lab.epoch).to_have_text("0")
     expect(lab.page.get_by_test_id("train-loss")).to_have_text(start)

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import httpx
@@ -53,3 +55,21 @@ def test_its_database_opens(release, tmp_path):
                 assert_holds(now.json(), json.loads(then))
         with lab_client(server, additional_headers=expected["student"]) as lab:
             assert_holds(lab.do("own")["moment"]["snapshot"], expected["snapshot"])
+
+
+@each_release
+def test_a_students_work_is_their_first_run_and_is_counted(release, tmp_path):
+    expected = json.loads((release / "expected.json").read_text())
+    database = shutil.copy(release / "backprop-lab.sqlite3", tmp_path)
+    with (
+        Server("--database-url", f"sqlite:///{database}") as server,
+        httpx.Client(base_url=server.url, headers=expected["student"]) as student,
+    ):
+        runs = f"/api/class/students/{ok(student.get('/api/class'))['id']}/runs"
+        [card] = ok(student.get(runs))["runs"]
+        assert card["summary"]["epoch"] == 5
+        assert_holds(ok(student.get(f"{runs}/{card['id']}"))["snapshot"], expected["snapshot"])
+    with closing(sqlite3.connect(database)) as stored:
+        sizes = "SELECT size FROM items UNION ALL SELECT size FROM jobs"
+        total = f"SELECT sum(size) FROM ({sizes} UNION ALL SELECT size FROM kept_runs)"
+        assert stored.execute(f"SELECT bytes - ({total}) FROM usage").fetchone() == (0,)

@@ -76,6 +76,40 @@ class Lab:
         for name, text in settings.items():
             expect(self.page).to_have_url(re.compile(f"[#&]{name}={re.escape(str(text))}(&|$)"))
 
+    def type_problem(self, **boxes):
+        self.example("Type in your own…")
+        for label, text in boxes.items():
+            box = self.page.locator("#homework").get_by_label(label.replace("_", " "), exact=True)
+            is_choice = box.evaluate("box => box.tagName") == "SELECT"
+            box.select_option(text) if is_choice else box.fill(text)
+        self.press("Open")
+        expect(self.page.locator("#homework")).to_be_hidden()
+
+    def choose(self, label):
+        """A line of the menu that is open."""
+        lines = self.page.locator(".item").filter(visible=True)
+        lines.filter(has=self.page.get_by_text(label, exact=True)).click()
+
+    def runs(self):
+        """Opens My runs, and gives its rows."""
+        self.press("My runs")
+        expect(self.page.locator("#runs h2")).to_be_visible()
+        return self.page.locator("#runs li")
+
+    def open_run(self, text):
+        self.runs().filter(has_text=text).first.get_by_role("button", name="Open").click()
+        expect(self.page.locator("#runs")).to_be_hidden()
+
+    def expect_moment(self, epoch, loss):
+        expect(self.epoch).to_have_text(str(epoch))
+        expect(self.page.get_by_test_id("train-loss")).to_have_text(loss)
+
+    def another_tab(self, address=None):
+        page = self.page.context.new_page()
+        page.set_default_timeout(10_000)
+        page.goto(address or self.page.url)
+        return Lab(page)
+
     def neuron(self, layer, unit):
         return self.page.locator(f'[data-neuron="{layer}.{unit}"]')
 

@@ -12,10 +12,10 @@ MAIN = "main"
 
 Control = Literal[
     "play", "step", "back", "reset", "unit", "pace", "last_epoch", "examples", "edges", "weights",
-    "pin", "export", "sweeps", "matrices", "code", "check", "health", "data", "size", "noise",
-    "test", "inputs", "data_seed", "standardise", "shuffle", "hidden", "activation", "output",
-    "init", "init_scale", "biases", "seed", "loss", "optimizer", "rate", "batch", "l2", "l1",
-    "reduction", "precision", "mistakes",
+    "pin", "runs", "export", "sweeps", "matrices", "code", "check", "health", "data", "size",
+    "noise", "test", "inputs", "data_seed", "standardise", "shuffle", "hidden", "activation",
+    "output", "init", "init_scale", "biases", "seed", "loss", "optimizer", "rate", "batch",
+    "l2", "l1", "reduction", "precision", "mistakes",
 ]  # fmt: skip
 OPTIONS: dict[str, tuple[str, ...] | None] = {
     "pace": ("slow", "phases", "0.1", "1", "10", "30", "100", "1000", "max"),

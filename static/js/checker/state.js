@@ -1,9 +1,17 @@
 /** What the learner has chosen and pasted on the checker's page. */
-import { signal } from "../../vendor/signals.js";
+import { effect, signal } from "../../vendor/signals.js";
+import { inTab } from "../common/person.js";
+
+/** A signal that outlasts a reload, or a visit to another page. @template T @param {string} name @param {T} initial */
+function remembered(name, initial) {
+  const held = signal(/** @type {T} */ (inTab.read(`check ${name}`) ?? initial));
+  effect(() => inTab.write(`check ${name}`, held.value));
+  return held;
+}
 
 export const state = {
-  source: signal(/** @type {"handout" | "own"} */ ("handout")),
-  request: signal({
+  source: remembered("source", /** @type {"handout" | "own"} */ ("handout")),
+  request: remembered("request", {
     inputs: 2,
     hidden: [2],
     activation: "sigmoid",
@@ -13,11 +21,11 @@ export const state = {
     penalty: false,
     batch: false,
   }),
-  notation: signal("theta"),
+  notation: remembered("notation", "theta"),
   handout: signal(/** @type {{spec: object, code: Record<string, string>} | null} */ (null)),
   handoutFault: signal(""),
-  ownSpec: signal(""),
-  pasted: signal(""),
+  ownSpec: remembered("ownSpec", ""),
+  pasted: remembered("pasted", ""),
   diagnosis: signal(/** @type {import("./verdict.js").Diagnosis | null} */ (null)),
   fault: signal(""),
 };

@@ -1,53 +1,18 @@
 /** The wall: a card for each student. */
-import { html, keyed, nothing, ref } from "../../vendor/lit.js";
-import { scale, spanOf } from "../common/chart.js";
-import { CLASS_COLOURS, palette, picture, shade } from "../common/colours.js";
+import { html, keyed, nothing } from "../../vendor/lit.js";
 import { percent, significant, whole } from "../common/format.js";
+import { boundaryView, curveView } from "../common/glance.js";
 import { complain } from "../common/toast.js";
 import { icon } from "../common/widgets.js";
 import { manage } from "./manage.js";
 import { change, classId, nameOf, set } from "./wall.js";
 
-/** @typedef {import("./wall.js").Student} Student @typedef {import("./wall.js").Summary} Summary */
+/** @typedef {import("./wall.js").Student} Student @typedef {import("../common/glance.js").Summary} Summary */
 
 const STEADY_MS = 1500;
-/** What each canvas shows. @type {WeakMap<Element, {data: string, colours: unknown}>} */
-const painted = new WeakMap();
 /** @type {string[]} */
 let order = [];
 let steadyUntil = 0;
-
-/** @param {import("./wall.js").Picture} boundary */
-function boundaryView({ rows, columns, classes, data }) {
-  const colours = palette.value;
-  /** @param {Element | undefined} canvas */
-  const paint = (canvas) => {
-    if (!(canvas instanceof HTMLCanvasElement)) return;
-    const last = painted.get(canvas);
-    if (last?.data === data && last.colours === colours) return;
-    painted.set(canvas, { data, colours });
-    const bytes = atob(data);
-    /** @param {number} index */
-    const pixelAt = (index) => {
-      const cell = (bytes.charCodeAt(index) << 24) >> 24;
-      return classes
-        ? shade(colours.classRamps[cell % CLASS_COLOURS], 1)
-        : shade(colours.washRamp, cell / 127);
-    };
-    picture(columns, rows, pixelAt, canvas);
-  };
-  return html`<canvas role="img" aria-label="Decision boundary" ${ref(paint)}></canvas>`;
-}
-
-/** @param {number[][]} curve */
-function curveView(curve) {
-  const x = scale({ low: curve[0]?.[0], high: curve.at(-1)?.[0] ?? 1 }, 0, 100);
-  const y = scale(spanOf(curve.map(([, loss]) => loss)), 30, 0);
-  const points = curve.map(([epoch, loss]) => `${x.at(epoch).toFixed(1)},${y.at(loss).toFixed(1)}`);
-  return html`<svg viewBox="0 0 100 30" preserveAspectRatio="none" role="img" aria-label="Training loss by epoch">
-    <polyline points=${points.join(" ")} />
-  </svg>`;
-}
 
 /** @param {unknown} label @param {number | null} value @param {(value: number) => string} format */
 const figure = (label, value, format) =>

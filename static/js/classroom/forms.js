@@ -27,20 +27,6 @@ export const submitting = (send) => async (/** @type {SubmitEvent} */ event) => 
   sending = false;
 };
 
-/**
- * A `@click` listener for whatever holds buttons. The second half of a double click would send an
- * answer again, or press the button that has just moved into the first one's place.
- */
-export const singleClicks = {
-  capture: true,
-  /** @param {MouseEvent} event */
-  handleEvent(event) {
-    if (event.detail < 2 || !(/** @type {Element} */ (event.target).closest("button"))) return;
-    event.preventDefault();
-    event.stopPropagation();
-  },
-};
-
 /** @param {string} label @param {unknown} box */
 export const field = (label, box) => html`<label class="entry"><span>${label}</span>${box}</label>`;
 

@@ -9,6 +9,7 @@ import { assignmentsView } from "./assignments.js";
 import { cardsView } from "./cards.js";
 import { nameField } from "./forms.js";
 import { invitation, reachView } from "./invitation.js";
+import { showRemoved } from "./manage.js";
 import { openSheet } from "./sheet.js";
 import { change, classId, classPath, set, trouble, wall } from "./wall.js";
 
@@ -65,6 +66,7 @@ const headView = (room) => html`<section class="card room-head">
       html`<div class="stack">
         ${item("New code", "The old one stops working", newCode)}
         ${item("Rename the class", "Students see this name", () => rename(room))}
+        ${room.removed.length ? item("Removed students", "Bring one back, or erase their work", showRemoved) : nothing}
         ${item("Delete the class", "With all its work and marks", () => remove(room))}
       </div>`,
     )}
@@ -113,7 +115,7 @@ const holdView = ({ control, question }) => html`
 
 const shutView = () => html`<main class="door"><section class="card">
   <h2>This class cannot be opened</h2>${faultLine(trouble.value)}
-  <p>On a new device, open the private link that you kept when you created it.</p>
+  <p>It may have been deleted. On a new device, open the private link that you kept when you created it.</p>
   <a class="button" href="teach">Your classes</a>
 </section></main>`;
 

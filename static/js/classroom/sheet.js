@@ -1,9 +1,10 @@
 /** The one dialog of the teacher's page. */
 import { html, keyed, nothing } from "../../vendor/lit.js";
-import { signal } from "../../vendor/signals.js";
+import { effect, signal } from "../../vendor/signals.js";
 import { dialogById, show } from "../common/dom.js";
 import { dialogActions, faultLine } from "../common/widgets.js";
 import { fault, submitting } from "./forms.js";
+import { wall } from "./wall.js";
 
 /**
  * @typedef {object} Sheet
@@ -28,6 +29,11 @@ export function openSheet(next) {
 // A closed sheet may hold a name or a code.
 dialog.addEventListener("close", () => {
   if (!dialog.open) sheet.value = null;
+});
+
+// Nor may one stay open over a class that has gone.
+effect(() => {
+  if (!wall.value) dialog.close();
 });
 
 show("sheet", () => {

@@ -6,20 +6,7 @@ import { sentence } from "./forms.js";
 import { fragment } from "./fragment.js";
 
 /**
- * @typedef {{rows: number, columns: number, classes: boolean, data: string}} Picture
- * @typedef {object} Summary
- * @property {number} epoch
- * @property {boolean} playing
- * @property {boolean} diverged
- * @property {number | null} train_loss
- * @property {number | null} test_loss
- * @property {number | null} train_accuracy
- * @property {number | null} test_accuracy
- * @property {number[][]} curve
- * @property {string} settings
- * @property {string[]} notices
- * @property {{title: string, index: number, steps: number} | null} lesson
- * @property {Picture | null} picture
+ * @import {Summary} from "../common/glance.js"
  * @typedef {{id: string, name: string, help: boolean, online: boolean, stuck: boolean, summary: Summary | null}} Student
  * @typedef {{done: number, total: number, attempts: number}} Progress
  * @typedef {{id: string, kind: string, title: string, progress: Record<string, Progress>}} Assignment
@@ -29,6 +16,7 @@ import { fragment } from "./fragment.js";
  * @property {boolean} locked
  * @property {{paused: boolean, following: boolean, hide_names: boolean, projected: string | null, setup: {hide: string[], locked: string[]} | null}} control
  * @property {Student[]} students
+ * @property {{id: string, name: string}[]} removed
  * @property {import("./spread.js").Question | null} question
  * @property {Assignment[]} assignments
  * @property {{name: string, count: number}[]} mistakes
@@ -51,10 +39,11 @@ export async function refresh() {
   const turn = ++asked;
   const [news, fault] = await get(classPath, AbortSignal.timeout(PATIENCE_MS)).then(
     (reply) => [reply, ""],
-    (error) => [wall.peek(), sentence(error)],
+    // The class has been deleted, or is not this browser's any more, so nothing of it may stay.
+    (error) => [[403, 404].includes(error.status) ? null : wall.peek(), sentence(error)],
   );
   if (turn !== asked) return;
-  timer = setTimeout(refresh, POLL_MS);
+  timer = setTimeout(refresh, news ? POLL_MS : PATIENCE_MS);
   batch(() => {
     wall.value = news;
     trouble.value = fault;

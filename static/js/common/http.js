@@ -7,7 +7,8 @@ export async function call(path, how) {
   });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({}));
-  throw new Error(refusal.detail ?? `The server answered ${response.status}.`);
+  const text = refusal.detail ?? `The server answered ${response.status}.`;
+  throw Object.assign(new Error(text), { status: response.status });
 }
 
 /** @param {unknown} body @param {AbortSignal} [signal] @returns {RequestInit} */

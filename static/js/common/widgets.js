@@ -151,3 +151,17 @@ export const dialogActions = (left, right, close = "Cancel") =>
 /** @param {string} text */
 export const faultLine = (text) =>
   text ? html`<p class="fault" role="alert">${text}</p>` : nothing;
+
+/**
+ * A `@click` listener for whatever holds buttons. The second half of a double click would send an
+ * answer again, or press the button that has just moved into the first one's place.
+ */
+export const singleClicks = {
+  capture: true,
+  /** @param {MouseEvent} event */
+  handleEvent(event) {
+    if (event.detail < 2 || !(/** @type {Element} */ (event.target).closest("button"))) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+};

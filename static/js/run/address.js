@@ -3,14 +3,27 @@ import { batch } from "../../vendor/signals.js";
 import { FIELDS, readSetting, valueIn, withValues } from "./fields.js";
 import { DEFAULT_OPTIONS, options } from "./options.js";
 
+// About half a million characters, which every browser can hold.
+const MOST_NUMBERS = 25_000;
 const OPTION_NAMES = /** @type {import("./options.js").OptionName[]} */ (Object.keys(options));
 
 /** @param {string} text */
 const escaped = (text) =>
   encodeURIComponent(text).replace(/%(2C|5B|5D)/g, (code) => decodeURIComponent(code));
 
-/** @param {import("./types.js").Spec} spec @param {Record<string, string>} [overrides] of the options */
+/** How many numbers were typed, drawn or loaded into it. @param {import("./types.js").Spec} spec */
+export function countNumbers({ data, network }) {
+  /** @type {number[][][]} */
+  const matrices = [data?.x ?? [], data?.y ?? [], ...(network?.theta ?? [])];
+  return matrices.reduce((sum, rows) => sum + rows.length * (rows[0]?.length ?? 0), 0);
+}
+
+/**
+ * Empty if the spec is too large for an address.
+ * @param {import("./types.js").Spec} spec @param {Record<string, string>} [overrides] of the options
+ */
 export function addressOf(spec, overrides = {}) {
+  if (countNumbers(spec) > MOST_NUMBERS) return "";
   const settings = Object.entries(FIELDS).flatMap(([name, { codec }]) => {
     const value = valueIn(spec, name);
     return value === undefined || value === null ? [] : [[name, codec.write(value)]];
@@ -31,10 +44,8 @@ export function setOptions(given) {
   });
 }
 
-/** Sets the options from the address and returns its spec. Throws if it cannot be read. */
-export function readAddress() {
-  const given = new URLSearchParams(location.hash.slice(1));
-  setOptions(Object.fromEntries(given));
+/** The spec and the view that an address gives. Throws if it cannot be read. @param {URLSearchParams} given */
+export function readAddress(given) {
   // Release 0.1.0 wrote every setting that it had, and it never scaled fractions.
   if (given.has("standardise") && given.has("precision") && !given.has("scale_fractions"))
     given.set("scale_fractions", "0");
@@ -42,5 +53,7 @@ export function readAddress() {
   const unknown = settings.find(([name]) => !Object.hasOwn(FIELDS, name));
   if (unknown) throw new Error(`there is no setting called “${unknown[0]}”`);
   const values = settings.map(([name, text]) => [name, readSetting(name, text)]);
-  return withValues({}, Object.fromEntries(values));
+  const axes = given.get("axes")?.split(",").filter(Boolean).map(Number);
+  const seen = { options: Object.fromEntries(given), axes: axes?.length ? axes : null };
+  return { spec: withValues({}, Object.fromEntries(values)), seen };
 }

@@ -1,9 +1,10 @@
 /** What changing a setting does: to the run, and to the settings that depend on it. */
+import { hasBlownUp } from "./blow-up.js";
 import { chosenNames, recordChosen } from "./chosen.js";
 import { readSetting, valueIn, withValues } from "./fields.js";
 import { chooseData } from "./problems.js";
 import { edit, latestSpec, refuse, restart } from "./session.js";
-import { frame } from "./state.js";
+import { curve, frame } from "./state.js";
 
 /** @typedef {Record<string, unknown>} Values */
 
@@ -42,16 +43,15 @@ export function change(values, message) {
     all.activation = all.activation[0];
   }
   const names = Object.keys(values);
-  const chosen = [
-    ...chosenNames(),
-    ...names.filter((name) => String(all[name]) !== String(old(name))),
-  ];
+  const changed = names.filter((name) => String(all[name]) !== String(old(name)));
   // No setting can bring back a run that has blown up: its weights are already far too large.
-  const goesOn = names.every((name) => TUNABLE.includes(name)) && !frame.peek()?.diverged;
+  const [now, [start]] = [frame.peek(), curve.peek()];
+  const isLost = now && (now.diverged || hasBlownUp(now.train_loss, start[1]));
+  const goesOn = names.every((name) => TUNABLE.includes(name)) && !isLost;
   const accepted = goesOn
     ? edit(withValues({}, values).training ?? {})
-    : restart(withValues(spec, all), message);
-  return recordChosen(chosen, accepted);
+    : restart(withValues(spec, all), { message });
+  return recordChosen(() => [...chosenNames(), ...changed], accepted);
 }
 
 /** @param {string} name @param {string} text */

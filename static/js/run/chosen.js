@@ -3,7 +3,7 @@
  * whatever an example or a data set chose goes away with it.
  */
 import { FIELDS, valueIn } from "./fields.js";
-import { offered, options } from "./options.js";
+import { options, withheld } from "./options.js";
 import { setup } from "./state.js";
 
 /** The names of the settings that the person chose. */
@@ -16,24 +16,24 @@ export function chosenNames() {
 
 /**
  * Records those as the person's choices, unless the server refuses the change that made them so.
- * @param {string[]} names @param {Promise<boolean>} accepted
+ * @param {() => string[]} names asked for afterwards, since other changes may be on their way @param {Promise<boolean>} accepted
  */
 export async function recordChosen(names, accepted) {
-  const before = options.chosen.peek();
-  options.chosen.value = [...new Set(names)].sort().join(",") || "none";
-  if (!(await accepted)) options.chosen.value = before;
-  return accepted;
+  if (!(await accepted)) return false;
+  options.chosen.value = [...new Set(names())].sort().join(",") || "none";
+  return true;
 }
 
 /**
- * The settings that stay when the problem changes. One that a lesson or a teacher has hidden
- * stays as well, since the person could not put it back.
+ * The settings that stay when the problem changes. One that a teacher has hidden or locked
+ * stays as well.
  * @param {import("./types.js").Spec} spec
  * @returns {Record<string, any>}
  */
 export function carriedSettings(spec) {
   const chosen = chosenNames();
-  const stays = (/** @type {string} */ name) => chosen.includes(name) || !offered(name);
+  const stays = (/** @type {string} */ name) =>
+    chosen.includes(name) || withheld.peek().includes(name);
   const names = Object.keys(FIELDS).filter((name) => FIELDS[name].tip && stays(name));
   return Object.fromEntries(names.map((name) => [name, valueIn(spec, name)]));
 }

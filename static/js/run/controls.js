@@ -13,6 +13,7 @@ export const HIDEABLE = {
   edges: "Edges switch",
   weights: "Typing weights",
   pin: "Pin",
+  runs: "My runs",
   export: "Export menu",
   sweeps: "Many runs",
   matrices: "Matrices tab",

@@ -1,4 +1,4 @@
-/** How two runs differ: in their settings, and in the changes made to them on the way. */
+/** How runs differ: in their settings, and in the changes made to them on the way. */
 import { counted, significant } from "../common/format.js";
 import { FIELDS, valueIn } from "./fields.js";
 
@@ -13,10 +13,12 @@ const when = ({ progress }) =>
 
 /** One setting all through a run, such as "0.1, then 0.01 from epoch 20". @param {Course} course @param {string} name */
 function story({ start, edits }, name) {
-  const { choices, codec } = FIELDS[name];
+  const { choices, codec, tip } = FIELDS[name];
   /** @param {any} value */
   const text = (value) =>
-    (value ?? null) === null ? "none" : (choices?.[value] ?? codec.write(value));
+    (value ?? null) === null
+      ? "none"
+      : (choices?.[value] ?? codec.write(value).replaceAll(",", tip ? ", " : ","));
   let last = valueIn(start, name);
   let told = text(last);
   for (const edit of edits) {
@@ -28,24 +30,36 @@ function story({ start, edits }, name) {
   return told;
 }
 
-/** @param {Course} course */
-const typedWeights = ({ edits }) => edits.filter(({ weights }) => weights);
-
-/** Each thing that differs, in words. @param {Course} before @param {Course} after */
-export function differences(before, after) {
-  const settings = Object.entries(FIELDS).flatMap(([name, { label, tip }]) => {
-    const [old, fresh] = [story(before, name), story(after, name)];
-    if (old === fresh) return [];
-    return [tip ? `${label} ${old} → ${fresh}` : `${label} changed`];
+/** The weights that were typed in on the way: in words, and in full. @param {Course} course */
+function typedWeights({ edits }) {
+  const typed = edits.filter(({ weights }) => weights);
+  const words = typed.map((edit) => {
+    const { weights = [] } = edit;
+    const what =
+      weights.length > 1 ? counted(weights.length, "weight") : `a weight of ${weights[0].value}`;
+    return `${what} at ${when(edit)}`;
   });
-  const typed = [before, after].map(typedWeights);
-  const [old, fresh] = typed.map((all) => JSON.stringify(all.map((e) => [e.step, e.weights])));
-  if (old === fresh) return settings;
-  const words = typed.map(
-    (all) =>
-      all
-        .map((edit) => `${counted(edit.weights?.length ?? 0, "weight")} at ${when(edit)}`)
-        .join(", ") || "none",
-  );
-  return [...settings, `Typed in: ${words.join(" → ")}`];
+  return [words.join(", ") || "none", JSON.stringify(typed.map((e) => [e.step, e.weights]))];
 }
+
+/** Whole matrices and ids are told apart by number: "set 1", "set 2". @param {string[]} texts */
+function numbered(texts) {
+  const kinds = [...new Set(texts.filter((text) => text !== "none"))];
+  return texts.map((text) => (text === "none" ? text : `set ${kinds.indexOf(text) + 1}`));
+}
+
+/** Each thing that is not the same in all of them, with what it is in each. @param {Course[]} courses */
+export function differing(courses) {
+  const vary = (/** @type {string[]} */ texts) => new Set(texts).size > 1;
+  const settings = Object.entries(FIELDS).flatMap(([name, { label, tip }]) => {
+    const texts = courses.map((course) => story(course, name));
+    return vary(texts) ? [{ label, texts: tip ? texts : numbered(texts) }] : [];
+  });
+  const typed = courses.map(typedWeights);
+  const row = { label: "Typed in", texts: typed.map(([words]) => words) };
+  return vary(typed.map(([, whole]) => whole)) ? [...settings, row] : settings;
+}
+
+/** The same for two runs, in words. @param {Course} before @param {Course} after */
+export const differences = (before, after) =>
+  differing([before, after]).map(({ label, texts }) => `${label} ${texts.join(" → ")}`);

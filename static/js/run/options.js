@@ -1,5 +1,6 @@
 /** How the run is shown and paced. None of it changes a number. */
 import { batch, signal } from "../../vendor/signals.js";
+import { inTab } from "../common/person.js";
 
 /** The options that a link carries, as the text that it carries. */
 export const DEFAULT_OPTIONS = {
@@ -24,7 +25,9 @@ export const DEFAULT_OPTIONS = {
 export const borrowed = signal(/** @type {Record<string, string> | null} */ (null));
 /** The controls that a teacher has taken away. */
 export const withheld = signal(/** @type {string[]} */ ([]));
-/** More for whoever watches this page to know, such as its lesson. */
+/** In a teacher's lab: the mark by which the class follows this tab and no other. */
+export const leaderMark = signal(/** @type {string} */ (inTab.read("leader") ?? ""));
+/** The lesson and its step that the run on screen belongs to, if any. */
 export const activity = signal(/** @type {Record<string, string>} */ ({}));
 
 /** @param {string} name @param {string} initial */

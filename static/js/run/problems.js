@@ -23,11 +23,11 @@ function presetOptions() {
 /**
  * Says whether the server took it.
  * @param {Spec} spec @param {string[]} chosen the settings in it that the person chose
- * @param {string} [message]
+ * @param {Parameters<typeof restart>[1]} [how]
  */
-export async function openProblem(spec, chosen, message) {
+export async function openProblem(spec, chosen, how) {
   const brought = presetOptions();
-  if (!(await recordChosen(chosen, restart(spec, message)))) return false;
+  if (!(await recordChosen(() => chosen, restart(spec, how)))) return false;
   for (const [name, text] of brought) {
     const usual = DEFAULT_OPTIONS[/** @type {keyof typeof DEFAULT_OPTIONS} */ (name)];
     if (options[name].peek() === text) options[name].value = usual;
@@ -37,7 +37,7 @@ export async function openProblem(spec, chosen, message) {
 
 /** @param {import("./catalogue.js").Preset} preset */
 export async function openPreset({ spec, label, options: suited }) {
-  if (!(await openProblem(spec, [], `Opened ${label}.`))) return;
+  if (!(await openProblem(spec, [], { message: `Opened ${label}.`, isReady: true }))) return;
   for (const [name, text] of Object.entries(suited)) options[name].value = text;
 }
 

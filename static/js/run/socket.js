@@ -1,5 +1,6 @@
 /** The websocket: sends commands, draws frames, acknowledges them, and reconnects. */
 import { signal } from "../../vendor/signals.js";
+import { queue } from "../common/queue.js";
 import { receive } from "./state.js";
 import { decode } from "./wire.js";
 
@@ -13,13 +14,17 @@ export const link = signal(
 export const refusal = signal("");
 /**
  * The class that this page is in, as the server last described it.
- * @typedef {{role: string, id: string, name: string, paused: boolean, following: boolean, setup_waiting?: boolean, student?: string,
+ * @typedef {{role: string, id: string, name: string, paused: boolean, following: boolean, leader: string | null, setup_waiting?: boolean, student?: string,
  *   setup: {number: number, hide: string[], locked: string[]} | null,
  *   question: {id: string, prompt: string, revealed: boolean, answer?: number | null} | null}} Classroom
  */
 export const classroom = signal(/** @type {Classroom | null} */ (null));
 /** Set before connecting: the class that this page teaches, or the student that it watches. */
 export const socketQuery = new URLSearchParams();
+/** Whether the server has said that this page is no longer in its class. */
+export const isDismissed = signal(false);
+/** Opening and editing runs take turns here, so that what is saved is never filed as another run. */
+export const changes = queue();
 export class Disconnected extends Error {}
 
 /** @type {WebSocket} */
@@ -62,7 +67,8 @@ function onMessage({ data }) {
     return;
   }
   const message = JSON.parse(data);
-  if (message.type === "class") classroom.value = message.class;
+  if (message.type === "class")
+    [classroom.value, isDismissed.value] = [message.class, !message.class];
   if (message.type === "error" && message.id === null) refusal.value = message.detail;
   const asker = waiting.get(message.id);
   waiting.delete(message.id);
@@ -83,12 +89,14 @@ export function connect(onOpen) {
     onOpen();
   };
   socket.onclose = ({ code }) => {
-    link.value = code === REFUSED ? "refused" : "lost";
+    // Someone who was only watching has nothing to come back to.
+    const isOver = code === REFUSED || (isDismissed.peek() && socketQuery.has("watch"));
+    link.value = isOver ? "refused" : "lost";
     draw();
     for (const { reject } of waiting.values()) reject(new Disconnected("The connection was lost."));
     waiting.clear();
     // The randomness keeps a whole class from returning in the same instant.
     const delay = Math.min(LONGEST_RETRY, 200 * 2 ** failures++) * (0.5 + Math.random() / 2);
-    if (code !== REFUSED) setTimeout(connect, delay, onOpen);
+    if (!isOver) setTimeout(connect, delay, onOpen);
   };
 }

@@ -44,8 +44,8 @@ export const twin = signal(
 /** The starting weights, once any of them has been typed over. */
 const typedStart = signal(/** @type {number[][][] | null} */ (null));
 
-/** The last of this page's own run, even while another is on show. @type {{frame: Frame | null, setup: Setup | null}} */
-export const own = { frame: null, setup: null };
+/** The last of this page's own run, even while another is on show. @type {{frame: Frame | null, setup: Setup | null, edits: Edit[]}} */
+export const own = { frame: null, setup: null, edits: [] };
 
 export const playing = computed(() => frame.value?.playing ?? false);
 export const phase = computed(() => frame.value?.phase ?? "input");
@@ -69,6 +69,18 @@ export function exactTheta(now) {
   return whole ? /** @type {Tensor[]} */ (matrices).map(rowsOf) : null;
 }
 
+/** @param {Tensor} flat every Θ, row by row @param {number[]} sizes */
+function matricesOf({ data }, sizes) {
+  let next = 0;
+  return sizes
+    .slice(1)
+    .map((units, index) =>
+      Array.from({ length: units }, () =>
+        Array.from({ length: sizes[index] + 1 }, () => data[next++]),
+      ),
+    );
+}
+
 /** Splits a phase such as "backward:3". @param {string} name */
 export function parsePhase(name) {
   const [kind, layer] = name.split(":");
@@ -76,12 +88,18 @@ export function parsePhase(name) {
 }
 
 /** @param {Frame} next @param {number[][]} old */
-const curveAfter = ({ arrays, curve_from }, old) =>
+export const curveAfter = ({ arrays, curve_from }, old) =>
   arrays.curve ? [...old.slice(0, curve_from), ...rowsOf(arrays.curve)] : old;
 
 /** @param {Frame} next @param {Field | null} old */
-const fieldAfter = ({ arrays, field: about }, old) =>
+export const fieldAfter = ({ arrays, field: about }, old) =>
   about && arrays.field ? { ...about, levels: arrays.field } : old;
+
+/** @param {Frame} next @returns {Plane | null} */
+export function planeOf({ plane: about, arrays }) {
+  const { point_rows: rows, point_places: places, point_targets: targets } = arrays;
+  return about && rows && places && targets ? { ...about, rows, places, targets } : null;
+}
 
 /** Whether steps are going by too quickly to read. @param {Frame | null} now */
 export const isFast = (now) => Boolean(now?.playing && now.phase === "all");
@@ -120,10 +138,7 @@ function absorb(next) {
       field: fieldAfter(now, old?.field ?? null),
     };
   }
-  if (next.plane) {
-    const { point_rows: rows, point_places: places, point_targets: targets } = arrays;
-    plane.value = { ...next.plane, rows, places, targets };
-  }
+  plane.value = planeOf(next) ?? plane.value;
   field.value = fieldAfter(next, field.value);
   const fresh = Object.entries(arrays).filter(([name]) => /^(thumbnails|picture)\./.test(name));
   if (fresh.length) {
@@ -133,14 +148,12 @@ function absorb(next) {
   for (const [name, part] of Object.entries(latest)) {
     if (name in next || name in arrays) part.value = next;
   }
-  if (next.step === 0 && next.edits?.[0]?.weights && next.edits[0].step === 0) {
-    typedStart.value = exactTheta(next);
-  }
+  if (arrays.start) typedStart.value = matricesOf(arrays.start, setup.value?.sizes ?? []);
   frame.value = next;
   takeTurns(next, fresh.length > 0);
   if (JSON.stringify(next.borrowed ?? null) !== JSON.stringify(borrowed.value))
     borrowed.value = next.borrowed ?? null;
-  if (!next.borrowed) Object.assign(own, { frame: next, setup: setup.value });
+  if (!next.borrowed) Object.assign(own, { frame: next, setup: setup.value, edits: edits.value });
 }
 
 /** Takes in frames in order, and draws once. @param {Frame[]} frames */

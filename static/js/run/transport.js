@@ -9,12 +9,13 @@ import {
   drawing,
   followed,
   hovered,
+  leaderMark,
   optionAmong,
   options,
   subject,
   unfolded,
 } from "./options.js";
-import { Disconnected, request } from "./socket.js";
+import { changes, Disconnected, request } from "./socket.js";
 import { frame, playing } from "./state.js";
 
 /** Each pace's name in the address, its label, and what it asks of the server. @type {[string, string, object][]} */
@@ -36,7 +37,7 @@ export function report(error) {
 }
 
 /** @param {object} command */
-export const send = (command) => request(command).catch(report);
+export const send = (command) => changes.afterwards(() => request(command)).catch(report);
 
 export function play() {
   const [, , pace] = PACES.find(([name]) => name === options.pace.value) ?? [];
@@ -60,7 +61,7 @@ const visible = signal(!document.hidden);
 
 export const view = computed(() => ({
   example: followed.value,
-  axes: options.axes.value ? options.axes.value.split(",").map(Number) : null,
+  axes: options.axes.own.value ? options.axes.own.value.split(",").map(Number) : null,
   focus: hovered.value,
   edges: optionAmong("edges", ["gradient"]),
   drawing: drawing.value,
@@ -70,11 +71,12 @@ export const view = computed(() => ({
   added: added.value,
   language: optionAmong("language", ["octave", "javascript"]),
   notation: optionAmong("notation", ["wb"]),
-  page: { ...ownOptions(), ...activity.value },
+  // The server keeps the latest run of a student whose client does not say that it keeps its own.
+  page: { ...ownOptions(), ...activity.value, leader: leaderMark.value, keeps_runs: "1" },
   visible: visible.value,
 }));
 
-/** The view that the server has, as JSON; empty while a run is being opened with another. */
+/** The view that the server has, as JSON; empty until it has a run. */
 export const sharedView = signal("");
 
 export function startTransport() {
@@ -83,7 +85,7 @@ export function startTransport() {
   });
   effect(() => {
     const wanted = JSON.stringify(view.value);
-    if (!sharedView.value || sharedView.value === wanted) return;
+    if (changes.isBusy() || !sharedView.value || sharedView.value === wanted) return;
     sharedView.value = wanted;
     send({ type: "view", view: view.value });
   });

@@ -4,7 +4,8 @@
  * @typedef {Record<string, any>} Section
  * @typedef {{data?: Section, network?: Section, training?: Section, seed?: number}} Spec
  * @typedef {Required<Spec>} ResolvedSpec
- * @typedef {{spec: ResolvedSpec, step: number}} Snapshot The page passes the rest on unread.
+ * @typedef {{spec: ResolvedSpec, edits: Omit<Edit, "progress">[], step: number, furthest: number, state: string, history: string}} Snapshot
+ * @typedef {{snapshot: Snapshot} | {spec: Spec, edits?: Snapshot["edits"]}} Source
  * @typedef {{learning_rate: number, batch_size: number | "full", l2: number, l1: number}} Tuning
  * @typedef {"theta" | "accumulated" | "gradient" | "next_theta"} Matrix
  * @typedef {{layer: number, unit: number}} Neuron The input is layer 1; units count from 0.
@@ -55,6 +56,7 @@
  * @property {boolean} diverged
  * @property {number} progress
  * @property {number} furthest
+ * @property {number} furthest_step
  * @property {number} batch_size
  * @property {number} train_loss
  * @property {number | null} test_loss
@@ -64,6 +66,7 @@
  * @property {{row: number | null, in_batch: boolean, loss?: number}} example
  * @property {number} [cost]
  * @property {number[]} [gradient_rms]
+ * @property {import("../common/glance.js").Summary} [summary] in a frame that was exported
  * @property {Setup} [setup]
  * @property {Tuning} [tuning]
  * @property {Edit[]} [edits]

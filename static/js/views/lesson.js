@@ -1,18 +1,22 @@
 /** A lesson beside the lab: its text, its question, and the scene that each step sets. */
 import { html, keyed, nothing } from "../../vendor/lit.js";
 import { batch, effect, signal } from "../../vendor/signals.js";
-import { byId, messageOf, range, show } from "../common/dom.js";
+import { sentence } from "../classroom/forms.js";
+import { byId, range, show } from "../common/dom.js";
 import { get, post } from "../common/http.js";
+import { student } from "../common/person.js";
 import { advance, learnerSeed, progressOf } from "../common/progress.js";
 import { typeset } from "../common/prose.js";
 import { complain } from "../common/toast.js";
-import { faultLine } from "../common/widgets.js";
-import { setOptions } from "../run/address.js";
+import { faultLine, singleClicks } from "../common/widgets.js";
+import { held, isKept } from "../keeping/keeper.js";
+import { pins } from "../keeping/pins.js";
 import { HIDEABLE } from "../run/controls.js";
+import { openers } from "../run/navigation.js";
 import { activity, borrowed, options } from "../run/options.js";
-import { fixedAddress, openAt, openers } from "../run/session.js";
-import { edits, setup } from "../run/state.js";
-import { seek } from "../run/transport.js";
+import { attempt, byChoice, enterAt } from "../run/session.js";
+import { changes } from "../run/socket.js";
+import { travel } from "../run/switching.js";
 import { answerForm } from "./question.js";
 
 /**
@@ -39,8 +43,13 @@ const fault = signal("");
 /** Counts the answers that the server has marked. */
 export const answered = signal(0);
 const tries = signal(0);
-/** The spec of the step's run as the server filled it in. */
-let sceneSpec = "";
+/** Whether a student has asked to be shown the answer, and has yet to confirm that. */
+const isGivingUp = signal(false);
+/** The id of the run that the step set up. */
+let sceneRun = "";
+/** @type {Map<string, Page>} */
+const fetched = new Map();
+const LONGEST_REMEMBERED = 200;
 const isSettled = () => !page.value?.question || Boolean(marking.value?.answer);
 const onwardButton = () =>
   /** @type {HTMLElement | null} */ (document.querySelector(".lesson > .actions .primary"));
@@ -53,25 +62,66 @@ function hiddenControls({ scene, question }, settled) {
     .join(",");
 }
 
-/** @param {string} id @param {number} index */
+/** @param {string} id @param {number} index @returns {Promise<Page>} */
+async function pageOf(id, index) {
+  const path = `api/lessons/${encodeURIComponent(id)}/${index}?seed=${learnerSeed}`;
+  const step = fetched.get(path) ?? (await get(path));
+  fetched.set(path, step);
+  return step;
+}
+
+/** Sets that step's scene, as it was left if its question has been settled. @param {string} id @param {number} index */
 async function turnTo(id, index) {
-  /** @type {Page} */
-  const next = await get(`api/lessons/${encodeURIComponent(id)}/${index}?seed=${learnerSeed()}`);
-  fixedAddress.value = `#lesson=${encodeURIComponent(id)}`;
-  await openAt(next.scene.spec, next.scene.place, next.scene.view);
-  sceneSpec = JSON.stringify(setup.peek()?.spec);
+  const step = await pageOf(id, index);
+  const { scene, title, steps, question } = step;
+  const settled = progressOf(id).settled[index];
+  const about = {
+    lesson: id,
+    lesson_title: title,
+    lesson_index: `${index}`,
+    lesson_steps: `${steps}`,
+  };
+  const hide = hiddenControls(step, !question || Boolean(settled));
+  const seen = { ...scene.view, options: { ...scene.options, ...about, hide } };
+  await enterAt(scene.spec, { ...scene.place, ...settled?.reveal }, seen);
+  sceneRun = held.peek()?.id ?? "";
+  pins.value = [];
+}
+
+/** Goes on from where the learner was. A lesson may have been shortened since. @param {string} id */
+export const enterLesson = (id, index = progressOf(id).index) =>
+  pageOf(id, index).then(
+    () => turnTo(id, index),
+    () => turnTo(id, 0),
+  );
+
+/** Shows the step that the run on screen belongs to. @param {string} id @param {number} index */
+async function showStep(id, index) {
+  const step = await pageOf(id, index);
+  const { lesson, lesson_index: wanted } = activity.peek();
+  if (lesson !== id || Number(wanted) !== index || page.peek() === step) return;
+  const { furthest, settled } = progressOf(id);
   batch(() => {
-    setOptions({ ...next.scene.options, hide: hiddenControls(next, !next.question) });
-    [page.value, marking.value, fault.value, tries.value] = [next, null, "", 0];
+    [page.value, marking.value, fault.value] = [step, settled[index] ?? null, ""];
+    [tries.value, isGivingUp.value] = [0, false];
+    options.hide.value = hiddenControls(step, isSettled());
   });
-  advance(id, { index, furthest: Math.max(index, progressOf(id).furthest) });
+  advance(id, { index, furthest: Math.max(index, furthest) });
   byId("lesson").querySelector("h3")?.focus();
 }
 
 /** The explanation is about the step's own run, whatever the learner has tried since. @param {Page} step @param {object} place */
 function reveal({ scene }, place) {
-  const isScene = JSON.stringify(setup.peek()?.spec) === sceneSpec && !edits.peek().length;
-  return isScene ? seek(place) : openAt(scene.spec, { ...scene.place, ...place }, scene.view);
+  if (held.peek()?.id === sceneRun && !isKept.peek()) return travel(place);
+  return attempt(() => enterAt(scene.spec, { ...scene.place, ...place }, scene.view));
+}
+
+/** @param {Page} step @param {Marking} marked @param {string | null} given */
+function remember({ id, index }, { correct, html: text, answer, reveal: place }, given) {
+  if (!answer) return;
+  const typed = given?.slice(0, LONGEST_REMEMBERED) ?? "";
+  const settled = { correct, html: text, answer, reveal: place, given: typed };
+  advance(id, { settled: { ...progressOf(id).settled, [index]: settled } });
 }
 
 /** @param {Page} step @param {string | null} answer null gives up */
@@ -79,41 +129,58 @@ async function submit(step, answer) {
   try {
     /** @type {Marking} */
     const marked = await post(`api/lessons/${encodeURIComponent(step.id)}/${step.index}`, {
-      seed: learnerSeed(),
+      seed: learnerSeed,
       answer,
     });
+    remember(step, marked, answer);
     if (page.value !== step) return;
-    [marking.value, fault.value] = [marked, ""];
+    [marking.value, fault.value, isGivingUp.value] = [marked, "", false];
     tries.value++;
     if (marked.answer) options.hide.value = hiddenControls(step, true);
     answered.value++;
     if (marked.answer) onwardButton()?.focus();
     if (marked.reveal) await reveal(step, marked.reveal);
   } catch (error) {
-    fault.value = messageOf(error);
+    fault.value = sentence(error);
   }
+}
+
+/** A student is warned first, since it costs the mark. @param {Page} step */
+function givingUp(step) {
+  if (isSettled() || !(tries.value || step.question?.kind === "code")) return nothing;
+  const ask = (/** @type {boolean} */ on) => () => {
+    isGivingUp.value = on;
+  };
+  const giveUp = () => submit(step, null);
+  if (!isGivingUp.value)
+    return html`<button class="link" @click=${student ? ask(true) : giveUp}>Show the answer</button>`;
+  return html`<p role="alert">If you are shown the answer, you get no mark for this question.</p>
+    <button class="button" @click=${ask(false)}>Keep trying</button>
+    <button class="link" @click=${giveUp}>Show it anyway</button>`;
 }
 
 /** @param {Page} step */
 function footer(step) {
   const { id, index, steps } = step;
-  const go = (/** @type {number} */ to) => () => turnTo(id, to).catch(complain);
+  const go = (/** @type {number} */ to) => () => byChoice(() => turnTo(id, to));
   const mayGoOn = isSettled() || index < progressOf(id).furthest;
+  const finish = () => advance(id, { index: 0, furthest: steps, done: true, settled: {} });
   const onward =
     index + 1 < steps
       ? html`<button class="button primary" @click=${go(index + 1)}>Next</button>`
-      : html`<a class="button primary" href="lessons" @click=${() => advance(id, { index: 0, furthest: steps, done: true })}>Finish</a>`;
-  return html`<div class="actions">
+      : html`<a class="button primary" href="lessons" @click=${finish}>Finish</a>`;
+  return html`<div class="actions" @click=${isGivingUp.value ? singleClicks : null}>
     ${index ? html`<button class="link" @click=${go(index - 1)}>Previous</button>` : nothing}
     <span></span>
-    ${!isSettled() && (tries.value || step.question?.kind === "code") ? html`<button class="link" @click=${() => submit(step, null)}>Show the answer</button>` : nothing}
+    ${givingUp(step)}
     ${mayGoOn ? onward : nothing}
   </div>`;
 }
 
 function panel() {
   const step = page.value;
-  if (!step || borrowed.value) return nothing;
+  // While the class follows its teacher this is only out of sight, so a half-typed answer stays.
+  if (!step) return nothing;
   const { title, index, steps, heading, question } = step;
   const marked = marking.value;
   const content = html`<h3 tabindex="-1">${heading}</h3>
@@ -129,18 +196,15 @@ function panel() {
 }
 
 export function startLesson() {
-  // A lesson may have been shortened since this browser last saw it.
   openers.lesson = (id, given) =>
-    turnTo(id, Number(given.get("index") ?? progressOf(id).index)).catch(() => turnTo(id, 0));
+    enterLesson(id, given.has("index") ? Number(given.get("index")) : undefined);
   effect(() => {
-    if (!fixedAddress.value) page.value = null;
+    const { lesson, lesson_index: index } = activity.value;
+    if (!lesson) page.value = null;
+    else if (!changes.isBusy()) showStep(lesson, Number(index)).catch(complain);
   });
   effect(() => {
-    const { id, title, index, steps } = page.value ?? {};
-    const about = { lesson: id, lesson_title: title, lesson_index: index, lesson_steps: steps };
-    activity.value = id
-      ? Object.fromEntries(Object.entries(about).map(([k, v]) => [k, String(v)]))
-      : {};
+    if (borrowed.value) byId("lesson").querySelector("dialog")?.close();
   });
   show("lesson", panel);
 }

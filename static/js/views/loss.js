@@ -5,11 +5,12 @@ import { frameChart, lineChart, spanOf } from "../common/chart.js";
 import { byId, clamp, pointerIn, show, sizeOf } from "../common/dom.js";
 import { counted, significant } from "../common/format.js";
 import { checkbox } from "../common/widgets.js";
+import { hasBlownUp } from "../run/blow-up.js";
 import { FIELDS, valueIn } from "../run/fields.js";
 import { offered, options, setOption } from "../run/options.js";
 import { curve, edits, frame } from "../run/state.js";
 import { seek } from "../run/transport.js";
-import { pinned } from "./compare.js";
+import { beside } from "./compare/beside.js";
 
 const SHORTEST_AXIS = 10;
 // A browser has taken over a scroll well before the finger strays this far to one side.
@@ -49,9 +50,13 @@ function readout() {
 const axes = computed(() => {
   if (!plotted.value) return null;
   const { now, rows, series } = plotted.value;
-  const other = pinned.value?.curve ?? [];
+  // A pinned run that blew up would flatten this one.
+  const other = beside.value.flatMap(({ curve: theirs }) =>
+    theirs.filter(([, loss]) => !hasBlownUp(loss, theirs[0][1])),
+  );
   const values = [...rows, ...other].flatMap((row) => series.map(({ column }) => row[column]));
-  const across = { low: 0, high: Math.max(SHORTEST_AXIS, now.furthest, other.at(-1)?.[0] ?? 0) };
+  const ends = beside.value.map((run) => run.now.progress);
+  const across = { low: 0, high: Math.max(SHORTEST_AXIS, now.furthest, ...ends) };
   return frameChart(size.value, across, spanOf(values, Boolean(options.log.value)));
 });
 
@@ -86,7 +91,11 @@ function chart() {
     <line class="now" x1=${here} x2=${here} y1=${y.from} y2=${y.to} />
     <circle class="now" cx=${here} cy=${Math.min(y.at(now.train_loss), y.from)} r="3" />`;
   const all = [
-    ...lines(pinned.value?.curve ?? [], "pinned"),
+    ...beside.value.flatMap((run) =>
+      lines(run.curve, `pinned ${run.colour}`).filter(
+        ({ style }) => run.now.test_loss !== null || !style.startsWith("test"),
+      ),
+    ),
     ...lines(
       rows.filter(([epoch]) => epoch >= now.progress),
       "ahead",

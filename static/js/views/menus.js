@@ -7,6 +7,7 @@ import { offered } from "../run/options.js";
 import { openPreset } from "../run/problems.js";
 import { exportMenu } from "./export/menu.js";
 import { chooseFile } from "./own/files.js";
+import { runsButton } from "./runs/button.js";
 import { shareMenu } from "./share.js";
 
 function examples() {
@@ -27,6 +28,7 @@ function examples() {
 export function startMenus() {
   show("menus", () => [
     offered("examples") ? examples() : nothing,
+    offered("runs") ? runsButton() : nothing,
     offered("export") ? exportMenu() : nothing,
     shareMenu(),
   ]);

@@ -2,14 +2,13 @@
 import { html, keyed, nothing, ref } from "../../vendor/lit.js";
 import { problemView } from "../checker/problem.js";
 import { verdictView } from "../checker/verdict.js";
-import { singleClicks } from "../classroom/forms.js";
 import { control } from "../common/dom.js";
 import { typeset } from "../common/prose.js";
-import { dialogActions, faultLine } from "../common/widgets.js";
+import { dialogActions, faultLine, singleClicks } from "../common/widgets.js";
 
 /**
  * @typedef {{kind: string, html: string, choices?: string[], code?: Parameters<typeof problemView>[0]}} Question
- * @typedef {{correct: boolean, html: string, answer?: string | null, diagnosis?: Parameters<typeof verdictView>[0] | null}} Marking
+ * @typedef {{correct: boolean, html: string, answer?: string | null, given?: string, diagnosis?: Parameters<typeof verdictView>[0] | null}} Marking
  */
 
 /** @param {(answer: string) => void} submit */
@@ -53,7 +52,7 @@ export function answerForm(question, marking, fault, submit) {
     (choice, index) =>
       html`<button class="button choice ${String(index) === marking?.answer ? "right" : ""}" name="answer" value=${index} ?disabled=${settled} .innerHTML=${typeset(choice)}></button>`,
   );
-  const box = html`<div class="copy"><input name="answer" aria-label="Your answer" required autocomplete="off" ?readonly=${settled} />
+  const box = html`<div class="copy"><input name="answer" aria-label="Your answer" required autocomplete="off" value=${marking?.given ?? ""} ?readonly=${settled} />
     ${settled ? nothing : html`<button class="button primary">Check</button>`}</div>`;
   return html`${prompt}<form class="stack answer" @click=${singleClicks} @submit=${sendAnswer(submit)}>${question.kind === "choice" ? choices : box}</form>`;
 }

@@ -7,8 +7,8 @@ import { complain } from "../common/toast.js";
 import { checkbox, copyBox, menu } from "../common/widgets.js";
 import { addressOf } from "../run/address.js";
 import { HIDEABLE } from "../run/controls.js";
+import { thisMoment } from "../run/moment.js";
 import { borrowed, options } from "../run/options.js";
-import { thisMoment } from "../run/session.js";
 import { spec } from "../run/state.js";
 
 /** The controls that the shared link hides; null until it differs from this page. */
@@ -51,6 +51,7 @@ export function shareMenu() {
   if (!spec.value || borrowed.value) return nothing;
   const hidden = toHide.value ?? options.hide.value.split(",").filter(Boolean);
   const hide = hidden.join(",");
+  const address = addressOf(spec.value, { hide });
   const boxes = Object.entries(HIDEABLE).map(([name, label]) =>
     checkbox(label, hidden.includes(name), (on) => {
       toHide.value = on ? [...hidden, name] : hidden.filter((other) => other !== name);
@@ -62,8 +63,8 @@ export function shareMenu() {
     <p>The weights, data, step and selection, kept on this server. Whoever opens it works on a copy.</p>
     ${shortLink(hide)}
     <h2>This set-up</h2>
-    <p>The same starting network and settings.</p>
-    ${copyBox("Link to this set-up", addressOf(spec.value, { hide }))}
+    <p>${address ? "The same starting network and settings." : "Its weights are too many for an address, so share a short link or a file."}</p>
+    ${address ? copyBox("Link to this set-up", address) : nothing}
     <details><summary>Hide controls from whoever opens it</summary><div class="boxes">${boxes}</div></details>
   </div>`;
   return menu("share", "Share", content, { onClose: forgetLink });

@@ -7,6 +7,7 @@ import { offered } from "../run/options.js";
 import { link, refusal, socketQuery } from "../run/socket.js";
 import { frame, setup, tuning } from "../run/state.js";
 import { mistakesMade, WRONG_ON_PURPOSE } from "./narration.js";
+import { unkeptWarning } from "./runs/button.js";
 
 /** @param {import("../run/types.js").Frame} last */
 function diverged(last) {
@@ -24,7 +25,8 @@ function diverged(last) {
 const waiting = (text) => html`<div class="banner waiting" role="status">${text}</div>`;
 
 function status() {
-  if (link.value === "refused") return waiting(refusal.value);
+  if (link.value === "refused")
+    return waiting(refusal.value || "This student is no longer in the class.");
   if (link.value === "lost") {
     const kept = setup.value ? " Your run will go on from here." : "";
     return waiting(`The server cannot be reached. Trying again…${kept}`);
@@ -51,4 +53,5 @@ function mistake() {
 export function startStatus() {
   show("status", status);
   show("mistake", mistake);
+  show("unkept", unkeptWarning);
 }

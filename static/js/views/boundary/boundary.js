@@ -1,17 +1,16 @@
 /** The decision boundary, heat map or fitted curve, with its axes and points. */
-import { html, nothing, svg } from "../../../vendor/lit.js";
+import { html, nothing } from "../../../vendor/lit.js";
 import { computed, effect } from "../../../vendor/signals.js";
 import { scale } from "../../common/chart.js";
-import { CLASS_COLOURS } from "../../common/colours.js";
 import { blankContext, byId, canvasById, pointerIn, show, sizeOf } from "../../common/dom.js";
 import { tick } from "../../common/format.js";
 import { follow, options } from "../../run/options.js";
 import { field, frame, plane, setup } from "../../run/state.js";
-import { pinned } from "../compare.js";
+import { beside } from "../compare/beside.js";
 import { legendView, titleView } from "./legend.js";
+import { curvesView, outlinesView } from "./outlines.js";
 import { drawPoints, heightSpan, pointRadius, points } from "./points.js";
 import { paintRegions } from "./regions.js";
-import { planesOf } from "./surface.js";
 
 const size = sizeOf(byId("plane"));
 const side = computed(() => Math.floor(size.value.width));
@@ -27,31 +26,7 @@ const upward = computed(() => {
 });
 
 /** @param {import("../../run/state.js").Field} shown */
-function curves(shown) {
-  const y = scale(upward.value, 100, 0);
-  const [low, high] =
-    setup.value?.task === "regression" || shown.kind === "neuron" ? shown.range : [0, 1];
-  const lines = planesOf(shown).map((values, k) => {
-    const heights = Array.from(values, (v) => (shown.kind === "odds" ? Math.tanh(v / 2) : v));
-    const path = heights.map(
-      (v, i) => `${(100 * (i + 0.5)) / values.length},${y.at(low + ((high - low) * (v + 1)) / 2)}`,
-    );
-    const style =
-      shown.levels.shape[0] > 1 ? `class-${(shown.units?.[k] ?? 0) % CLASS_COLOURS}` : "";
-    return svg`<polyline class="fit ${style}" points=${path.join(" ")} />`;
-  });
-  return html`<svg viewBox="0 0 100 100">${lines}</svg>`;
-}
-
-/** @param {import("./regions.js").Regions} regions */
-export function outlinesView({ side: cells, outlines }, hard = false) {
-  const filled = hard && outlines.length > 0;
-  // An outline also runs along the plane's edge, where the style sheet clips it.
-  return html`<svg class=${filled ? "hard" : ""} viewBox="0 0 ${cells} ${cells}">
-    ${filled ? svg`<rect class="class-0" width=${cells} height=${cells} />` : nothing}
-    ${outlines.map(({ path, colour }) => svg`<path class="outline class-${colour}" d=${path} />`)}
-  </svg>`;
-}
+const curves = (shown) => curvesView(shown, upward.value, setup.value);
 
 function fieldView() {
   const [shown, canvas] = [field.value, canvasById("field")];
@@ -62,9 +37,10 @@ function fieldView() {
   return outlinesView(regions, Boolean(options.hard.value));
 }
 
-/** The pinned run's boundary or curve, where it was drawn on these same axes. */
+/** The last pinned run's boundary or curve, where it was drawn on these same axes. */
 function pinnedOverlay() {
-  const other = pinned.value;
+  const other = beside.value.at(-1);
+  byId("pinned-outline").className = other?.colour ?? "";
   const comparable = String(other?.plane?.ranges) === String(plane.value?.ranges);
   if (!other?.field || !comparable || field.value?.focus) return nothing;
   return isCurve.value ? curves(other.field) : other.regions && outlinesView(other.regions);
@@ -113,7 +89,7 @@ export function startBoundary() {
   show("boundary-legend", legendView);
   effect(() => {
     const context = blankContext(canvasById("points"), side.value, side.value);
-    if (!(isCurve.value && neuronRange.value)) drawPoints(context, side.value);
+    if (!(isCurve.value && neuronRange.value)) drawPoints(context, side.value, points.value);
   });
   byId("plane").addEventListener("click", followNearest);
 }

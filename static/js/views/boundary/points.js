@@ -16,10 +16,12 @@ export const SHAPES = [
   "M-1.25 0L.9 1.2V-1.2Z",
 ];
 
-/** With one input, the vertical axis is the target's. */
-export const heightSpan = computed(() => {
-  const targets = [...(plane.value?.targets.data ?? [])];
-  const numeric = setup.value?.task === "regression";
+/** @import {Plane} from "../../run/state.js"; @import {Setup} from "../../run/types.js" */
+
+/** With one input, the vertical axis is the target's. @param {Plane | null} drawn @param {Setup | null} run */
+export function heightSpanOf(drawn, run) {
+  const targets = [...(drawn?.targets.data ?? [])];
+  const numeric = run?.task === "regression";
   const [low, high] = numeric ? [Math.min(...targets), Math.max(...targets)] : [0, 1];
   const margin = (high - low) * (targets.length < 10 ? 0.3 : 0.12) || 1;
   return {
@@ -28,13 +30,12 @@ export const heightSpan = computed(() => {
     middle: (low + high) / 2,
     half: (high - low) / 2,
   };
-});
+}
 
-/** Places run from 0 to 1, rightwards and upwards. */
-export const points = computed(() => {
-  const [drawn, run] = [plane.value, setup.value];
+/** Places run from 0 to 1, rightwards and upwards. @param {Plane | null} drawn @param {Setup | null} run */
+export function pointsOf(drawn, run) {
   if (!drawn || !run) return [];
-  const { low, high, middle, half } = heightSpan.value;
+  const { low, high, middle, half } = heightSpanOf(drawn, run);
   const { classes, forward, neutral, card, ink } = palette.value;
   const axes = drawn.axes.length;
   return range(drawn.rows.shape[0]).map((i) => {
@@ -57,7 +58,10 @@ export const points = computed(() => {
       stroke: isTest ? css(plain) : rim,
     };
   });
-});
+}
+
+export const heightSpan = computed(() => heightSpanOf(plane.value, setup.value));
+export const points = computed(() => pointsOf(plane.value, setup.value));
 
 /** @param {number} count @param {number} side */
 export const pointRadius = (count, side) =>
@@ -66,9 +70,9 @@ export const pointRadius = (count, side) =>
 const paths = SHAPES.map((shape) => new Path2D(shape));
 
 /** The points in pixels, training points last so that they go on top. @param {number} side */
-export function marks(side) {
-  const radius = pointRadius(points.value.length, side);
-  return points.value.toReversed().map((point) => ({
+export function marks(side, all = points.value) {
+  const radius = pointRadius(all.length, side);
+  return all.toReversed().map((point) => ({
     ...point,
     x: point.x * side,
     y: (1 - point.y) * side,
@@ -77,9 +81,9 @@ export function marks(side) {
   }));
 }
 
-/** @param {CanvasRenderingContext2D} context @param {number} side */
-export function drawPoints(context, side) {
-  for (const { x, y, size, shape, fill, stroke, width } of marks(side)) {
+/** @param {CanvasRenderingContext2D} context @param {number} side @param {ReturnType<typeof pointsOf>} all */
+export function drawPoints(context, side, all) {
+  for (const { x, y, size, shape, fill, stroke, width } of marks(side, all)) {
     context.save();
     context.transform(size, 0, 0, size, x, y);
     Object.assign(context, { fillStyle: fill, strokeStyle: stroke, lineWidth: width });

@@ -2,27 +2,25 @@
 import { html, nothing } from "../../../vendor/lit.js";
 import { effect, signal, untracked } from "../../../vendor/signals.js";
 import { sentence } from "../../classroom/forms.js";
-import { dialogById, messageOf } from "../../common/dom.js";
+import { byId, dialogById, messageOf } from "../../common/dom.js";
 import { decimal } from "../../common/format.js";
 import { asJson, call, get, post } from "../../common/http.js";
+import { student } from "../../common/person.js";
 import { progressOf } from "../../common/progress.js";
-import { complain, dismiss, say } from "../../common/toast.js";
+import { complain, dismiss, say, toast } from "../../common/toast.js";
 import { item, menu } from "../../common/widgets.js";
+import { held, tagOf } from "../../keeping/keeper.js";
+import { assignedTags, cards, refresh as refreshRuns } from "../../keeping/shelf.js";
 import { HIDEABLE } from "../../run/controls.js";
 import { FIELDS, inPageWords } from "../../run/fields.js";
+import { takeSnapshot } from "../../run/moment.js";
+import { fallbacks, openHome } from "../../run/navigation.js";
 import { withheld } from "../../run/options.js";
-import {
-  enter,
-  fixedAddress,
-  homeAddress,
-  openers,
-  openMoment,
-  restart,
-  takeSnapshot,
-} from "../../run/session.js";
+import { attempt, byChoice, enter, PAUSED } from "../../run/session.js";
 import { classroom, request } from "../../run/socket.js";
 import { spec } from "../../run/state.js";
-import { answered, page as lessonPage } from "../lesson.js";
+import { openStored, switchTo } from "../../run/switching.js";
+import { answered, enterLesson, page as lessonPage } from "../lesson.js";
 import { codeForm, sendAnswer } from "../question.js";
 
 /**
@@ -36,34 +34,32 @@ const me = signal(/** @type {Me | null} */ (null));
 const exercise = signal(
   /** @type {{id: string, code: any, marking: Marking | null, fault: string} | null} */ (null),
 );
-const arrivedWithNoAddress = !location.hash;
+const SET_UP = "Opened your teacher's set-up. Your own run is in My runs.";
 
 async function refresh() {
   // The socket says when the class or the server has gone.
   me.value = await get("api/class").catch(() => me.value);
+  assignedTags.value =
+    me.value?.assignments.flatMap(({ data }) => (data ? [tagOf(data)] : [])) ?? [];
 }
 
-/** Opens the teacher's set-up again, or failing that the default run. */
-async function startAfresh() {
+/** Throws if the teacher has sent none. */
+async function enterSetup() {
   const { moment } = await get("api/class/setup");
-  fixedAddress.value = "";
-  if (moment) await openMoment(moment, "Opened your teacher's set-up.");
-  else await openers.spec("{}", new URLSearchParams());
+  if (!moment) throw new Error("Your teacher has not sent a set-up.");
+  await enter(moment);
 }
 
-/** Finish winds a lesson back to its start, while the server still has its last step. @param {string} lesson @param {string} index */
-function wasFinished(lesson, index) {
-  const progress = progressOf(lesson);
-  return progress.done && !progress.index && Number(index) > 0;
-}
+/** Asking for a new set-up is also how the server learns that it has been taken up. */
+const takeSetup = () => attempt(async () => enter((await request({ type: "own" })).moment), SET_UP);
 
-async function openOwnWork() {
-  const { moment } = await request({ type: "own" });
-  const { lesson, lesson_index: index } = moment?.view?.options ?? {};
-  fixedAddress.value = "";
-  if (!moment || (lesson && wasFinished(lesson, index))) await startAfresh();
-  else if (lesson) await openers.lesson(lesson, new URLSearchParams({ index }));
-  else await enter(moment);
+/** Their newest run, unless it is in a lesson that they have finished or are just leaving. */
+async function enterLatest() {
+  await refreshRuns();
+  const isOver = (/** @type {string} */ lesson) => held.peek() || progressOf(lesson).done;
+  const latest = cards.peek().find(({ summary }) => !summary?.lesson || !isOver(summary.lesson.id));
+  if (!latest) throw new Error("There are no runs yet.");
+  await openStored(latest.id);
 }
 
 /** The controls of the settings that are locked. @param {string[]} locked */
@@ -77,30 +73,27 @@ const lockedControls = (locked) =>
 const isOpen = ({ data }) =>
   data && data.builtin === spec.value?.data.builtin && data.seed === spec.value.data.seed;
 
-/** One that a lock refuses leaves the page and its address as they were. @param {string} lesson */
-async function openLesson(lesson) {
-  const before = fixedAddress.value;
-  await openers.lesson(lesson, new URLSearchParams()).then(dismiss, (error) => {
-    fixedAddress.value = before;
-    complain(`This lesson cannot be opened. ${inPageWords(messageOf(error))}`);
-  });
+/** Each challenge keeps its own run. A new attempt starts only if there is none that can be opened. @param {import("../../run/types.js").ResolvedSpec} start */
+async function enterChallenge(start) {
+  await refreshRuns();
+  const last = cards
+    .peek()
+    .find(({ tag, summary }) => tag === tagOf(start.data) && !summary?.lesson);
+  const afresh = () => switchTo({ spec: start }, { options: {} });
+  await (last ? openStored(last.id).catch(afresh) : afresh());
 }
 
 /** @param {Assignment} assignment */
 async function begin({ id, kind, lesson }) {
   if (lesson) {
-    await openLesson(lesson);
+    await byChoice(() => enterLesson(lesson));
     return;
   }
   const given = await get(`api/class/assignments/${id}`);
   if (kind === "gradient") {
     exercise.value = { id, code: given.code, marking: null, fault: "" };
     dialogById("class-dialog").showModal();
-    return;
-  }
-  if (fixedAddress.value) await openers.spec("{}", new URLSearchParams());
-  fixedAddress.value = "";
-  await restart(given.spec, "Opened the challenge.");
+  } else await byChoice(() => enterChallenge(given.spec), "Opened the challenge.");
 }
 
 /** @param {Assignment} assignment */
@@ -132,11 +125,7 @@ function questionForm({ id, prompt, revealed, answer }) {
 /** @param {Classroom} room */
 export function studentBar({ paused, following, question, setup }) {
   const { name = "", help = false, assignments = [] } = me.value ?? {};
-  const state = following
-    ? "Following your teacher. Your own work is safe."
-    : paused
-      ? "Your teacher has paused the class."
-      : "";
+  const state = following ? "Following your teacher. Your own work is safe." : paused ? PAUSED : "";
   const toggleHelp = () =>
     call("api/class", { ...asJson({ help: !help }), method: "PATCH" }).then(refresh, complain);
   const tasks = assignments.map((task) =>
@@ -150,9 +139,10 @@ export function studentBar({ paused, following, question, setup }) {
       () => begin(task).catch(complain),
     ),
   );
-  const afresh = () => startAfresh().catch(complain);
   if (setup && tasks.length)
-    tasks.push(item("Your teacher's set-up", "Start from it again", afresh));
+    tasks.push(
+      item("Your teacher's set-up", "Start from it again", () => byChoice(enterSetup, SET_UP)),
+    );
   const left = assignments.filter(({ done, total }) => done < total).length;
   const current = assignments.find(isOpen);
   return html`<span>${name}</span>
@@ -161,7 +151,7 @@ export function studentBar({ paused, following, question, setup }) {
     ${question ? questionForm(question) : nothing}
     <span class="gap"></span>
     ${current && !following ? html`<span>${current.title}</span><button class="button primary" @click=${() => handIn(current).catch((error) => complain(inPageWords(messageOf(error))))}>Hand in</button>` : nothing}
-    ${lessonPage.value && !following ? html`<button class="button" @click=${afresh}>Leave the lesson</button>` : nothing}
+    ${lessonPage.value && !following ? html`<button class="button" @click=${() => byChoice(openHome)}>Leave the lesson</button>` : nothing}
     ${tasks.length && !following ? menu("assignments", left ? `Assignments (${left})` : "Assignments", tasks, { name: "Assignments" }) : nothing}
     <button class="button" aria-pressed=${help} @click=${toggleHelp}>${help ? "Help is on its way" : "Ask for help"}</button>`;
 }
@@ -182,29 +172,32 @@ export function studentDialog() {
   return codeForm(now.code, now.marking, now.fault, submit);
 }
 
+/** @param {Classroom | null} room */
+function applyRules(room) {
+  const still = room?.paused ? ["play", "step", "back", "reset", "weights"] : [];
+  withheld.value = [
+    ...still,
+    ...(room?.setup?.hide ?? []),
+    ...lockedControls(room?.setup?.locked ?? []),
+  ];
+  // The settings stay in sight, so that the page does not jump about at each pause.
+  for (const id of ["settings", "headings"]) byId(id).inert = Boolean(room?.paused);
+  if (!room?.paused && !room?.following && toast.peek()?.text === PAUSED) dismiss();
+}
+
 export function startStudent() {
-  openers.class = openOwnWork;
+  if (student) fallbacks.push(enterLatest, enterSetup);
   let taken = 0;
-  let isFirstNews = true;
   effect(() => {
     const room = classroom.value?.role === "student" ? classroom.value : null;
-    const still = room?.paused ? ["play", "step", "back", "reset", "weights"] : [];
-    withheld.value = [
-      ...still,
-      ...(room?.setup?.hide ?? []),
-      ...lockedControls(room?.setup?.locked ?? []),
-    ];
-    homeAddress.value = room ? new URL("#class", location.href).href : "";
+    applyRules(room);
     if (!room) return;
     void answered.value;
     const isSent = room.setup_waiting && room.setup?.number !== taken;
-    const isOpeningOwn = isFirstNews && location.hash === "#class";
     if (isSent) taken = room.setup?.number ?? 0;
     untracked(() => {
-      if ((isSent || (isFirstNews && arrivedWithNoAddress)) && !isOpeningOwn)
-        openOwnWork().catch(complain);
+      if (isSent) takeSetup();
       refresh();
     });
-    isFirstNews = false;
   });
 }

@@ -5,13 +5,14 @@ import { spreadView } from "../../classroom/spread.js";
 import { dialogById, messageOf } from "../../common/dom.js";
 import { counted } from "../../common/format.js";
 import { asJson, call, get } from "../../common/http.js";
+import { inTab, newId } from "../../common/person.js";
 import { complain, say } from "../../common/toast.js";
 import { dialogActions, faultLine, menu, segmented } from "../../common/widgets.js";
 import { HIDEABLE } from "../../run/controls.js";
 import { FIELDS } from "../../run/fields.js";
+import { takeSnapshot, thisMoment } from "../../run/moment.js";
 import { neuronName } from "../../run/notation.js";
-import { drawing, inspect, options, subject } from "../../run/options.js";
-import { takeSnapshot, thisMoment } from "../../run/session.js";
+import { drawing, inspect, leaderMark, options, subject } from "../../run/options.js";
 import { classroom } from "../../run/socket.js";
 import { frame, latest, parsePhase, setup } from "../../run/state.js";
 import { pause } from "../../run/transport.js";
@@ -61,6 +62,13 @@ function recallTreatment() {
 /** @param {string} method @param {string} path @param {object} [body] */
 const tell = (method, path, body) =>
   call(`api/classes/${classroom.peek()?.id}${path}`, { ...(body && asJson(body)), method });
+
+/** The class follows the tab in which this was asked for, however many labs the teacher has open. */
+async function lead() {
+  leaderMark.value = newId();
+  inTab.write("leader", leaderMark.value);
+  await tell("PATCH", "", { following: true, leader: leaderMark.value });
+}
 
 /** @param {boolean} stop_following */
 async function sendSetup(stop_following) {
@@ -112,7 +120,7 @@ async function askTheRoom() {
   const about = subject.value;
   if (!row || !about) throw new Error("Pick a number that has not been shown yet.");
   const whose =
-    row.name.q === "loss" && about.kind === "cost"
+    row.name.q === "loss" && (about.kind === "cost" || run.sizes.at(-1) === 1)
       ? "this example"
       : about.kind === "neuron"
         ? neuronName(about)
@@ -123,7 +131,7 @@ async function askTheRoom() {
     example: now.example.row,
     drawing: drawing.value,
   };
-  await tell("PATCH", "", { following: true });
+  await lead();
   await tell("PUT", "/question", { ...shown, subject: about, prompt });
 }
 
@@ -137,16 +145,18 @@ function asking({ prompt, revealed }) {
 }
 
 /** @param {Classroom} room */
-export function teacherBar({ id, paused, following, question, setup: sent }) {
+export function teacherBar({ id, paused, following, leader, question, setup: sent }) {
   const set = (/** @type {object} */ changes) => () => tell("PATCH", "", changes).catch(complain);
   const restricts = sent && sent.hide.length + sent.locked.length > 0;
+  const follow = html`<button class="button" @click=${() => lead().catch(complain)}>Follow me</button>`;
+  const elsewhere = html`<span class="class-state">Every screen shows another of your labs.</span>${follow}`;
   const usual = html`<button class="button" aria-pressed=${paused} @click=${set({ paused: !paused })}>${paused ? "Resume everyone" : "Pause everyone"}</button>
     ${
       following
-        ? html`<span class="class-state">Every screen shows this run.</span>
+        ? html`${leader && leader !== leaderMark.value ? elsewhere : html`<span class="class-state">Every screen shows this run.</span>`}
           <button class="button" @click=${set({ following: false })}>Give back their work</button>
           <button class="button" @click=${giveCopy}>Give them a copy</button>`
-        : html`<button class="button" @click=${set({ following: true })}>Follow me</button>
+        : html`${follow}
           <button class="button" @click=${offerSetup}>Send this set-up…</button>`
     }
     ${restricts ? html`<button class="button" @click=${() => tell("DELETE", "/setup").catch(complain)}>Lift the locks</button>` : nothing}
@@ -176,7 +186,7 @@ export function teacherDialog() {
   };
   return html`<div class="stack">
     <h2>Send this set-up to everyone</h2>
-    <p class="aside">It takes the place of each student's run, data included. A hidden control is only out of sight; the server refuses any change to a locked one, even in a lesson or a challenge.</p>
+    <p class="aside">It opens on each student's screen, data included, and their own run stays in My runs. A hidden control is only out of sight; the server refuses any change to a locked one, even in a lesson or a challenge.</p>
     <div class="treatments">${groups}</div>
     ${faultLine(fault.value)}
     ${dialogActions(nothing, html`<button class="button primary" @click=${send}>Send to everyone</button>`)}

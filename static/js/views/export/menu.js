@@ -3,7 +3,7 @@ import { html, nothing } from "../../../vendor/lit.js";
 import { asJson, call, download } from "../../common/http.js";
 import { complain } from "../../common/toast.js";
 import { item, menu } from "../../common/widgets.js";
-import { takeSnapshot, thisMoment } from "../../run/session.js";
+import { takeSnapshot, thisMoment } from "../../run/moment.js";
 import { plane } from "../../run/state.js";
 
 /** Each is the server's name for it, the file's name, a label and a description. */

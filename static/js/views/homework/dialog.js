@@ -5,20 +5,20 @@ import { control, dialogById, messageOf, show } from "../../common/dom.js";
 import { takeComplaint } from "../../common/toast.js";
 import { dialogActions, faultLine, labelled, select } from "../../common/widgets.js";
 import { FIELDS } from "../../run/fields.js";
-import { matrixInto, symbol, usesW } from "../../run/notation.js";
+import { symbol } from "../../run/notation.js";
 import { openProblem } from "../../run/problems.js";
-import { formFromRun, readForm, SETTINGS } from "./form.js";
+import { formFromRun, readForm, SETTINGS, suitTargets } from "./form.js";
 
-/** @import {LayerText, Settings} from "./form.js" */
+/** @import {Form, LayerText} from "./form.js" */
 
 const dialog = dialogById("homework");
 const form = signal(formFromRun());
 const fault = signal("");
 /** Whether the form holds typing that has not been opened yet. Closing the dialog keeps that. */
-let isDraft = false;
+const isDraft = signal(false);
 
 export function openHomework() {
-  if (!isDraft) form.value = formFromRun();
+  if (!isDraft.value) form.value = formFromRun();
   fault.value = "";
   dialog.showModal();
 }
@@ -28,19 +28,20 @@ async function submit(event) {
   event.preventDefault();
   try {
     const { spec, chosen } = readForm(form.value);
-    isDraft = !(await openProblem(spec, chosen, "Opened your problem."));
-    if (isDraft) fault.value = takeComplaint();
+    isDraft.value = !(await openProblem(spec, chosen, { message: "Opened your problem." }));
+    if (isDraft.value) fault.value = takeComplaint();
     else dialog.close();
   } catch (error) {
     fault.value = messageOf(error);
   }
 }
 
-/** @param {Settings} settings @param {string} name */
-function settingBox(settings, name) {
+/** @param {Form} now @param {string} name */
+function settingBox({ settings, changed }, name) {
   const { label, choices } = FIELDS[name];
   const keep = (/** @type {string} */ text) => {
     settings[name] = text;
+    changed.add(name);
   };
   const text = settings[name];
   const box = choices
@@ -58,32 +59,40 @@ function box(label, name, holder, key) {
 }
 
 function view() {
-  const { layers, settings } = form.value;
+  const { layers, hasW } = form.value;
+  /** @param {string} base @param {number} index */
+  const name = (base, index) => symbol({ base, sup: hasW ? `[${index + 1}]` : `(${index + 1})` });
+  const suit = () => {
+    suitTargets(form.value);
+    form.value = { ...form.value };
+  };
+  const discard = () => {
+    [form.value, isDraft.value, fault.value] = [formFromRun(), false, ""];
+  };
   const resize = (/** @type {LayerText[]} */ next) => () => {
     form.value = { ...form.value, layers: next };
   };
   const beginDraft = () => {
-    isDraft = true;
+    isDraft.value = true;
   };
-  return html`<form class="stack" @submit=${submit} @input=${beginDraft}>
+  return html`<form class="stack" @submit=${submit} @input=${beginDraft} @change=${suit}>
     <h2>Type in a problem</h2>
-    <p class="aside">Type or paste numbers, one row a line.</p>
+    <p class="aside">Type or paste numbers, one row a line.
+      ${isDraft.value ? html`<button type="button" class="link" @click=${discard}>Start again from the run on screen</button>` : nothing}</p>
     <div class="pair">
       ${box("Inputs: a row for each example", "Inputs", form.value, "x")}
       ${box("Targets: a row for each example", "Targets", form.value, "y")}
       ${layers.map((layer, index) => [
         box(
-          html`${symbol(matrixInto(index + 2))}: a row for each neuron${usesW() ? "" : ", bias first"}`,
+          html`${name(hasW ? "W" : "Θ", index)}: a row for each neuron${hasW ? "" : ", bias first"}`,
           `Matrix ${index + 1}`,
           layer,
           "weights",
         ),
-        usesW()
-          ? box(symbol(matrixInto(index + 2, "b")), `Biases ${index + 1}`, layer, "biases")
-          : nothing,
+        hasW ? box(name("b", index), `Biases ${index + 1}`, layer, "biases") : nothing,
       ])}
     </div>
-    <div class="options">${SETTINGS.map((name) => settingBox(settings, name))}</div>
+    <div class="options">${SETTINGS.map((setting) => settingBox(form.value, setting))}</div>
     ${faultLine(fault.value)}
     ${dialogActions(
       html`<button type="button" class="link" @click=${resize([...layers, { weights: "", biases: "" }])}>Add a layer</button>

@@ -11,8 +11,8 @@ import { exactTheta, frame } from "../../run/state.js";
 /**
  * @typedef {{weights: string, biases: string}} LayerText
  * @typedef {Record<string, string>} Settings
- * @typedef {{x: string, y: string, layers: LayerText[], settings: Settings, offered: Settings}} Form
- *   `offered` is what the settings were before the person changed any.
+ * @typedef {{x: string, y: string, layers: LayerText[], settings: Settings, changed: Set<string>, hasW: boolean}} Form
+ *   `changed` has the settings that the person has changed. `hasW` is the notation that it was begun in.
  */
 
 /** The settings that change the answer to a problem on paper. */
@@ -37,14 +37,14 @@ export function formFromRun() {
   const x = spec.data?.x ?? [tidy(now?.arrays["a.1"]?.data)];
   const y = spec.data?.y ?? [tidy(now?.arrays.y?.data)];
   const own = { ...PLAIN, ...ownSettings() };
-  const offered = Object.fromEntries(
+  const settings = Object.fromEntries(
     SETTINGS.map((name) => [
       name,
       FIELDS[name].codec.write(Reflect.get(own, name) ?? valueIn(spec, name)),
     ]),
   );
   const texts = theta ? { x: writeMatrix(x), y: writeMatrix(y) } : { x: "", y: "" };
-  return { ...texts, layers, offered, settings: { ...offered } };
+  return { ...texts, layers, settings, changed: new Set(), hasW: usesW() };
 }
 
 /** @param {string} name @param {string} text */
@@ -56,16 +56,16 @@ function read(name, text) {
   }
 }
 
-/** @param {LayerText} layer @param {number} index @param {number} sources */
-function readLayer({ weights, biases }, index, sources) {
-  const name = `${usesW() ? "W" : "Θ"}${index + 1}`;
+/** @param {LayerText} layer @param {number} index @param {number} sources @param {boolean} hasW */
+function readLayer({ weights, biases }, index, sources, hasW) {
+  const name = `${hasW ? "W" : "Θ"}${index + 1}`;
   const matrix = read(name, weights);
-  const columns = sources + Number(!usesW());
+  const columns = sources + Number(!hasW);
   if (matrix[0].length !== columns) {
-    const layout = `${usesW() ? "" : "the bias, then "}a weight for each of its ${sources} inputs`;
+    const layout = `${hasW ? "" : "the bias, then "}a weight for each of its ${sources} inputs`;
     throw new Error(`${name}: a row needs ${columns} numbers (${layout}), not ${matrix[0].length}`);
   }
-  if (!usesW()) return matrix;
+  if (!hasW) return matrix;
   const column = read(`b${index + 1}`, biases).flat();
   if (column.length !== matrix.length) {
     throw new Error(
@@ -75,23 +75,36 @@ function readLayer({ weights, biases }, index, sources) {
   return matrix.map((row, unit) => [column[unit], ...row]);
 }
 
-/** Whether the server would refuse that output and loss. @param {Settings} settings @param {number[][]} y */
-function cannotFit({ output, loss }, y) {
-  if (output === "softmax" && y[0].length === 1) return true;
-  return loss === "log" && y.flat().some((value) => value < 0 || value > 1);
+/** @param {Form} form */
+function readExamples(form) {
+  const [x, targets] = [read("Inputs", form.x), read("Targets", form.y)];
+  // One line of targets for several examples is a column that was written across.
+  const y = targets.length === 1 && x.length > 1 ? targets[0].map((value) => [value]) : targets;
+  return { x, y };
+}
+
+/** An output and a loss that were only left over from the last run give way to targets that they cannot serve. @param {Form} form */
+export function suitTargets(form) {
+  const { settings, changed } = form;
+  if (changed.has("output") || changed.has("loss")) return;
+  try {
+    const { y } = readExamples(form);
+    if (settings.output === "softmax" && y[0].length === 1) settings.output = "sigmoid";
+    if (settings.loss === "log" && y.flat().some((value) => value < 0 || value > 1))
+      Object.assign(settings, { output: "linear", loss: "half_squared" });
+  } catch {
+    // What is wrong with the examples is said when the form is sent.
+  }
 }
 
 /** The problem's spec, and which of its settings the person chose. Throws, naming the box. @param {Form} form */
-export function readForm({ layers, settings, offered, ...texts }) {
-  const [x, targets] = [read("Inputs", texts.x), read("Targets", texts.y)];
-  // One line of targets for several examples is a column that was written across.
-  const y = targets.length === 1 && x.length > 1 ? targets[0].map((value) => [value]) : targets;
+export function readForm(form) {
+  const [{ layers, settings, changed, hasW }, { x, y }] = [form, readExamples(form)];
   /** @type {number[][][]} */
   const theta = [];
   for (const [index, layer] of layers.entries()) {
-    theta.push(readLayer(layer, index, theta.at(-1)?.length ?? x[0].length));
+    theta.push(readLayer(layer, index, theta.at(-1)?.length ?? x[0].length, hasW));
   }
-  const changed = SETTINGS.filter((name) => settings[name] !== offered[name]);
   const typed = Object.fromEntries(
     SETTINGS.map((name) => [name, readSetting(name, settings[name])]),
   );
@@ -99,9 +112,6 @@ export function readForm({ layers, settings, offered, ...texts }) {
   const values = { ...ownSettings(), ...typed, x, y, theta, hidden: undefined, batch: undefined };
   if (Array.isArray(values.activation) && values.activation.length !== theta.length - 1)
     values.activation = values.activation[0];
-  // Where the last run's output and loss cannot serve these targets, the targets choose them.
-  if (cannotFit(settings, y))
-    for (const name of ["output", "loss"]) if (!changed.includes(name)) values[name] = undefined;
   const chosen = [...chosenNames(), ...changed].filter((name) => values[name] !== undefined);
   return { spec: withValues({}, values), chosen };
 }

@@ -5,6 +5,8 @@ import { clamp, control, dialogById, pointerIn, range, show } from "../../common
 import { counted, decimal } from "../../common/format.js";
 import { dialogActions, segmented } from "../../common/widgets.js";
 import { chooseData } from "../../run/problems.js";
+import { latestSpec } from "../../run/session.js";
+import { setup } from "../../run/state.js";
 import { SHAPES } from "../boundary/points.js";
 
 const [REACH, SPACING, STRIDE, MOST_POINTS] = [5, 0.35, 0.5, 600];
@@ -19,7 +21,25 @@ const tool = signal("0");
 /** Where the keyboard draws. */
 const pen = signal([0, 0]);
 
-export const openSketch = () => dialog.showModal();
+/** The points that the pad last shared with a run. */
+let shared = "";
+
+/** Starts from the run on screen if its points were drawn, unless the pad has them already. */
+export function openSketch() {
+  const { x = [], y = [], shuffle } = latestSpec().data ?? {};
+  /** @type {number[][][]} */
+  const [places, targets] = [x, y];
+  const fits = (/** @type {number[]} */ row) =>
+    row.length === 2 && row.every((at) => Math.abs(at) <= REACH);
+  const isDrawn =
+    shuffle && setup.peek()?.task !== "regression" && targets[0].length <= 3 && places.every(fits);
+  if (isDrawn && JSON.stringify([x, y]) !== shared) {
+    shared = JSON.stringify([x, y]);
+    const labels = targets.map((row) => (row.length > 1 ? row.indexOf(1) : Math.max(0, row[0])));
+    points.value = places.map(([across, up], i) => ({ x: across, y: up, label: labels[i] }));
+  }
+  dialog.showModal();
+}
 
 /** @param {number[]} place */
 function dab([x, y]) {
@@ -67,6 +87,7 @@ async function train() {
     y: points.value.map(({ label }) => target(label)),
     shuffle: true,
   };
+  shared = JSON.stringify([data.x, data.y]);
   dialog.close();
   await chooseData(data);
 }

@@ -5,7 +5,7 @@ import { counted } from "../../common/format.js";
 import { menu } from "../../common/widgets.js";
 import { refusals } from "../../run/session.js";
 import { setup, spec } from "../../run/state.js";
-import { sweepMenu } from "../sweep.js";
+import { sweepMenu } from "../sweep/dialog.js";
 import { inputChooser, regenerate, setChooser, targetChooser, watchTable } from "./data.js";
 import { mistakeChooser, setting } from "./rows.js";
 

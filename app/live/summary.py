@@ -1,4 +1,4 @@
-"""A student's run in a few hundred bytes, for the teacher's wall."""
+"""A run in a few hundred bytes, for its card on the teacher's wall or in My runs."""
 
 from base64 import b64encode
 from typing import Any
@@ -33,7 +33,12 @@ def _lesson(page: dict[str, str]) -> dict[str, Any] | None:
     index, steps = page.get("lesson_index", ""), page.get("lesson_steps", "")
     if not (index.isdecimal() and steps.isdecimal() and len(index + steps) < 7):
         return None
-    return {"title": page.get("lesson_title", ""), "index": int(index), "steps": int(steps)}
+    return {
+        "id": page.get("lesson", ""),
+        "title": page.get("lesson_title", ""),
+        "index": int(index),
+        "steps": int(steps),
+    }
 
 
 class Summariser:

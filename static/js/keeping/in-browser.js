@@ -1,0 +1,84 @@
+/** A visitor's runs, in IndexedDB. */
+import { openDB } from "../../vendor/idb.js";
+import { get, post, upload } from "../common/http.js";
+
+/** @import {Card, Place} from "./shelf.js"; @import {Moment} from "../run/moment.js" */
+
+const MOST_BYTES = 200 * 2 ** 20;
+const PARTS = ["cards", "moments", "tables"];
+
+/** @type {Promise<import("idb").IDBPDatabase> | undefined} */
+let opened;
+
+function database() {
+  opened ??= openDB("backprop-lab", 1, {
+    upgrade(made) {
+      for (const part of PARTS) made.createObjectStore(part);
+    },
+  });
+  return opened;
+}
+
+/** The server may forget an upload, so a copy stays here. Gives its size. @param {string} id the upload's @param {Moment} moment */
+async function keepTable(id, { snapshot }) {
+  const held = await database();
+  /** @type {Blob | undefined} */
+  let table = await held.get("tables", id);
+  if (!table) {
+    table = new Blob([(await post("api/exports/run", { snapshot })).table]);
+    await held.put("tables", table, id);
+  }
+  return table.size;
+}
+
+/** Uploads the moment's table again if the server has lost it. @param {Moment} moment @returns {Promise<Moment>} */
+async function withItsTable(moment) {
+  const id = moment.snapshot.spec.data.upload;
+  if (!id || (await get(`api/datasets/${encodeURIComponent(id)}`).catch(() => null))) return moment;
+  const table = await (await (await database()).get("tables", id))?.text();
+  const file = JSON.stringify({ ...moment, format: "backprop-lab run", version: 1, table });
+  return upload("api/imports/run", new File([file], "run.json"));
+}
+
+/** @type {Place} */
+export const inBrowserDatabase = {
+  async list() {
+    /** @type {Card[]} */
+    const runs = await (await database()).getAll("cards");
+    return { runs, room: MOST_BYTES - runs.reduce((sum, { size }) => sum + size, 0) };
+  },
+
+  async read(id) {
+    const text = await (await database()).get("moments", id);
+    if (!text) throw new Error("That run is no longer in My runs.");
+    return withItsTable(JSON.parse(text));
+  },
+
+  async write(id, { moment, summary, tag }, text) {
+    const table = moment.snapshot.spec.data.upload;
+    const size = text.length + (table ? await keepTable(table, moment) : 0);
+    const change = (await database()).transaction(PARTS, "readwrite");
+    const cards = change.objectStore("cards");
+    const name = (await cards.get(id))?.name ?? "";
+    await Promise.all([
+      cards.put({ id, name, tag, summary, size, updated: Date.now() / 1000, table }, id),
+      change.objectStore("moments").put(text, id),
+      change.done,
+    ]);
+  },
+
+  async rename(id, name) {
+    const { store, done } = (await database()).transaction("cards", "readwrite");
+    const card = await store.get(id);
+    await Promise.all([card && store.put({ ...card, name }, id), done]);
+  },
+
+  async remove(id) {
+    const change = (await database()).transaction(PARTS, "readwrite");
+    const [cards, moments, tables] = PARTS.map((part) => change.objectStore(part));
+    await Promise.all([cards.delete(id), moments.delete(id)]);
+    const used = (await cards.getAll()).map(({ table }) => table);
+    const unused = (await tables.getAllKeys()).filter((table) => !used.includes(table));
+    await Promise.all([...unused.map((table) => tables.delete(table)), change.done]);
+  },
+};

@@ -1,0 +1,136 @@
+/** Ties runs to the address and the browser's history, and resumes after a lost connection. */
+import { effect } from "../../vendor/signals.js";
+import { get } from "../common/http.js";
+import { student } from "../common/person.js";
+import { complain } from "../common/toast.js";
+import { held, startKeeper } from "../keeping/keeper.js";
+import { refresh } from "../keeping/shelf.js";
+import { lastSpot, leadsTo, markSpot, presentSpot } from "../keeping/spots.js";
+import { addressOf, readAddress } from "./address.js";
+import { inPageWords } from "./fields.js";
+import { activity, borrowed } from "./options.js";
+import { enter, enterAt } from "./session.js";
+import { changes, classroom, connect, Disconnected, socketQuery } from "./socket.js";
+import { own, spec } from "./state.js";
+import { open, openStored, returnTo, switchTo, travel } from "./switching.js";
+import { play, report, view } from "./transport.js";
+
+/**
+ * Addresses that begin with one of these names are not a list of settings. Each is called in a turn.
+ * @type {Record<string, (value: string, given: URLSearchParams) => Promise<unknown>>}
+ */
+export const openers = {
+  link: async (id) => enter(await get(`api/links/${encodeURIComponent(id)}`)),
+  run: async (id) => enter({ snapshot: await get(`api/runs/${encodeURIComponent(id)}/snapshot`) }),
+  spec: (json, given) =>
+    enterAt(
+      JSON.parse(json),
+      { phase: given.get("phase") ?? "input" },
+      { options: Object.fromEntries(given) },
+    ),
+  kept: (id) =>
+    openStored(id).catch(() => {
+      throw new Error(
+        "Its network is too large for an address, so it opens only from the My runs that it was kept in. Ask for a short link or a file.",
+      );
+    }),
+  class: openHome,
+  teach: openHome,
+};
+
+/** What to open if this tab has had no run yet, before the default one. @type {(() => Promise<unknown>)[]} */
+export const fallbacks = [];
+
+/** The first that can be opened. A teacher's lock, say, may refuse some. */
+export async function openHome() {
+  const last = lastSpot()?.id;
+  for (const opener of last ? [() => returnTo(last), ...fallbacks] : fallbacks) {
+    if (
+      await opener().then(
+        () => true,
+        () => false,
+      )
+    )
+      return;
+  }
+  await switchTo({ spec: {} }, { options: {} });
+}
+
+/** @param {URLSearchParams} given */
+function openGiven(given) {
+  const [kind = "", value = ""] = [...given][0] ?? [];
+  if (!kind) return openHome();
+  if (Object.hasOwn(openers, kind)) return openers[kind](value, given);
+  const { spec: start, seen } = readAddress(given);
+  return switchTo({ spec: start }, seen);
+}
+
+/** The run that this entry of the history had, or else the one that its address describes. */
+function openEntry() {
+  const [id, given] = [history.state?.run, new URLSearchParams(location.hash.slice(1))];
+  return changes.inTurn(async () => {
+    try {
+      await (id ? returnTo(id).catch(() => openGiven(given)) : openGiven(given));
+    } catch (error) {
+      if (error instanceof Disconnected) return;
+      if (!held.peek()) await openHome().catch(report);
+      complain(`This link cannot be opened. ${inPageWords(/** @type {Error} */ (error).message)}`);
+    }
+  });
+}
+
+function address() {
+  const { lesson } = activity.value;
+  if (lesson) return `#lesson=${encodeURIComponent(lesson)}`;
+  if (socketQuery.has("student")) return "#class";
+  return (spec.value && addressOf(spec.value)) || `#kept=${held.value?.id}`;
+}
+
+function writeAddress() {
+  const run = held.value?.id;
+  if (!run || borrowed.value) return;
+  const wanted = new URL(address(), location.href).href;
+  if (wanted !== location.href || history.state?.run !== run)
+    history.replaceState({ run }, "", wanted);
+}
+
+/** Resolves once the class lets this page train. */
+const classIsFree = () =>
+  new Promise((resolve) => {
+    const stop = effect(() => {
+      const room = classroom.value;
+      if (room?.role === "student" && (room.paused || room.following)) return;
+      queueMicrotask(() => resolve(stop()));
+    });
+  });
+
+/** A run is a value, so the last snapshot and a replay of the rest give the very same bits. */
+async function resume() {
+  const [run, spot, wasPlaying] = [held.peek(), presentSpot(), own.frame?.playing];
+  if (!run || !spot) return;
+  if (!("snapshot" in run.source && leadsTo(run.source.snapshot, spot)))
+    run.source = { spec: own.setup?.spec ?? {}, edits: spot.edits };
+  let arrived;
+  await changes.inTurn(() => {
+    // The two go together, so that the older moment is never drawn.
+    const opened = open(run.source, view.peek());
+    arrived = travel(spot);
+    return opened;
+  });
+  await Promise.all([arrived, classIsFree()]);
+  if (wasPlaying && held.peek() === run) await play();
+}
+
+export function startNavigation() {
+  if (student && !socketQuery.has("teach")) socketQuery.set("student", student.id);
+  if (socketQuery.has("watch")) return connect(() => {});
+  refresh();
+  startKeeper();
+  addEventListener("popstate", openEntry);
+  addEventListener("pagehide", markSpot);
+  document.addEventListener("visibilitychange", markSpot);
+  effect(() => {
+    if (!changes.isBusy()) writeAddress();
+  });
+  return connect(() => (held.peek() ? resume().catch(report) : openEntry()));
+}
