@@ -5,7 +5,7 @@ from importlib import import_module
 
 from benchmarks.table import HEADING
 
-SECTIONS = ["training", "page", "features", "classroom", "load"]
+SECTIONS = ["training", "page", "keeping", "features", "classroom", "load"]
 
 print(HEADING)
 for argument in sys.argv[1:] or SECTIONS:

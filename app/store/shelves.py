@@ -47,10 +47,10 @@ class Shelves:
 
     def cards(self, class_id: str, student: str) -> tuple[list[dict[str, Any]], int]:
         """Each run without its moment, and how many more bytes the student may store."""
-        columns = [kept_runs.c[n] for n in ("id", "name", "tag", "summary", "size", "updated")]
+        names = "id", "name", "tag", "summary", "size", "updated"
+        query = select(*(kept_runs.c[name] for name in names)).filter_by(student=student)
         with self.database.reading() as connection:
-            rows = connection.execute(select(*columns).filter_by(student=student))
-            cards = [row._asdict() for row in rows]
+            cards = [dict(zip(names, row, strict=True)) for row in connection.execute(query)]
             return cards, self.quota.room(connection, student_owner(class_id, student))
 
     def moment(self, student: str, id: str) -> bytes:

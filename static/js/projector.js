@@ -1,5 +1,6 @@
 /** What the room sees: how to join, the answers to a question, or one student's lab. */
 import { html, keyed, nothing } from "../vendor/lit.js";
+import { computed, effect } from "../vendor/signals.js";
 import { classLinks, loadClasses } from "./classroom/classes.js";
 import { invitation, reachView } from "./classroom/invitation.js";
 import { spreadView } from "./classroom/spread.js";
@@ -56,10 +57,15 @@ function chooserView() {
   </section></div>`;
 }
 
+const isWithoutClass = computed(() => !wall.value);
+
 show("screen", () => {
   if (wall.value) return html`${screenView(wall.value)}${faultLine(trouble.value)}`;
   return trouble.value || !classId ? chooserView() : nothing;
 });
-loadClasses();
+// A class that has gone must leave the list too.
+effect(() => {
+  if (isWithoutClass.value) loadClasses();
+});
 if (classId) watchWall();
 addEventListener("hashchange", () => location.reload());

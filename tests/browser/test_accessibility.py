@@ -46,7 +46,13 @@ def test_axe_finds_no_violation_in_an_open_menu_or_dialog(visit, theme):
         page.get_by_role("button", name=item).click()
 
     choose("sweeps", "Try learning rates")
+    for box in range(2):
+        page.locator(".outcomes input").nth(box).check()
     examine("sweep", "#sweep .outcomes")
+    lab.runs()
+    examine("runs", "#runs li")
+    page.locator("#pinned").get_by_role("button", name="Compare").click()
+    examine("comparison", "#comparison table")
     choose("export", "Worked solution")
     examine("solution", "#solution .equation")
     choose("examples", "Type in your own")

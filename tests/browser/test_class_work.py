@@ -9,6 +9,7 @@ from tests.support.classes import TEACHER_KEY
 from tests.support.school import School, join, leave
 from tests.support.server import Server, eventually
 
+pytestmark = pytest.mark.slow
 KEY = {"BACKPROP_LAB_TEACHER_KEY": TEACHER_KEY}
 
 

@@ -1,6 +1,9 @@
 """Runs side by side, from My runs or from Try many."""
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 
 def try_many(lab, title, count):
@@ -41,7 +44,7 @@ def test_no_more_than_six_can_be_ticked(visit):
     for box in boxes.all()[:6]:
         box.check()
     expect(boxes.nth(6)).to_be_disabled()
-    lab.press("Compare")
+    lab.page.locator("#sweep").get_by_role("button", name="Compare", exact=True).click()
     expect(table_of(lab)).to_have_text(["ActivationsigmoidtanhReLUleaky ReLUELUSiLU"])
 
 

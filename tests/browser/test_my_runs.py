@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support.server import Server
 
+pytestmark = pytest.mark.slow
 PROBLEM = {"Inputs": "0.13 0.7", "Targets": "1", "Matrix_1": "0.4 0.1 0.3", "Matrix_2": "0 1"}
 
 
@@ -225,7 +226,6 @@ def test_a_run_keeps_its_table_when_the_server_loses_it(visit):
     lab.expect_moment(*moment)
 
 
-@pytest.mark.slow
 def test_the_oldest_unnamed_run_makes_room(visit):
     lab = visit("data=xor&unit=epoch")
     for count in range(1, 103):
@@ -283,8 +283,8 @@ def test_a_right_answer_survives_a_reload_and_turning_the_page(visit, http):
 
 def test_the_checker_remembers_its_choices_and_the_paste(visit):
     lab = visit(path="/check", ready=False)
-    lab.press("W and b")
+    lab.field("Notation").select_option("wb")
     lab.field("What your code printed").fill("dW1 = [0.5]")
     lab.page.reload()
     expect(lab.field("What your code printed")).to_have_value("dW1 = [0.5]")
-    expect(lab.button("W and b")).to_have_attribute("aria-pressed", "true")
+    expect(lab.field("Notation")).to_have_value("wb")

@@ -1,5 +1,6 @@
 """Every route, tried by everyone, on a server that does not count them as local."""
 
+import json
 import re
 from types import SimpleNamespace
 
@@ -17,6 +18,7 @@ RUN = {"spec": {"data": {"builtin": "xor"}}, "epochs": 1}
 CASE = {"data": {"x": [[0.5]], "y": [[1]]}, "network": {"theta": [[[0.3, -0.6]]]}}
 TABLE = b"a,y\n1.5,0\n2.5,1\n3.5,0\n4.5,1\n"
 CLASS = "/api/classes/{class_id}"
+OWN = "/api/class/students/{student_id}"
 
 # Who may, and the body or a function that gives it. Everyone else gets 403.
 ROUTES = {
@@ -35,6 +37,7 @@ ROUTES = {
     "GET /api/lessons/{lesson_id}/{index}": (ANYONE,),
     "POST /api/lessons/{lesson_id}/{index}": (ANYONE, {"answer": None}),
     "POST /api/exports/run": (ANYONE, {}),
+    "POST /api/exports/frame": (ANYONE, {}),
     "POST /api/exports/solution": (ANYONE, {"spec": CASE}),
     "POST /api/exports/{kind}": (ANYONE, {}),
     "POST /api/imports/run": (MEMBERS, lambda made: made.run_file),
@@ -82,6 +85,7 @@ ROUTES = {
     f"PATCH {CLASS}/students/{{id}}": (TEACHER, {"name": "Ada L"}),
     f"DELETE {CLASS}/students/{{id}}": (TEACHER,),
     f"POST {CLASS}/students/{{id}}/claim": (TEACHER,),
+    f"POST {CLASS}/students/{{id}}/restore": (TEACHER,),
     f"POST {CLASS}/assignments": (TEACHER, {"kind": "gradient"}),
     f"DELETE {CLASS}/assignments/{{id}}": (TEACHER,),
     f"GET {CLASS}/gradebook.csv": (TEACHER,),
@@ -96,6 +100,12 @@ ROUTES = {
     "POST /api/class/answer": (STUDENT, lambda made: {"question": made.question, "answer": "1"}),
     "GET /api/class/assignments/{id}": (STUDENT,),
     "POST /api/class/assignments/{id}": (STUDENT, {"answer": "1 2 3 4 5 6 7 8 9"}),
+    f"GET {OWN}/runs": (STUDENT,),
+    f"GET {OWN}/runs/{{id}}": (STUDENT,),
+    f"PUT {OWN}/runs/{{id}}": (STUDENT, lambda made: made.keeping),
+    f"PATCH {OWN}/runs/{{id}}": (STUDENT, {"name": "Mine"}),
+    f"DELETE {OWN}/runs/{{id}}": (STUDENT,),
+    f"PUT {OWN}/lessons/{{lesson_id}}": (STUDENT, {"index": 1}),
 }  # fmt: skip
 
 
@@ -130,6 +140,9 @@ def set_the_scene(room, stored):
     made.people = room.stranger(), removed, student, other, room.teacher
     made.ids = made.ids | {"students": student.id, "assignments": room.assign("gradient")}
     made.question = room.do("PUT", "/question", spec={})["question"]["id"]
+    made.removed = removed.id
+    made.keeping = {"moment": {"snapshot": json.loads(made.run_file)["snapshot"], "view": {}}}
+    ok(student.put(f"/api/class/students/{student.id}/runs/{made.ids['runs']}", json=made.keeping))
     return made
 
 
@@ -137,8 +150,11 @@ def set_the_scene(room, stored):
 def test_who_may(route, room, stored):
     made, (allowed, body, *_) = set_the_scene(room, stored), (*ROUTES[route], None)
     method, path = route.split()
+    path = path.replace("{id}/restore", f"{made.removed}/restore")
     path = re.sub(r"(\w+)/{id}", lambda found: f"{found[1]}/{made.ids[found[1]]}", path)
-    path = path.format(class_id=room.id, lesson_id="forward", index=1, kind="npz")
+    path = path.format(
+        class_id=room.id, student_id=made.ids["students"], lesson_id="forward", index=1, kind="npz"
+    )
     query = {"page": f"http://{HOST}/class"} if path.endswith("invitation") else None
     for who, person in zip(PEOPLE, made.people, strict=True):
         made.who = who
@@ -160,6 +176,8 @@ def test_ids_from_another_class_reach_nothing(room, stored):
         ("PATCH", f"students/{student}"),
         ("DELETE", f"students/{student}"),
         ("POST", f"students/{student}/claim"),
+        ("DELETE", f"students/{student}?erase=true"),
+        ("POST", f"students/{made.removed}/restore"),
         ("DELETE", f"assignments/{assignment}"),
         ("DELETE", "students/none"),
     ]:

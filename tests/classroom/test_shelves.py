@@ -6,10 +6,9 @@ from contextlib import closing
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.classroom.conftest import one_server
 from tests.classroom.test_live import hear, seated, summary
-from tests.support.classes import Classroom, ok
-from tests.support.server import eventually
+from tests.support.classes import TEACHER_KEY, Classroom, ok
+from tests.support.server import Server, eventually
 
 
 def runs_of(student):
@@ -81,7 +80,8 @@ def test_a_watcher_sees_the_latest_run_of_a_student_who_has_gone(room):
 
 
 def test_nothing_of_a_student_escapes_the_quota_or_outlives_the_class():
-    with one_server("--max-stored-bytes", "5000000") as server, Classroom(server.url) as room:
+    env = {"BACKPROP_LAB_TEACHER_KEY": TEACHER_KEY, "BACKPROP_LAB_MAX_STORED_BYTES": "5000000"}
+    with Server(env=env) as server, Classroom(server.url) as room:
 
         def ask(query):
             with closing(sqlite3.connect(server.data_dir / "backprop-lab.sqlite3")) as stored:

@@ -60,7 +60,7 @@ def test_classes_are_kept_up_to_date_after_a_fault(tmp_path, caplog):
             await asyncio.sleep(0.02)
 
     async def teach():
-        hub = Hub(Screens(store.database), settings.limits, store.tables)
+        hub = Hub(Screens(store.database, store.shelves), settings.limits, store.tables)
         async with asyncio.timeout(20), hub.seated(made.id, lambda r: Seat(r, made.id)) as seat:
             store.classes.change(made.id, lambda _: "damaged")
             await until(lambda: "up to date" in caplog.text)

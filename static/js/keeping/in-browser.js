@@ -51,7 +51,13 @@ export const inBrowserDatabase = {
   async read(id) {
     const text = await (await database()).get("moments", id);
     if (!text) throw new Error("That run is no longer in My runs.");
-    return withItsTable(JSON.parse(text));
+    const stored = JSON.parse(text);
+    const moment = await withItsTable(stored);
+    if (moment !== stored) {
+      const card = await (await database()).get("cards", id);
+      await this.write(id, { ...card, moment }, JSON.stringify(moment));
+    }
+    return moment;
   },
 
   async write(id, { moment, summary, tag }, text) {

@@ -4,7 +4,7 @@ import { inBrowser, student } from "../common/person.js";
 import { ownView } from "../run/moment.js";
 import { drawing } from "../run/options.js";
 import { changes, classroom, link, request } from "../run/socket.js";
-import { own } from "../run/state.js";
+import { own, playing } from "../run/state.js";
 import { keep, retry } from "./shelf.js";
 
 /**
@@ -108,6 +108,11 @@ export const isHeldElsewhere = (id) =>
 export function startKeeper() {
   setInterval(tick, TICK);
   document.addEventListener("visibilitychange", tick);
+  // What has just been trained is saved at once, since the person may be about to leave.
+  effect(() => {
+    if (playing.value) return () => queueMicrotask(() => changes.isBusy() || save());
+    return undefined;
+  });
   effect(() => {
     if (link.value === "open") retry();
   });

@@ -71,7 +71,10 @@ const inOneForm = (edits) =>
     edits.map((e) => [e.step, e.learning_rate, e.batch_size, e.l2, e.l1, e.weights ?? []]),
   );
 
+/** A table that the server had lost comes back under another id. @param {Spec} spec */
+const written = (spec) => JSON.stringify({ ...spec, data: { ...spec.data, upload: undefined } });
+
 /** Whether training from that snapshot leads to that spot. @param {Snapshot} snapshot @param {Spot} spot */
 export const leadsTo = (snapshot, { spec, edits }) =>
   inOneForm(snapshot.edits) === inOneForm(edits) &&
-  (!spec || JSON.stringify(snapshot.spec) === JSON.stringify(spec));
+  (!spec || written(snapshot.spec) === written(spec));

@@ -3,7 +3,7 @@ import { effect } from "../../vendor/signals.js";
 import { get } from "../common/http.js";
 import { student } from "../common/person.js";
 import { complain } from "../common/toast.js";
-import { held, startKeeper } from "../keeping/keeper.js";
+import { held, save, startKeeper } from "../keeping/keeper.js";
 import { refresh } from "../keeping/shelf.js";
 import { lastSpot, leadsTo, markSpot, presentSpot } from "../keeping/spots.js";
 import { addressOf, readAddress } from "./address.js";
@@ -14,6 +14,8 @@ import { changes, classroom, connect, Disconnected, socketQuery } from "./socket
 import { own, spec } from "./state.js";
 import { open, openStored, returnTo, switchTo, travel } from "./switching.js";
 import { play, report, view } from "./transport.js";
+
+const LONGEST_GOODBYE = 1500;
 
 /**
  * Addresses that begin with one of these names are not a list of settings. Each is called in a turn.
@@ -121,12 +123,23 @@ async function resume() {
   if (wasPlaying && held.peek() === run) await play();
 }
 
+/** A page that is closing cannot save, so a link to another page waits for that first. @param {MouseEvent} event */
+function saveBeforeLeaving(event) {
+  const link = /** @type {Element} */ (event.target).closest?.("a[href]:not([target], [download])");
+  if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey)
+    return;
+  event.preventDefault();
+  const patience = new Promise((resolve) => setTimeout(resolve, LONGEST_GOODBYE));
+  Promise.race([changes.inTurn(save), patience]).then(() => location.assign(link.href));
+}
+
 export function startNavigation() {
   if (student && !socketQuery.has("teach")) socketQuery.set("student", student.id);
   if (socketQuery.has("watch")) return connect(() => {});
   refresh();
   startKeeper();
   addEventListener("popstate", openEntry);
+  addEventListener("click", saveBeforeLeaving);
   addEventListener("pagehide", markSpot);
   document.addEventListener("visibilitychange", markSpot);
   effect(() => {

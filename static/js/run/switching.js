@@ -102,6 +102,9 @@ export async function openStored(id) {
   const { snapshot, view: seen } = await momentOf(id);
   const as = isHeldElsewhere(id) ? { from: id } : { id, standing: /** @type {const} */ ("stored") };
   await switchTo({ snapshot }, { options: {}, ...seen }, as);
+  // This tab may have left it while it was playing, some steps after it was last saved.
+  const spot = spotOf(id);
+  if (spot && spot.furthest > snapshot.furthest && leadsTo(snapshot, spot)) void travel(spot);
 }
 
 /** Goes back to where this tab was in that run. @param {string} id */
@@ -119,6 +122,5 @@ export async function returnTo(id) {
   // If what is stored is another run, another tab has changed it, and this one must not undo that.
   else if (snapshot && !fits) await switchTo(source, spot.view, { standing: "unsaved" });
   else await switchTo(source, spot.view, { id, standing: fits ? "stored" : "unsaved" });
-  const { step, furthest, phase } = spot;
-  void travel({ step, furthest, phase });
+  void travel(spot);
 }
