@@ -3,6 +3,7 @@ import { computed, signal } from "../../vendor/signals.js";
 import { messageOf } from "../common/dom.js";
 import { student } from "../common/person.js";
 import { queue } from "../common/queue.js";
+import { countNumbers } from "../run/address.js";
 import { inBrowserDatabase } from "./in-browser.js";
 import { onServer } from "./on-server.js";
 import { pins } from "./pins.js";
@@ -24,6 +25,7 @@ import { pins } from "./pins.js";
 export const MOST_RUNS = 100;
 /** A store's own bookkeeping takes up to this much for a run. */
 const SPARE_BYTES = 8192;
+const MANY_NUMBERS = 20_000;
 
 const place = student ? onServer : inBrowserDatabase;
 /** One thing at a time, so that a run is never read before its last save has been written. */
@@ -93,6 +95,9 @@ function setUnstored(id, entry) {
 
 /** @param {string} id @param {Run} run */
 async function store(id, run) {
+  // Reading many weights and writing them out again would together hold up a frame.
+  if (countNumbers(run.moment.snapshot.spec) > MANY_NUMBERS)
+    await new Promise((go) => setTimeout(go));
   const [old, text] = [cardOf(id), JSON.stringify(run.moment)];
   const { tag, summary } = run;
   const card = {
