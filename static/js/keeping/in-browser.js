@@ -49,26 +49,25 @@ export const inBrowserDatabase = {
   },
 
   async read(id) {
-    const text = await (await database()).get("moments", id);
-    if (!text) throw new Error("That run is no longer in My runs.");
-    const stored = JSON.parse(text);
+    const stored = await (await database()).get("moments", id);
+    if (!stored) throw new Error("That run is no longer in My runs.");
     const moment = await withItsTable(stored);
     if (moment !== stored) {
       const card = await (await database()).get("cards", id);
-      await this.write(id, { ...card, moment }, JSON.stringify(moment));
+      await this.write(id, { ...card, moment }, card.bare);
     }
     return moment;
   },
 
-  async write(id, { moment, summary, tag }, text) {
+  async write(id, { moment, summary, tag }, bare) {
     const table = moment.snapshot.spec.data.upload;
-    const size = text.length + (table ? await keepTable(table, moment) : 0);
+    const size = bare + (table ? await keepTable(table, moment) : 0);
     const change = (await database()).transaction(PARTS, "readwrite");
     const cards = change.objectStore("cards");
     const name = (await cards.get(id))?.name ?? "";
     await Promise.all([
-      cards.put({ id, name, tag, summary, size, updated: Date.now() / 1000, table }, id),
-      change.objectStore("moments").put(text, id),
+      cards.put({ id, name, tag, summary, bare, size, updated: Date.now() / 1000, table }, id),
+      change.objectStore("moments").put(moment, id),
       change.done,
     ]);
   },

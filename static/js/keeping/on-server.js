@@ -8,10 +8,7 @@ const RUNS = `api/class/students/${student?.id}/runs`;
 export const onServer = {
   list: () => get(RUNS),
   read: (id) => get(`${RUNS}/${id}`),
-  write(id, { summary, tag }, text) {
-    const body = `{"moment":${text},${JSON.stringify({ summary, tag }).slice(1)}`;
-    return call(`${RUNS}/${id}`, { ...asJson(null), method: "PUT", body });
-  },
+  write: (id, run) => call(`${RUNS}/${id}`, { ...asJson(run), method: "PUT" }),
   rename: (id, name) => call(`${RUNS}/${id}`, { ...asJson({ name }), method: "PATCH" }),
   remove: (id) => call(`${RUNS}/${id}`, { method: "DELETE" }),
 };

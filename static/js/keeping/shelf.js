@@ -17,7 +17,7 @@ import { pins } from "./pins.js";
  * @typedef {object} Place Where runs are stored.
  * @property {() => Promise<{runs: Card[], room: number}>} list `room` is in bytes
  * @property {(id: string) => Promise<Moment>} read
- * @property {(id: string, run: Run, text: string) => Promise<unknown>} write `text` is the moment as JSON
+ * @property {(id: string, run: Run, size: number) => Promise<unknown>} write
  * @property {(id: string, name: string) => Promise<unknown>} rename
  * @property {(id: string) => Promise<unknown>} remove
  */
@@ -25,7 +25,7 @@ import { pins } from "./pins.js";
 export const MOST_RUNS = 100;
 /** A store's own bookkeeping takes up to this much for a run. */
 const SPARE_BYTES = 8192;
-const MANY_NUMBERS = 20_000;
+const BYTES_A_NUMBER = 22;
 
 const place = student ? onServer : inBrowserDatabase;
 /** One thing at a time, so that a run is never read before its last save has been written. */
@@ -93,12 +93,13 @@ function setUnstored(id, entry) {
   if (old || entry) unstored.value = entry ? { ...others, [id]: entry } : others;
 }
 
+/** About how many bytes it takes as JSON. Writing many weights out to see would hold up a frame. @param {Moment} moment */
+const sizeOf = ({ snapshot: { spec, ...rest }, view }) =>
+  JSON.stringify([rest, view]).length + BYTES_A_NUMBER * countNumbers(spec);
+
 /** @param {string} id @param {Run} run */
 async function store(id, run) {
-  // Reading many weights and writing them out again would together hold up a frame.
-  if (countNumbers(run.moment.snapshot.spec) > MANY_NUMBERS)
-    await new Promise((go) => setTimeout(go));
-  const [old, text] = [cardOf(id), JSON.stringify(run.moment)];
+  const [old, size] = [cardOf(id), sizeOf(run.moment)];
   const { tag, summary } = run;
   const card = {
     name: "",
@@ -106,10 +107,10 @@ async function store(id, run) {
     id,
     tag,
     summary,
-    size: text.length,
+    size,
     updated: Date.now() / 1000,
   };
-  const write = () => place.write(id, run, text);
+  const write = () => place.write(id, run, size);
   const writeInRoom = () => makeRoom(id, card.size).then(write);
   try {
     // A run that is there already has hardly grown, so room is looked for only if it is refused.
