@@ -10,7 +10,8 @@ const MODULES = {
   lit: `export { html, mathml, nothing, render, svg } from "lit-html";
 export { keyed } from "lit-html/directives/keyed.js";
 export { live } from "lit-html/directives/live.js";
-export { ref } from "lit-html/directives/ref.js";`,
+export { ref } from "lit-html/directives/ref.js";
+export { repeat } from "lit-html/directives/repeat.js";`,
   signals: `export { batch, computed, effect, signal, untracked } from "@preact/signals-core";`,
   idb: `export { openDB } from "idb";`,
   d3: `export { ticks } from "d3-array";

@@ -66,8 +66,9 @@ class Hub:
             room.sockets -= 1
             room.seats.discard(seat)
             seat.look_at(None)
-            if seat.screen and seat.pending and not seat.is_over:
-                self._left[seat.screen] = seat.pending
+            if seat.screen and seat.pending:
+                other = self._left.get(seat.screen)
+                self._left[seat.screen] = other.then(seat.pending) if other else seat.pending
 
     def close(self) -> None:
         if self._loop:
@@ -108,8 +109,9 @@ class Hub:
     async def _write(self, seats: list[Seat]) -> None:
         reports, self._left = self._left, {}
         for seat in seats:
-            if seat.screen and (seat.pending or seat.screen not in reports):
-                reports[seat.screen], seat.pending = seat.pending or Report(seat.room.id), None
+            if seat.screen:
+                earlier = reports.get(seat.screen, Report(seat.room.id))
+                reports[seat.screen], seat.pending = earlier.then(seat.pending or earlier), None
         watching = [id for room in self._rooms.values() for id in room.feeds if id != room.id]
         try:
             if reports or watching:
@@ -117,7 +119,9 @@ class Hub:
         except Exception as error:
             unexpected = not isinstance(error, StoreError)
             log.warning("The students' screens cannot be saved: %s", error, exc_info=unexpected)
-            self._left = {id: r for id, r in reports.items() if r.run or r.setup} | self._left
+            self._left = {
+                id: r for id, r in reports.items() if r.run or r.last_of or r.setup
+            } | self._left
 
     async def _poll(self) -> None:
         async with self._polling:

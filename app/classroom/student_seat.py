@@ -8,7 +8,7 @@ import orjson
 from app.classroom.keeping import Keeping, kept
 from app.classroom.locks import check_change, check_run
 from app.classroom.seat import Room, Seat
-from app.live.messages import Command, EditRun, Play, Seek, Step
+from app.live.messages import Ask, Command, EditRun, Open, Play, Seek, Step
 from app.live.player import Player
 from app.live.still import moment_of
 from app.live.summary import Summariser
@@ -28,6 +28,7 @@ class StudentSeat(Seat):
         self._token_hash, self._saved, self._setup_taken = token_hash, saved, setup_taken
         self._has_asked = self._unsaved = False
         self._next_save = 0.0
+        self._kept_as: str | None = None
         self._first_spec: Spec | None = None
         self._summariser: Summariser | None = None
         self._verdict: tuple[object, bool] = None, True
@@ -57,6 +58,11 @@ class StudentSeat(Seat):
 
     def permit(self, command: Command, player: Player | None) -> None:
         control = self.room.control
+        # After an open or an edit the run may be another, until the page next says which it is.
+        if isinstance(command, Open | EditRun):
+            self._kept_as = None
+        elif isinstance(command, Ask) and command.kept_as:
+            self._kept_as = command.kept_as
         if not player or not isinstance(command, Play | Step | Seek | EditRun):
             return
         # A page that reconnects finds its place with a seek, which waits for the pause to end.
@@ -95,6 +101,13 @@ class StudentSeat(Seat):
             self._unsaved, self._next_save = False, monotonic() + SAVE_WHILE_PLAYING
             self._saved = run.moment
             self._add(run=run)
+
+    def finish(self, player: Player) -> None:
+        """The page can no longer save, so what it has trained since it last did is saved here."""
+        if self._kept_as and player.is_playing:
+            summary = Summariser(player).summary()
+            run = kept(Keeping.model_construct(moment=moment_of(player), summary=summary))
+            self._add(last_of=(self._kept_as, run))
 
     def _is_worth_saving(self, player: Player) -> bool:
         """The page keeps its own runs. For any other client, the server keeps the latest."""

@@ -103,6 +103,8 @@ class Connection:
             while policy.messages:
                 await self._say(**policy.messages.popleft())
             if policy.is_over:
+                if player := self._player:
+                    await self._compute(player, partial(policy.finish, player))
                 return
             if policy.wants_report and (player := self._player):
                 changed, policy.wants_report, self._unreported = self._unreported, False, False

@@ -15,6 +15,7 @@ from app.runs.spec import Count, Model, Spec
 
 Id = Annotated[StrictInt, Field(ge=-(2**53), le=2**53)]
 Short = Annotated[str, Field(max_length=600)]
+RunId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,16}$")]
 Unit = Literal["phase", "batch", "epoch"]
 Rate = Annotated[float, Field(ge=1e-3, le=1e9)]
 
@@ -120,6 +121,8 @@ class Ask(Message):
     type: Literal["snapshot", "own"]
     summary: bool = False
     """Whether a snapshot comes with what a list shows of its run."""
+    kept_as: RunId | None = None
+    """The id under which a student's page is about to store that snapshot."""
 
 
 class Ack(Message):

@@ -35,3 +35,6 @@ class Policy:
 
     def report(self, player: Player, changed: bool) -> None:
         """Called between slices when `wants_report` is set, perhaps on another thread."""
+
+    def finish(self, player: Player) -> None:
+        """Called likewise, once, when `is_over` ends the connection."""

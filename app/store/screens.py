@@ -11,7 +11,7 @@ from app.runs.errors import RefusedError
 from app.store.database import Database
 from app.store.errors import NotFoundError, QuotaError
 from app.store.schema import classes, screens, students
-from app.store.shelves import Kept, Shelves, latest_moment
+from app.store.shelves import Kept, Shelves, has_run, latest_moment
 
 WATCH_SECONDS = 5
 SOCKET_RUN = "socket"
@@ -27,6 +27,9 @@ class Report:
     moment: bytes | None = None
     """For those who are looking at the screen."""
     run: Kept | None = None
+    """For a client that does not keep its own."""
+    last_of: tuple[str, Kept] | None = None
+    """One of the student's own runs, by its id, as it was when they were taken out of the class."""
     setup: int | None = None
 
     def then(self, later: "Report") -> "Report":
@@ -94,9 +97,11 @@ class Screens:
                 if rows := [{"screen": id, part: value} for id, value in values if value]:
                     connection.execute(statement, rows)
             for id, report in reports.items():
-                if report.run:
-                    with suppress(QuotaError, NotFoundError, RefusedError):
+                with suppress(QuotaError, NotFoundError, RefusedError):
+                    if report.run:
                         self.shelves.write(connection, report.class_id, id, SOCKET_RUN, report.run)
+                    if report.last_of and has_run(connection, id, report.last_of[0]):
+                        self.shelves.write(connection, report.class_id, id, *report.last_of)
             if watching:
                 watched = update(screens).where(screens.c.id.in_(watching))
                 connection.execute(watched.values(watched_until=now + WATCH_SECONDS))

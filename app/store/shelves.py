@@ -32,6 +32,10 @@ def _one(student: str, id: str) -> ColumnElement[bool]:
     return (kept_runs.c.student == student) & (kept_runs.c.id == id)
 
 
+def has_run(connection: Connection, student: str, id: str) -> bool:
+    return connection.scalar(select(kept_runs.c.id).where(_one(student, id))) is not None
+
+
 def latest_moment(connection: Connection, student: str) -> bytes | None:
     newest = select(kept_runs.c.id).filter_by(student=student).order_by(kept_runs.c.updated.desc())
     # The ids are sorted alone, so that the other runs' moments are never read.

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 import orjson
-from fastapi import APIRouter, Body, Depends, Path, Request, Response
+from fastapi import APIRouter, Body, Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
@@ -11,6 +11,7 @@ from app.classroom.keeping import Keeping, kept
 from app.exports.run_file import View
 from app.jobs.answers import parse
 from app.jobs.files import Moment
+from app.live.messages import RunId
 from app.runs.spec import Model
 from app.store.errors import ForbiddenError, NotFoundError
 from app.store.students import Student
@@ -32,7 +33,6 @@ async def _same_student(student_id: str, student: Enrolled) -> Student:
 
 
 Owner = Annotated[Student, Depends(_same_student)]
-RunId = Annotated[str, Path(pattern=r"^[A-Za-z0-9_-]{1,16}$")]
 
 
 class Naming(Model):

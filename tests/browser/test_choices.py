@@ -83,6 +83,7 @@ def test_closing_the_dialog_keeps_what_was_typed(visit):
     lab.press("Cancel")
     lab.example("Mazur's 2-2-2")
     lab.expect_settings(biases="frozen")
+    lab.page.reload()
     lab.example("Type in your own…")
     inputs = lab.page.locator("#homework").get_by_label("Inputs", exact=True)
     expect(inputs).to_have_value("7 8")

@@ -93,6 +93,7 @@ def test_the_class_follows_the_tab_in_which_the_button_was_pressed(room):
         ada.expect_moment(*moments[leader])
         idle = labs[1 - leader]
         expect(idle.page.locator(".class-bar")).to_contain_text("another of your labs")
+        expect(idle.button("Give them a copy")).to_have_count(0)
         idle.neuron(2, 0).hover()
         labs[leader].press("Step")
         ada.expect_phase(
@@ -206,3 +207,28 @@ def test_a_run_past_the_quota_says_so_and_costs_no_other_run(visit):
         expect(ada.page.locator("#unkept")).to_contain_text("will not be kept")
         expect(ada.button("Save it as a file")).to_be_visible()
         expect(ada.another_tab().runs()).to_contain_text("Epoch 3")
+
+
+def test_a_student_who_is_removed_while_playing_loses_no_training(room):
+    ada = room.student("Ada")
+    ada.press("Play")
+    expect(ada.epoch).to_have_text(re.compile(r"[5-9]\d"))
+    path = f"/students/{room.id_of('Ada')}"
+    room.do("DELETE", path)
+    expect(ada.page.get_by_role("alert")).to_contain_text("no longer in the class")
+    room.do("POST", f"{path}/restore")
+    ada.page.goto(f"{room.url}/class")
+    ada.page.get_by_role("link", name="Go to my lab").click()
+    expect(ada.epoch).to_have_text(re.compile(r"[5-9]\d|\d\d\d"))
+
+
+def test_the_browsers_back_does_not_get_round_a_pause(room):
+    ada = room.student("Ada")
+    trained(ada, 3)
+    ada.press("Reset")
+    moment = trained(ada, 5)
+    room.change(paused=True)
+    expect(ada.page.locator(".class-state")).to_contain_text("paused")
+    ada.page.go_back()
+    expect(ada.page.get_by_role("alert")).to_contain_text("paused")
+    ada.expect_moment(*moment)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.page import Lab
 from tests.support.server import Server
 
 pytestmark = pytest.mark.slow
@@ -91,6 +92,11 @@ def test_loaded_weights_are_kept_without_a_huge_address(visit):
     expect(lab.page).to_have_url(re.compile(r"#kept=\w{16}$"))
     loss = lab.text("train-loss")
     expect(lab.runs()).to_have_count(1)
+    lab.page.reload()
+    lab.expect_moment(0, loss)
+    trained(lab, 1)
+    lab.press("Reset")
+    expect(lab.runs()).to_have_count(2)
     lab.page.reload()
     lab.expect_moment(0, loss)
     stranger = visit(lab.page.url.partition("#")[2])
@@ -288,3 +294,43 @@ def test_the_checker_remembers_its_choices_and_the_paste(visit):
     lab.page.reload()
     expect(lab.field("What your code printed")).to_have_value("dW1 = [0.5]")
     expect(lab.field("Notation")).to_have_value("wb")
+
+
+def test_a_duplicated_tab_is_another_run(visit):
+    lab = visit("pace=1000")
+    lab.page.reload()
+    expect(lab.button("Play")).to_be_enabled()
+    with lab.page.context.expect_page() as opened:
+        lab.page.evaluate("window.open('./')")  # It copies the tab's storage, as Duplicate does.
+    twin = Lab(opened.value)
+    expect(twin.button("Play")).to_be_enabled()
+    trained(lab, 30)
+    twin.field("Activation").select_option("relu")
+    expect(twin.runs()).to_have_count(2)
+
+
+def test_a_playing_run_disturbs_no_renaming_and_stays_deleted(visit):
+    lab = visit()
+    lab.press("Play")
+    expect(lab.epoch).to_have_text(re.compile(r"\d\d"))
+    rows = lab.runs()
+    lab.press("Duplicate")
+    expect(rows).to_have_count(2)
+    name = rows.first.get_by_label("Name")
+    name.fill("")
+    name.press_sequentially("My best attempt", delay=250)
+    name.press("Enter")
+    expect(lab.page.get_by_role("listitem", name="My best attempt")).to_be_visible()
+    rows.last.get_by_role("button", name="Delete").click()
+    lab.page.wait_for_timeout(1500)
+    expect(rows).to_have_count(1)
+
+
+def test_a_lesson_leaves_the_ticks_outside_it_alone(visit):
+    lab = visit()
+    lab.press("Pin to compare")
+    expect(lab.page.locator("#pinned .pinned")).to_be_visible()
+    lab.page.evaluate("location.hash = 'lesson=forward'")
+    expect(lab.page.locator("#pinned .pinned")).to_have_count(0)
+    lab.page.go_back()
+    expect(lab.page.locator("#pinned .pinned")).to_be_visible()

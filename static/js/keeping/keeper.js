@@ -5,7 +5,7 @@ import { ownView } from "../run/moment.js";
 import { drawing } from "../run/options.js";
 import { changes, classroom, link, request } from "../run/socket.js";
 import { own, playing } from "../run/state.js";
-import { keep, retry } from "./shelf.js";
+import { isHeld, keep, retry } from "./shelf.js";
 
 /**
  * @import {Spot} from "./spots.js"; @import {Source} from "../run/types.js"
@@ -75,11 +75,13 @@ export async function save() {
   const view = ownView();
   run.savedAs = now;
   lastSave.at = performance.now();
-  const taken = request({ type: "snapshot", summary: true }).then(({ snapshot, summary }) => {
-    run.source = { snapshot };
-    lastSave = { at: performance.now(), size: snapshot.state.length + snapshot.history.length };
-    return { moment: { snapshot, view }, summary, tag: tagOf(snapshot.spec.data) };
-  });
+  const taken = request({ type: "snapshot", summary: true, kept_as: run.id }).then(
+    ({ snapshot, summary }) => {
+      run.source = { snapshot };
+      lastSave = { at: performance.now(), size: snapshot.state.length + snapshot.history.length };
+      return { moment: { snapshot, view }, summary, tag: tagOf(snapshot.spec.data) };
+    },
+  );
   // Only a lost connection fails this, and the run is saved when that is back.
   await Promise.all([taken, keep(run.id, taken)]).catch(() => {
     run.savedAs = "";
@@ -102,16 +104,16 @@ function tick() {
 }
 
 /** Whether another tab is writing that run. @param {string} id */
-export const isHeldElsewhere = (id) =>
-  Boolean(inBrowser.read(`held ${id}`)) && !(held.peek()?.id === id && isKept.peek());
+export const isHeldElsewhere = (id) => isHeld(id) && !(held.peek()?.id === id && isKept.peek());
 
 export function startKeeper() {
   setInterval(tick, TICK);
   document.addEventListener("visibilitychange", tick);
-  // What has just been trained is saved at once, since the person may be about to leave.
+  // A run is saved as it stops, since the person may be about to leave, and as it starts, so that a
+  // class's server knows which run to finish saving if the student is taken out of the class.
   effect(() => {
-    if (playing.value) return () => queueMicrotask(() => changes.isBusy() || save());
-    return undefined;
+    void playing.value;
+    queueMicrotask(() => changes.isBusy() || save());
   });
   effect(() => {
     if (link.value === "open") retry();

@@ -8,7 +8,8 @@ const RUNS = `api/class/students/${student?.id}/runs`;
 export const onServer = {
   list: () => get(RUNS),
   read: (id) => get(`${RUNS}/${id}`),
-  write: (id, run) => call(`${RUNS}/${id}`, { ...asJson(run), method: "PUT" }),
+  write: (id, { moment, summary }) =>
+    call(`${RUNS}/${id}`, { ...asJson({ moment, summary }), method: "PUT" }),
   rename: (id, name) => call(`${RUNS}/${id}`, { ...asJson({ name }), method: "PATCH" }),
   remove: (id) => call(`${RUNS}/${id}`, { method: "DELETE" }),
 };

@@ -1,12 +1,12 @@
 /** My runs: one bounded list, whether it is in the browser or on the server. */
 import { computed, signal } from "../../vendor/signals.js";
 import { messageOf } from "../common/dom.js";
-import { student } from "../common/person.js";
+import { inBrowser, student } from "../common/person.js";
 import { queue } from "../common/queue.js";
 import { countNumbers } from "../run/address.js";
 import { inBrowserDatabase } from "./in-browser.js";
 import { onServer } from "./on-server.js";
-import { pins } from "./pins.js";
+import { everyPin, pins, setPins } from "./pins.js";
 
 /**
  * @import {Summary} from "../common/glance.js"; @import {Moment} from "../run/moment.js"
@@ -25,6 +25,7 @@ import { pins } from "./pins.js";
 export const MOST_RUNS = 100;
 /** A store's own bookkeeping takes up to this much for a run. */
 const SPARE_BYTES = 8192;
+const BROWSER_REFUSED = "This browser is refusing to store anything more.";
 const BYTES_A_NUMBER = 22;
 
 const place = student ? onServer : inBrowserDatabase;
@@ -41,8 +42,8 @@ export const cards = computed(() => {
   return [...loose, ...others].sort((a, b) => b.updated - a.updated);
 });
 
-/** Why nothing can be stored, if that is so. */
-export const refusedBecause = signal("");
+/** Whether the place where runs are stored could not be read when it was last asked. */
+export const isRefused = signal(false);
 /** The tags of a student's assignments, each of which keeps its latest run. */
 export const assignedTags = signal(/** @type {string[]} */ ([]));
 
@@ -58,15 +59,22 @@ async function list() {
 /** Another tab may have changed the list. */
 export const refresh = () =>
   inTurn(async () => {
-    refusedBecause.value = await list().then(() => "", messageOf);
+    isRefused.value = await list().then(
+      () => false,
+      () => true,
+    );
+    if (!isRefused.value) setPins(pins.peek().filter(cardOf));
   });
+
+/** Whether some tab has that run open, and is the one that writes it. @param {string} id */
+export const isHeld = (id) => Boolean(inBrowser.read(`held ${id}`));
 
 /** The oldest runs that nobody has asked to keep. @param {string} except */
 function expendable(except) {
   const newest = stored.peek().toSorted((a, b) => b.updated - a.updated);
   const assigned = assignedTags.peek().map((tag) => newest.find((card) => card.tag === tag)?.id);
-  const wanted = [except, ...assigned, ...pins.peek()];
-  return newest.filter(({ id, name }) => !name && !wanted.includes(id)).reverse();
+  const wanted = [except, ...assigned, ...everyPin()];
+  return newest.filter(({ id, name }) => !name && !wanted.includes(id) && !isHeld(id)).reverse();
 }
 
 /** Deletes nothing unless that will be enough. @param {string} id @param {number} size */
@@ -122,7 +130,10 @@ async function store(id, run) {
     ];
     setUnstored(id, null);
   } catch (error) {
-    setUnstored(id, { card: { ...card, fault: messageOf(error) }, run });
+    setUnstored(id, {
+      card: { ...card, fault: error instanceof DOMException ? BROWSER_REFUSED : messageOf(error) },
+      run,
+    });
   }
 }
 
@@ -165,3 +176,7 @@ export function titleOf({ name, summary }) {
     name || (lesson ? `${lesson.title}, step ${lesson.index + 1}` : (summary?.settings ?? "A run"))
   );
 }
+
+addEventListener("beforeunload", (event) => {
+  if (Object.keys(unstored.peek()).length) event.preventDefault();
+});

@@ -25,6 +25,9 @@ import { held, isKept } from "./keeper.js";
 const MOST_SPOTS = 30;
 const MOST_NUMBERS = 3000;
 
+/** Whether it is too large for a spot, so that only My runs can bring it back. @param {Spec} spec */
+export const isLarge = (spec) => countNumbers(spec) > MOST_NUMBERS;
+
 /** The latest last. @type {Spot[]} */
 let spots = inTab.read("spots") ?? [];
 
@@ -42,7 +45,7 @@ export function presentSpot() {
     id: run.id,
     from: run.from,
     isKept: isKept.peek(),
-    spec: countNumbers(setup.spec) > MOST_NUMBERS ? undefined : setup.spec,
+    spec: isLarge(setup.spec) ? undefined : setup.spec,
     edits: edits.map(({ progress: _, ...edit }) => edit),
     step: frame.step,
     furthest: frame.furthest_step,

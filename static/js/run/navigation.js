@@ -9,7 +9,7 @@ import { lastSpot, leadsTo, markSpot, presentSpot } from "../keeping/spots.js";
 import { addressOf, readAddress } from "./address.js";
 import { inPageWords } from "./fields.js";
 import { activity, borrowed } from "./options.js";
-import { enter, enterAt } from "./session.js";
+import { enter, enterAt, isPaused, PAUSED } from "./session.js";
 import { changes, classroom, connect, Disconnected, socketQuery } from "./socket.js";
 import { own, spec } from "./state.js";
 import { open, openStored, returnTo, switchTo, travel } from "./switching.js";
@@ -71,6 +71,7 @@ function openGiven(given) {
 function openEntry() {
   const [id, given] = [history.state?.run, new URLSearchParams(location.hash.slice(1))];
   return changes.inTurn(async () => {
+    if (held.peek() && isPaused()) return complain(PAUSED);
     try {
       await (id ? returnTo(id).catch(() => openGiven(given)) : openGiven(given));
     } catch (error) {

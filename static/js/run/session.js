@@ -10,11 +10,13 @@ import { drawing } from "./options.js";
 import { changes, classroom, request } from "./socket.js";
 import { frame, spec } from "./state.js";
 import { openStored, putAside, returnTo, switchTo, travel } from "./switching.js";
-import { report, view } from "./transport.js";
+import { report, seek, view } from "./transport.js";
 
 /** @import {Moment, Seen} from "./moment.js"; @import {Change, Spec} from "./types.js" */
 
 export const PAUSED = "Your teacher has paused the class.";
+
+export const isPaused = () => classroom.peek()?.role === "student" && classroom.peek()?.paused;
 
 /** Counts refusals, so that a control can return to the value that still holds. */
 export const refusals = signal(0);
@@ -56,11 +58,8 @@ export async function attempt(act, message, next) {
 }
 
 /** The same for something that a student may not do while the class is paused. @type {typeof attempt} */
-export function byChoice(act, message, next) {
-  const { paused, role } = classroom.peek() ?? {};
-  const refused = () => Promise.reject(new Error(PAUSED));
-  return attempt(paused && role === "student" ? refused : act, message, next);
-}
+export const byChoice = (act, message, next) =>
+  attempt(isPaused() ? () => Promise.reject(new Error(PAUSED)) : act, message, next);
 
 /** Whether the person has asked for the run on screen to stay as it is. */
 function isTreasured() {
@@ -101,7 +100,7 @@ export function restart(next, { message = "Training has started over.", isReady 
 export const reset = () =>
   frame.peek()?.furthest
     ? restart(latestSpec(), { isReady: true })
-    : request({ type: "seek", step: 0, phase: "input" }).catch(report);
+    : seek({ step: 0, phase: "input" });
 
 /** Changes the run from this step on. @param {Change} change */
 export function edit(change) {

@@ -6,7 +6,7 @@ import { batch } from "../../vendor/signals.js";
 import { newId } from "../common/person.js";
 import { held, hold, isHeldElsewhere, save, settle } from "../keeping/keeper.js";
 import { momentOf } from "../keeping/shelf.js";
-import { leadsTo, markSpot, spotOf } from "../keeping/spots.js";
+import { isLarge, leadsTo, markSpot, spotOf } from "../keeping/spots.js";
 import { setOptions } from "./address.js";
 import {
   activity,
@@ -68,9 +68,9 @@ export function putAside() {
 export async function switchTo(source, seen, { id = newId(), from, standing = "untouched" } = {}) {
   if (id !== held.peek()?.id) putAside();
   await open(source, seen);
-  const run = hold({ id, from, source }, standing);
-  if (standing === "unsaved") save();
-  return run;
+  const mustStore = standing === "untouched" && "spec" in source && isLarge(source.spec);
+  hold({ id, from, source }, mustStore ? "unsaved" : standing);
+  if (mustStore || standing === "unsaved") save();
 }
 
 /**
@@ -117,10 +117,10 @@ export async function returnTo(id) {
   const fits = snapshot && leadsTo(snapshot, spot);
   if (!fits && !spec) return openStored(storedId ?? id);
   const source = fits ? { snapshot } : { spec: spec ?? {}, edits };
-  if (spot.isKept && isHeldElsewhere(id) && fits) await switchTo(source, spot.view, { from: id });
-  else if (!spot.isKept) await switchTo(source, spot.view, { id, from: spot.from });
-  // If what is stored is another run, another tab has changed it, and this one must not undo that.
-  else if (snapshot && !fits) await switchTo(source, spot.view, { standing: "unsaved" });
-  else await switchTo(source, spot.view, { id, standing: fits ? "stored" : "unsaved" });
+  // A duplicated tab has the same spots, and another tab may hold this run or have changed it. So
+  // the id is taken up again only where that can overwrite nothing.
+  const isOwn = spot.isKept && !isHeldElsewhere(id) && (fits || !snapshot);
+  const standing = spot.isKept && !fits ? "unsaved" : isOwn ? "stored" : "untouched";
+  await switchTo(source, spot.view, { ...(isOwn ? { id } : { from: storedId }), standing });
   void travel(spot);
 }

@@ -10,7 +10,6 @@ import { typeset } from "../common/prose.js";
 import { complain } from "../common/toast.js";
 import { faultLine, singleClicks } from "../common/widgets.js";
 import { held, isKept } from "../keeping/keeper.js";
-import { pins } from "../keeping/pins.js";
 import { HIDEABLE } from "../run/controls.js";
 import { openers } from "../run/navigation.js";
 import { activity, borrowed, options } from "../run/options.js";
@@ -85,7 +84,6 @@ async function turnTo(id, index) {
   const seen = { ...scene.view, options: { ...scene.options, ...about, hide } };
   await enterAt(scene.spec, { ...scene.place, ...settled?.reveal }, seen);
   sceneRun = held.peek()?.id ?? "";
-  pins.value = [];
 }
 
 /** Goes on from where the learner was. A lesson may have been shortened since. @param {string} id */

@@ -51,7 +51,12 @@ async function enterSetup() {
 }
 
 /** Asking for a new set-up is also how the server learns that it has been taken up. */
-const takeSetup = () => attempt(async () => enter((await request({ type: "own" })).moment), SET_UP);
+async function takeSetup() {
+  const take = async () => enter((await request({ type: "own" })).moment);
+  const isOffered = (await attempt(take, SET_UP)) && toast.peek()?.text === SET_UP;
+  // The locks would most likely refuse an Undo.
+  if (isOffered && classroom.peek()?.setup?.locked.length) say({ text: SET_UP });
+}
 
 /** Their newest run, unless it is in a lesson that they have finished or are just leaving. */
 async function enterLatest() {

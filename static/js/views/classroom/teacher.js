@@ -148,14 +148,15 @@ function asking({ prompt, revealed }) {
 export function teacherBar({ id, paused, following, leader, question, setup: sent }) {
   const set = (/** @type {object} */ changes) => () => tell("PATCH", "", changes).catch(complain);
   const restricts = sent && sent.hide.length + sent.locked.length > 0;
+  const isElsewhere = leader && leader !== leaderMark.value;
   const follow = html`<button class="button" @click=${() => lead().catch(complain)}>Follow me</button>`;
   const elsewhere = html`<span class="class-state">Every screen shows another of your labs.</span>${follow}`;
   const usual = html`<button class="button" aria-pressed=${paused} @click=${set({ paused: !paused })}>${paused ? "Resume everyone" : "Pause everyone"}</button>
     ${
       following
-        ? html`${leader && leader !== leaderMark.value ? elsewhere : html`<span class="class-state">Every screen shows this run.</span>`}
+        ? html`${isElsewhere ? elsewhere : html`<span class="class-state">Every screen shows this run.</span>`}
           <button class="button" @click=${set({ following: false })}>Give back their work</button>
-          <button class="button" @click=${giveCopy}>Give them a copy</button>`
+          ${isElsewhere ? nothing : html`<button class="button" @click=${giveCopy}>Give them a copy</button>`}`
         : html`${follow}
           <button class="button" @click=${offerSetup}>Send this set-up…</button>`
     }

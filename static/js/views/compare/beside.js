@@ -5,7 +5,7 @@ import { show } from "../../common/dom.js";
 import { newId } from "../../common/person.js";
 import { complain } from "../../common/toast.js";
 import { held, hold, isKept, save } from "../../keeping/keeper.js";
-import { pin, pins } from "../../keeping/pins.js";
+import { pin, pins, setPins } from "../../keeping/pins.js";
 import { differences } from "../../run/differences.js";
 import { borrowed, offered } from "../../run/options.js";
 import { changes } from "../../run/socket.js";
@@ -48,10 +48,6 @@ async function openComparison() {
   (await import("./dialog.js")).openComparison();
 }
 
-function unpinAll() {
-  pins.value = [];
-}
-
 function summary() {
   const other = beside.value.at(-1);
   if (!setup.value || !other) return nothing;
@@ -62,7 +58,7 @@ function summary() {
       "Now change one thing, and play.";
   const more = beside.value.length - 1;
   const tools = html`<button class="link" @click=${() => openComparison().catch(complain)}>Compare</button>
-    <button class="link" @click=${unpinAll}>${more ? `Unpin all ${more + 1}` : "Clear"}</button>`;
+    <button class="link" @click=${() => setPins([])}>${more ? `Unpin all ${more + 1}` : "Clear"}</button>`;
   return html`<div class="pinned ${other.colour}">
     ${other.picture ?? nothing}
     <p><b><i class="key"></i>${title} ${scoreOf(other.now)}</b>

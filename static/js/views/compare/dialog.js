@@ -62,10 +62,15 @@ function chart() {
     { low: 0, high: last },
     spanOf(losses, Boolean(options.log.value)),
   );
+  /** @type {number[][]} */
+  const taken = [];
   const letters = lines.map(({ points }, index) => {
     const [epoch, loss] = points[points.length - 1];
-    const y = Math.max(axes.rem, axes.y.at(loss) - 0.4 * axes.rem);
-    return svg`<text class="letter ${runs[index].colour}" x=${axes.x.at(epoch)} y=${y}>${runs[index].letter}</text>`;
+    let [x, y] = [axes.x.at(epoch), Math.max(axes.rem, axes.y.at(loss) - 0.4 * axes.rem)];
+    // Curves often end together, and their letters then line up to the left.
+    while (taken.some(([across, up]) => Math.hypot(across - x, up - y) < axes.rem)) x -= axes.rem;
+    taken.push([x, y]);
+    return svg`<text class="letter" x=${x} y=${y}>${runs[index].letter}</text>`;
   });
   return lineChart(axes, "Each run's loss against epochs", lines, letters);
 }

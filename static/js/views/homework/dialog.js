@@ -2,6 +2,7 @@
 import { html, live, nothing } from "../../../vendor/lit.js";
 import { signal } from "../../../vendor/signals.js";
 import { control, dialogById, messageOf, show } from "../../common/dom.js";
+import { inTab } from "../../common/person.js";
 import { takeComplaint } from "../../common/toast.js";
 import { dialogActions, faultLine, labelled, select } from "../../common/widgets.js";
 import { FIELDS } from "../../run/fields.js";
@@ -12,10 +13,15 @@ import { formFromRun, readForm, SETTINGS, suitTargets } from "./form.js";
 /** @import {Form, LayerText} from "./form.js" */
 
 const dialog = dialogById("homework");
-const form = signal(formFromRun());
+/** @type {Form | null} */
+const draft = inTab.read("typed problem");
+const form = signal(draft ?? formFromRun());
 const fault = signal("");
 /** Whether the form holds typing that has not been opened yet. Closing the dialog keeps that. */
-const isDraft = signal(false);
+const isDraft = signal(Boolean(draft));
+addEventListener("pagehide", () =>
+  inTab.write("typed problem", isDraft.peek() ? form.peek() : null),
+);
 
 export function openHomework() {
   if (!isDraft.value) form.value = formFromRun();
@@ -41,7 +47,7 @@ function settingBox({ settings, changed }, name) {
   const { label, choices } = FIELDS[name];
   const keep = (/** @type {string} */ text) => {
     settings[name] = text;
-    changed.add(name);
+    changed.push(name);
   };
   const text = settings[name];
   const box = choices

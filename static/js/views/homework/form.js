@@ -11,7 +11,7 @@ import { exactTheta, frame } from "../../run/state.js";
 /**
  * @typedef {{weights: string, biases: string}} LayerText
  * @typedef {Record<string, string>} Settings
- * @typedef {{x: string, y: string, layers: LayerText[], settings: Settings, changed: Set<string>, hasW: boolean}} Form
+ * @typedef {{x: string, y: string, layers: LayerText[], settings: Settings, changed: string[], hasW: boolean}} Form
  *   `changed` has the settings that the person has changed. `hasW` is the notation that it was begun in.
  */
 
@@ -44,7 +44,7 @@ export function formFromRun() {
     ]),
   );
   const texts = theta ? { x: writeMatrix(x), y: writeMatrix(y) } : { x: "", y: "" };
-  return { ...texts, layers, settings, changed: new Set(), hasW: usesW() };
+  return { ...texts, layers, settings, changed: [], hasW: usesW() };
 }
 
 /** @param {string} name @param {string} text */
@@ -86,7 +86,7 @@ function readExamples(form) {
 /** An output and a loss that were only left over from the last run give way to targets that they cannot serve. @param {Form} form */
 export function suitTargets(form) {
   const { settings, changed } = form;
-  if (changed.has("output") || changed.has("loss")) return;
+  if (changed.includes("output") || changed.includes("loss")) return;
   try {
     const { y } = readExamples(form);
     if (settings.output === "softmax" && y[0].length === 1) settings.output = "sigmoid";

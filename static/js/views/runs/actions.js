@@ -1,12 +1,12 @@
 /** What can be done to a run in My runs, besides opening it. */
 import { asJson, call, download } from "../../common/http.js";
 import { newId } from "../../common/person.js";
-import { held, hold } from "../../keeping/keeper.js";
+import { held, hold, save } from "../../keeping/keeper.js";
 import { pin } from "../../keeping/pins.js";
 import { keep, momentOf, remove, rename, titleOf } from "../../keeping/shelf.js";
 import { forgetSpot } from "../../keeping/spots.js";
 import { outOfLesson } from "../../run/moment.js";
-import { changes } from "../../run/socket.js";
+import { changes, request } from "../../run/socket.js";
 
 /** @import {Card} from "../../keeping/shelf.js"; @import {Moment} from "../../run/moment.js" */
 
@@ -25,6 +25,7 @@ export async function duplicate(card) {
 /** Gives the function that undoes it. @param {Card} card */
 export const deleteRun = (card) =>
   changes.inTurn(async () => {
+    if (held.peek()?.id === card.id) await request({ type: "pause" }).then(save);
     const [moment, run] = [await momentOf(card.id), held.peek()];
     await remove(card.id);
     // It stays on screen, and is kept again only if it is worked on again.

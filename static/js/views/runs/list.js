@@ -1,5 +1,5 @@
 /** The My runs dialog. */
-import { html, keyed, live, nothing } from "../../../vendor/lit.js";
+import { html, live, nothing, repeat } from "../../../vendor/lit.js";
 import { signal } from "../../../vendor/signals.js";
 import { control, dialogById, messageOf, show } from "../../common/dom.js";
 import { counted, whole } from "../../common/format.js";
@@ -9,7 +9,7 @@ import { takeComplaint } from "../../common/toast.js";
 import { dialogActions, faultLine, singleClicks, textBox } from "../../common/widgets.js";
 import { held, save } from "../../keeping/keeper.js";
 import { MOST_PINS, pin, pins } from "../../keeping/pins.js";
-import { cards, MOST_RUNS, refresh, refusedBecause, rename, titleOf } from "../../keeping/shelf.js";
+import { cards, isRefused, MOST_RUNS, refresh, rename, titleOf } from "../../keeping/shelf.js";
 import { openRun } from "../../run/session.js";
 import { changes } from "../../run/socket.js";
 import { compared, scoreOf } from "../compare/compared.js";
@@ -25,7 +25,19 @@ const fault = signal("");
 /** Each can be put back until the dialog closes, the last one first. */
 const deleted = signal(/** @type {{title: string, undo: () => Promise<unknown>}[]} */ ([]));
 
+/** When each run had been saved as it first appeared. @type {Map<string, number>} */
+const places = new Map();
+
+/** The newest first, except that a playing run's saves move no row from under the pointer. */
+function inOrder() {
+  for (const { id, updated } of cards.value) {
+    if (!places.has(id)) places.set(id, id === held.peek()?.id ? Date.now() / 1000 : updated);
+  }
+  return cards.value.toSorted((a, b) => (places.get(b.id) ?? 0) - (places.get(a.id) ?? 0));
+}
+
 export function openList() {
+  places.clear();
   [isOpen.value, fault.value, deleted.value] = [true, "", []];
   dialog.showModal();
   changes.inTurn(save).then(refresh);
@@ -91,7 +103,7 @@ function undoLine() {
     deleted.value = deleted.value.slice(0, -1);
     await last.undo();
   };
-  return html`Deleted ${last.title}. <button class="link" @click=${doing(undo)}>Undo</button>`;
+  return html`<span>Deleted ${last.title}.</span> <button class="link" @click=${doing(undo)}>Undo</button>`;
 }
 
 function view() {
@@ -102,13 +114,13 @@ function view() {
     dialog.close();
   };
   const where = student ? "on your class's server" : "in this browser";
-  const about = refusedBecause.value
+  const about = isRefused.value
     ? `Runs cannot be stored ${where} just now, so nothing will be kept once this page closes.`
     : `Kept ${where}. Past ${MOST_RUNS} runs, or when space runs out, the oldest that you have not named goes.`;
   return html`<div class="stack" @click=${singleClicks}>
     <h2 tabindex="-1" autofocus>My runs <span class="aside">${counted(cards.value.length, "run")}</span></h2>
     <p class="aside">${about}</p>
-    ${cards.value.length ? html`<ul class="runs">${cards.value.map((card) => keyed(card.id, row(card)))}</ul>` : html`<p class="vacant">Whatever you train, type, draw or load will be here.</p>`}
+    ${cards.value.length ? html`<ul class="runs">${repeat(inOrder(), ({ id }) => id, row)}</ul>` : html`<p class="vacant">Whatever you train, type, draw or load will be here.</p>`}
     <p role="status">${undoLine()}</p>
     ${faultLine(fault.value)}
     ${dialogActions(

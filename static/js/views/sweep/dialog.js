@@ -2,7 +2,7 @@
 import { html, live, nothing } from "../../../vendor/lit.js";
 import { signal } from "../../../vendor/signals.js";
 import { frameChart, lineChart, spanOf } from "../../common/chart.js";
-import { control, dialogById, messageOf, remPixels, show } from "../../common/dom.js";
+import { control, dialogById, messageOf, show, sizeOf } from "../../common/dom.js";
 import { counted, significant } from "../../common/format.js";
 import { typedCount } from "../../common/typed-number.js";
 import { dialogActions, faultLine, item, menu, textBox } from "../../common/widgets.js";
@@ -20,6 +20,7 @@ import { discard, KINDS, momentOfResult, start, sweep } from "./sweep.js";
 /** @import {Sweep} from "./sweep.js" */
 
 const dialog = dialogById("sweep");
+const room = sizeOf(dialog);
 const pointedAt = signal(-1);
 
 /** @param {unknown} error */
@@ -43,7 +44,7 @@ function rowsOf({ kind, results = [], histories = [] }) {
 
 /** @param {Row[]} rows @param {number} epochs */
 function spread(rows, epochs) {
-  const rem = remPixels();
+  const { width, rem } = room.value;
   const lines = rows.map(({ history, index }) => ({
     style: index === pointedAt.value ? "picked" : "faint",
     points: history.epochs.map((epoch, i) => [epoch, history.train_loss[i]]),
@@ -52,7 +53,7 @@ function spread(rows, epochs) {
   const losses = rows.flatMap(({ history, blewUp }) =>
     history.train_loss.slice(0, blewUp ? 1 : undefined),
   );
-  const size = { width: dialog.clientWidth - 2.2 * rem, height: 14 * rem, rem };
+  const size = { width, height: 14 * rem, rem };
   const axes = frameChart(size, { low: 0, high: epochs }, spanOf(losses, true));
   return html`<p class="aside">Training loss, on a log scale, against epochs</p>
     <div class="spread-chart">${lineChart(axes, "Each run's training loss against epochs", lines)}</div>`;
