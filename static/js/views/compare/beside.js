@@ -56,12 +56,14 @@ function summary() {
     ? "The same start, without the mistake."
     : differences(other.course, { start: setup.value.spec, edits: edits.value }).join("; ") ||
       "Now change one thing, and play.";
+  // With no test examples, the loss tells two runs apart better than their accuracy does.
+  const score = scoreOf({ ...other.now, train_accuracy: null });
   const more = beside.value.length - 1;
   const tools = html`<button class="link" @click=${() => openComparison().catch(complain)}>Compare</button>
     <button class="link" @click=${() => setPins([])}>${more ? `Unpin all ${more + 1}` : "Clear"}</button>`;
   return html`<div class="pinned ${other.colour}">
     ${other.picture ?? nothing}
-    <p><b><i class="key"></i>${title} ${scoreOf(other.now)}</b>
+    <p><b><i class="key"></i>${title} ${score}</b>
       <span data-testid="difference" data-tip=${changed}>${changed}</span>
       ${twin.value ? nothing : tools}</p>
   </div>`;

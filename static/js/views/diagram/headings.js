@@ -9,19 +9,21 @@ import { refusals } from "../../run/session.js";
 import { setup } from "../../run/state.js";
 import { layout } from "./scene.js";
 
-/** @import {Column} from "./layout.js" */
+/** @import {Column} from "./layout.js" @typedef {Parameters<typeof changeLayers>[0]} Rewrite */
 
 const NEW_LAYER_UNITS = 3;
 
-/** @param {string} label @param {string} text @param {Parameters<typeof changeLayers>[0]} edit */
+/** @param {string} label @param {string} text @param {Rewrite} edit */
 const tool = (label, text, edit, style = "") =>
   html`<button class="tool ${style}" aria-label=${label} data-tip=${label} @click=${() => changeLayers(edit)}>${text}</button>`;
 
 /** @param {Column} column @param {string} name @param {string} activation @param {boolean} roomy */
 function stepper({ layer, units }, name, activation, roomy) {
   const index = layer - 2;
+  /** A click may come just after the one that removed this layer. @type {(edit: Rewrite) => Rewrite} */
+  const ifThere = (edit) => (layers) => layers[index] && edit(layers);
   const choose = (/** @type {string} */ chosen) =>
-    changeLayers((layers) => Object.assign(layers[index], { activation: chosen }));
+    changeLayers(ifThere((layers) => Object.assign(layers[index], { activation: chosen })));
   const kind = offered("activation")
     ? select(`Activation of ${name}`, catalogue.choices.activation, activation, choose)
     : activationLabel(activation);
@@ -29,15 +31,23 @@ function stepper({ layer, units }, name, activation, roomy) {
   if (!offered("hidden")) return html`<span class="plain">${content}</span>`;
   const fewer =
     units > 1 ? `Remove a neuron from ${name}` : `Remove the last neuron, and so ${name}`;
-  return html`${tool(fewer, "−", (layers) => --layers[index].units || layers.splice(index, 1))}
+  return html`${tool(
+    fewer,
+    "−",
+    ifThere((layers) => --layers[index].units || layers.splice(index, 1)),
+  )}
     ${content}
-    ${tool(`Add a neuron to ${name}`, "+", (layers) => layers[index].units++)}`;
+    ${tool(
+      `Add a neuron to ${name}`,
+      "+",
+      ifThere((layers) => layers[index].units++),
+    )}`;
 }
 
 /** @param {Column} before @param {Column} after @param {string} name */
 function layerAdder(before, after, name) {
   const index = before.layer - 1;
-  /** @type {Parameters<typeof changeLayers>[0]} */
+  /** @type {Rewrite} */
   const add = (layers) => {
     const usual = {
       units: NEW_LAYER_UNITS,
