@@ -43,7 +43,8 @@ class Socket(Protocol):
 
 def _answer(ask: Ask, player: Player) -> dict[str, Any]:
     summary = {"summary": Summariser(player).summary()} if ask.summary else {}
-    return summary | {"snapshot": take_snapshot(player.run, player.phase).model_dump()}
+    snapshot = take_snapshot(player.run, player.phase)
+    return summary | {"snapshot": snapshot.model_dump(exclude=None if ask.spec else {"spec"})}
 
 
 class Connection:

@@ -121,6 +121,8 @@ class Ask(Message):
     type: Literal["snapshot", "own"]
     summary: bool = False
     """Whether a snapshot comes with what a list shows of its run."""
+    spec: bool = True
+    """False leaves the snapshot's spec out. It is the one in `setup`, and may hold many weights."""
     kept_as: RunId | None = None
     """The id under which a student's page is about to store that snapshot."""
 

@@ -5,7 +5,7 @@ import { ownView } from "../run/moment.js";
 import { drawing } from "../run/options.js";
 import { changes, classroom, link, request } from "../run/socket.js";
 import { own, playing } from "../run/state.js";
-import { isHeld, keep, retry } from "./shelf.js";
+import { isHeld, keep, retry, sizeOf } from "./shelf.js";
 
 /**
  * @import {Spot} from "./spots.js"; @import {Source} from "../run/types.js"
@@ -72,16 +72,16 @@ export async function save() {
   if (run) noticeWork(run);
   const now = signature();
   if (!run || !isKept.peek() || (now === run.savedAs && !own.frame?.playing)) return;
-  const view = ownView();
+  const [view, spec] = [ownView(), own.setup?.spec];
   run.savedAs = now;
   lastSave.at = performance.now();
-  const taken = request({ type: "snapshot", summary: true, kept_as: run.id }).then(
-    ({ snapshot, summary }) => {
-      run.source = { snapshot };
-      lastSave = { at: performance.now(), size: snapshot.state.length + snapshot.history.length };
-      return { moment: { snapshot, view }, summary, tag: tagOf(snapshot.spec.data) };
-    },
-  );
+  const asked = request({ type: "snapshot", summary: true, spec: false, kept_as: run.id });
+  const taken = asked.then(({ snapshot: rest, summary }) => {
+    const moment = { snapshot: { ...rest, spec }, view };
+    run.source = { snapshot: moment.snapshot };
+    lastSave = { at: performance.now(), size: sizeOf(moment) };
+    return { moment, summary, tag: tagOf(moment.snapshot.spec.data) };
+  });
   // Only a lost connection fails this, and the run is saved when that is back.
   await Promise.all([taken, keep(run.id, taken)]).catch(() => {
     run.savedAs = "";

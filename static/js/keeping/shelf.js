@@ -102,8 +102,8 @@ function setUnstored(id, entry) {
 }
 
 /** About how many bytes it takes as JSON. Writing many weights out to see would hold up a frame. @param {Moment} moment */
-const sizeOf = ({ snapshot: { spec, ...rest }, view }) =>
-  JSON.stringify([rest, view]).length + BYTES_A_NUMBER * countNumbers(spec);
+export const sizeOf = ({ snapshot: { spec, state, ...rest }, view }) =>
+  state.length + JSON.stringify([rest, view]).length + BYTES_A_NUMBER * countNumbers(spec);
 
 /** @param {string} id @param {Run} run */
 async function store(id, run) {

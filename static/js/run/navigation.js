@@ -1,7 +1,6 @@
 /** Ties runs to the address and the browser's history, and resumes after a lost connection. */
 import { effect } from "../../vendor/signals.js";
 import { get } from "../common/http.js";
-import { student } from "../common/person.js";
 import { complain } from "../common/toast.js";
 import { held, save, startKeeper } from "../keeping/keeper.js";
 import { refresh } from "../keeping/shelf.js";
@@ -135,7 +134,6 @@ function saveBeforeLeaving(event) {
 }
 
 export function startNavigation() {
-  if (student && !socketQuery.has("teach")) socketQuery.set("student", student.id);
   if (socketQuery.has("watch")) return connect(() => {});
   refresh();
   startKeeper();

@@ -11,7 +11,6 @@ import { complain } from "../common/toast.js";
 import { faultLine, singleClicks } from "../common/widgets.js";
 import { held, isKept } from "../keeping/keeper.js";
 import { HIDEABLE } from "../run/controls.js";
-import { openers } from "../run/navigation.js";
 import { activity, borrowed, options } from "../run/options.js";
 import { attempt, byChoice, enterAt } from "../run/session.js";
 import { changes } from "../run/socket.js";
@@ -193,16 +192,12 @@ function panel() {
   </section>`;
 }
 
-export function startLesson() {
-  openers.lesson = (id, given) =>
-    enterLesson(id, given.has("index") ? Number(given.get("index")) : undefined);
-  effect(() => {
-    const { lesson, lesson_index: index } = activity.value;
-    if (!lesson) page.value = null;
-    else if (!changes.isBusy()) showStep(lesson, Number(index)).catch(complain);
-  });
-  effect(() => {
-    if (borrowed.value) byId("lesson").querySelector("dialog")?.close();
-  });
-  show("lesson", panel);
-}
+effect(() => {
+  const { lesson, lesson_index: index } = activity.value;
+  if (!lesson) page.value = null;
+  else if (!changes.isBusy()) showStep(lesson, Number(index)).catch(complain);
+});
+effect(() => {
+  if (borrowed.value) byId("lesson").querySelector("dialog")?.close();
+});
+show("lesson", panel);

@@ -2,31 +2,13 @@
 import { html, nothing } from "../../../vendor/lit.js";
 import { effect } from "../../../vendor/signals.js";
 import { show } from "../../common/dom.js";
-import { inTab, student as person, startAsSomeoneElse, wasStudent } from "../../common/person.js";
-import { say } from "../../common/toast.js";
 import { singleClicks } from "../../common/widgets.js";
 import { FIELDS, valueIn } from "../../run/fields.js";
 import { borrowed } from "../../run/options.js";
-import { classroom, isDismissed, link, socketQuery } from "../../run/socket.js";
+import { classroom } from "../../run/socket.js";
 import { spec } from "../../run/state.js";
 import { startStudent, studentBar, studentDialog } from "./student.js";
 import { startTeacher, teacherBar, teacherDialog } from "./teacher.js";
-
-const DISMISSED = "This page is no longer in the class.";
-const TEACHING = "teaching";
-
-/** A tab that was opened for teaching stays so, whatever its address becomes. */
-function readRole() {
-  const given = new URLSearchParams(location.hash.slice(1));
-  const [watched, student] = given.get("watch")?.split(".") ?? [];
-  if (given.has("teach")) inTab.write(TEACHING, given.get("teach") ?? "");
-  const taught = watched ?? inTab.read(TEACHING);
-  if (taught) socketQuery.set("teach", taught);
-  if (student) socketQuery.set("watch", student);
-  document.body.classList.toggle("bare", given.has("bare"));
-  // The role is fixed when the socket opens.
-  addEventListener("hashchange", () => /^#(teach|watch)=/.test(location.hash) && location.reload());
-}
 
 /** It names the settings that the diagram does not show. @param {import("../../run/socket.js").Classroom} room */
 function watcherBar({ id, student }) {
@@ -48,23 +30,7 @@ function bar() {
   return html`<section class="class-bar" aria-label="Class" @click=${singleClicks}><b class="class-name">${room.name}</b>${content?.(room)}</section>`;
 }
 
-function followMembership() {
-  if (socketQuery.has("watch")) {
-    document.body.classList.toggle("unwatched", isDismissed.value || link.value === "refused");
-  } else if (isDismissed.value && socketQuery.has("student")) {
-    startAsSomeoneElse();
-  } else if (isDismissed.value) {
-    inTab.write(TEACHING, null);
-    socketQuery.delete("teach");
-    say({ text: DISMISSED, error: true });
-  } else if (classroom.value?.role === "student" && !person) {
-    // Someone has joined in another tab since this page was opened for a visitor.
-    location.reload();
-  }
-}
-
-export function startClassroom() {
-  readRole();
+export function startClassBar() {
   startStudent();
   startTeacher();
   show("class-bar", bar);
@@ -74,6 +40,4 @@ export function startClassroom() {
   effect(() => {
     document.body.classList.toggle("borrowed", Boolean(borrowed.value));
   });
-  if (wasStudent) say({ text: DISMISSED, error: true });
-  effect(followMembership);
 }

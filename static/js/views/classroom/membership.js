@@ -1,0 +1,45 @@
+/** Whether this page is in a class, and as whom. */
+import { effect } from "../../../vendor/signals.js";
+import { inTab, student as person, startAsSomeoneElse, wasStudent } from "../../common/person.js";
+import { say } from "../../common/toast.js";
+import { classroom, isDismissed, link, socketQuery } from "../../run/socket.js";
+
+const DISMISSED = "This page is no longer in the class.";
+const TEACHING = "teaching";
+
+/** A tab that was opened for teaching stays so, whatever its address becomes. */
+function readRole() {
+  const given = new URLSearchParams(location.hash.slice(1));
+  const [watched, student] = given.get("watch")?.split(".") ?? [];
+  if (given.has("teach")) inTab.write(TEACHING, given.get("teach") ?? "");
+  const taught = watched ?? inTab.read(TEACHING);
+  if (taught) socketQuery.set("teach", taught);
+  else if (person) socketQuery.set("student", person.id);
+  if (student) socketQuery.set("watch", student);
+  document.body.classList.toggle("bare", given.has("bare"));
+  // The role is fixed when the socket opens.
+  addEventListener("hashchange", () => /^#(teach|watch)=/.test(location.hash) && location.reload());
+}
+
+function followMembership() {
+  if (socketQuery.has("watch")) {
+    document.body.classList.toggle("unwatched", isDismissed.value || link.value === "refused");
+  } else if (isDismissed.value && socketQuery.has("student")) {
+    startAsSomeoneElse();
+  } else if (isDismissed.value) {
+    inTab.write(TEACHING, null);
+    socketQuery.delete("teach");
+    say({ text: DISMISSED, error: true });
+  } else if (classroom.value?.role === "student" && !person) {
+    // Someone has joined in another tab since this page was opened for a visitor.
+    location.reload();
+  }
+}
+
+/** The socket must not open before this has finished. Only those in a class load its views. */
+export async function startMembership() {
+  readRole();
+  if (wasStudent) say({ text: DISMISSED, error: true });
+  effect(followMembership);
+  if (person || socketQuery.has("teach")) (await import("./bar.js")).startClassBar();
+}
