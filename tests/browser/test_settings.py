@@ -160,3 +160,9 @@ def test_an_address_of_the_first_release_keeps_its_unscaled_targets(visit):
     x, y = (json.dumps(stored["snapshot"]["spec"]["data"][name]) for name in "xy")
     lab = visit(f"x={x}&y={y}&standardise=1&hidden=2&precision=float64")
     assert_prints(lab.text("train-loss"), stored["first_loss"])
+
+
+def test_the_digits_mistakes_stay_inside_their_card_in_a_short_window(visit):
+    page = visit("data=digits20", width=1280, height=560).page
+    inner, card = (page.locator(part).bounding_box() for part in (".mistakes", ".card.boundary"))
+    assert inner["y"] + inner["height"] <= card["y"] + card["height"]

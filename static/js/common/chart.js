@@ -25,7 +25,12 @@ export function scale({ low, high, log }, from, to) {
     marks(count) {
       if (!log) return ticks(low, high, count);
       const powers = ticks(start, start + length, count).filter(Number.isInteger);
-      return powers.length > 1 ? powers.map((power) => 10 ** power) : ticks(low, high, count);
+      if (powers.length > 1) return powers.map((power) => 10 ** power);
+      // Over about one power of ten, evenly spaced values would all crowd at the top.
+      const round = [0, 1, 2]
+        .flatMap((more) => [1, 2, 5].map((digit) => digit * 10 ** (Math.floor(start) + more)))
+        .filter((value) => value >= low && value <= high);
+      return round.length > 2 ? round : ticks(low, high, count);
     },
   };
 }

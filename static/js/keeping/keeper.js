@@ -1,5 +1,6 @@
 /** Saves the run on screen to My runs as it changes, once it holds any work. */
 import { effect, signal } from "../../vendor/signals.js";
+import { clamp } from "../common/dom.js";
 import { inBrowser, student } from "../common/person.js";
 import { ownView } from "../run/moment.js";
 import { drawing } from "../run/options.js";
@@ -19,8 +20,9 @@ import { isHeld, keep, retry, sizeOf } from "./shelf.js";
  */
 
 const TICK = 250;
-const WHILE_PLAYING = student ? 12_000 : 3000;
-// While playing, a link of 1 Mbit/s spends about a tenth of its time on saving.
+// The gap between a playing run's saves. A class's server has a whole room's to write.
+const [SOONEST, LATEST] = [student ? 12_000 : 3000, 30_000];
+// Between those, a link of 1 Mbit/s spends about a tenth of its time on saving a playing run.
 const CHARACTERS_A_MILLISECOND = { playing: 12, paused: 400 };
 
 export const held = signal(/** @type {Held | null} */ (null));
@@ -96,7 +98,7 @@ function tick() {
   lastSeen = now;
   const isMoving = own.frame?.playing && !room?.paused && !room?.following;
   const gap = isMoving
-    ? Math.max(WHILE_PLAYING, lastSave.size / CHARACTERS_A_MILLISECOND.playing)
+    ? clamp(lastSave.size / CHARACTERS_A_MILLISECOND.playing, SOONEST, LATEST)
     : lastSave.size / CHARACTERS_A_MILLISECOND.paused;
   const isDue = (isMoving || now === before) && performance.now() > lastSave.at + gap;
   // A hidden tab may be about to close.
