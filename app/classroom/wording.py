@@ -5,6 +5,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from app.store.names import appearance
+
 # Some scripts and emoji need these; other invisible characters can disguise a name.
 JOINERS = "\u200c\u200d"
 
@@ -13,7 +15,7 @@ def _one_line(text: str) -> str:
     line = unicodedata.normalize("NFC", " ".join(text.split()))
     if any(unicodedata.category(c) in ("Cc", "Cf", "Cs") and c not in JOINERS for c in line):
         raise ValueError("it cannot have invisible characters")
-    if not line.strip(JOINERS + " "):
+    if not appearance(line):
         raise ValueError("it cannot be empty")
     return line
 

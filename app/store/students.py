@@ -11,6 +11,7 @@ from app.store.database import Database
 from app.store.errors import ConflictError, ForbiddenError, NotFoundError
 from app.store.items import discard_owned
 from app.store.keys import digest, has_id, new_code, new_keys, new_token, tidy_code
+from app.store.names import appearance
 from app.store.owners import student_owner
 from app.store.quota import Quota
 from app.store.schema import classes, screens, students
@@ -53,7 +54,7 @@ def change_student(connection: Connection, class_id: str, id: str, **values: Any
 
 def _require_free_name(connection: Connection, class_id: str, id: str, name: str) -> None:
     others = select(students.c.name).where(enrolled(class_id), ~has_id(students, id))
-    if name.casefold() in map(str.casefold, connection.scalars(others)):
+    if appearance(name) in map(appearance, connection.scalars(others)):
         raise ConflictError(
             "name: someone in this class has that name; add an initial, or if it is you, "
             "ask the teacher to reconnect you"

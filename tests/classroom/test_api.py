@@ -59,6 +59,25 @@ def test_a_bad_name_is_refused(room, name):
     assert (reply.status_code, reply.json()["detail"][:5]) == (422, "name:")
 
 
+def test_a_name_that_looks_blank_is_refused(room):
+    for name in "\u3164", "\u2800 \u2800", "\uffa0", "\u115f\u1160", "\ufe0f", "\u034f\u200d":
+        assert joining(room, name).json()["detail"] == "name: it cannot be empty", ascii(name)
+
+
+def test_a_name_that_looks_like_a_classmates_is_taken(room):
+    room.join("Ada L")
+    bo = room.join("Bo")
+    for name in "A\u200dda L", "Ada L\ufe0f", "Ada\u2800L", "Ada L \u3164", "𝖠𝖽𝖺 𝖫":
+        assert joining(room, name).status_code == 409, ascii(name)
+        renamed = room.teacher.patch(f"{room.path}/students/{bo.id}", json={"name": name})
+        assert renamed.status_code == 409, ascii(name)
+
+
+def test_names_that_need_joiners_or_differ_by_an_accent_are_kept_as_typed(room):
+    for name in "علی\u200cرضا", "👩\u200d🔬", "❤\ufe0f", "김민준", "⠁⠙⠁", "Zoë", "Zoe":
+        assert ok(joining(room, name))["name"] == name
+
+
 def test_a_claim_moves_a_place_once(room):
     old, new = room.join("Ada"), room.stranger()
     claim = room.do("POST", f"/students/{old.id}/claim")
