@@ -6,6 +6,7 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import quote, urlencode
 
 from sqlalchemy import URL
 
@@ -25,8 +26,10 @@ def _dump_postgresql(url: URL, target: Path) -> None:
     # Other users can see a command line, so the password goes in the environment.
     password = url.password or url.query.get("password")
     query = {name: value for name, value in url.query.items() if name != "password"}
-    place = URL.create("postgresql", url.username, None, url.host, url.port, url.database, query)
-    command = ["pg_dump", "--format=custom", "--no-password", f"--file={target}", str(place)]
+    server = URL.create("postgresql", url.username, None, url.host, url.port, url.database)
+    # SQLAlchemy would write a space as +, which PostgreSQL reads as a plus.
+    place = f"{server}?{urlencode(query, doseq=True, quote_via=quote)}"
+    command = ["pg_dump", "--format=custom", "--no-password", f"--file={target}", place]
     secret = {"PGPASSWORD": str(password)} if password else {}
     done = subprocess.run(command, env=os.environ | secret, capture_output=True, text=True)
     if done.returncode:

@@ -84,6 +84,17 @@ def parser() -> argparse.ArgumentParser:
     key = commands.add_parser("teacher-key", help="replace the teacher key", parents=[storage])
     key.set_defaults(action=_teacher_key)
 
+    classes = commands.add_parser("classes", help="list the classes", parents=[storage])
+    classes.set_defaults(action=_classes)
+
+    one_class = argparse.ArgumentParser(add_help=False, parents=[storage])
+    one_class.add_argument("code", metavar="CODE", help="the class's join code")
+    link = commands.add_parser("class-link", help="replace a class's link", parents=[one_class])
+    link.set_defaults(action=_class_link)
+    delete = commands.add_parser("delete-class", help="delete a class", parents=[one_class])
+    delete.set_defaults(action=_delete_class)
+    delete.add_argument("--yes", action="store_true", help="without it, nothing is deleted")
+
     backup = commands.add_parser("backup", help="copy all that is stored", parents=[storage])
     backup.set_defaults(action=_backup)
     backup.add_argument("file", type=Path, metavar="FILE")
@@ -122,13 +133,41 @@ def _existing_store(settings: "Settings") -> "Store":
     return store
 
 
+def _prepared_store(settings: "Settings") -> "Store":
+    store = _existing_store(settings)
+    store.prepare()
+    return store
+
+
 def _teacher_key(settings: "Settings", options: dict[str, Any]) -> None:
     if settings.teacher_key:
         sys.exit("backprop-lab: the key is set by BACKPROP_LAB_TEACHER_KEY; change it there")
-    store = _existing_store(settings)
-    store.prepare()
-    key = store.teacher_key.replace()
+    key = _prepared_store(settings).teacher_key.replace()
     print(f"The old key no longer works. Open this on your server: /teach#key={key}")
+
+
+def _classes(settings: "Settings", options: dict[str, Any]) -> None:
+    sizes = _prepared_store(settings).classes.sizes()
+    print("Code    Students  Name" if sizes else "There are no classes.")
+    for each, size in sizes.items():
+        print(f"{each.code}  {size:8}  {each.name}")
+
+
+def _class_link(settings: "Settings", options: dict[str, Any]) -> None:
+    classes = _prepared_store(settings).classes
+    found = classes.with_code(options["code"])
+    link = f"/teach#class={found.id}&key={classes.replace_key(found.id)}"
+    print(f"The old link no longer works. Open this on your server: {link}")
+
+
+def _delete_class(settings: "Settings", options: dict[str, Any]) -> None:
+    classes = _prepared_store(settings).classes
+    found = classes.with_code(options["code"])
+    what = f'"{found.name}", with its students\' names, work and marks'
+    if not options["yes"]:
+        sys.exit(f"backprop-lab: this would delete {what}, for good; add --yes to do it")
+    classes.delete(found.id)
+    print(f"Deleted {what}.")
 
 
 def _backup(settings: "Settings", options: dict[str, Any]) -> None:
@@ -142,8 +181,7 @@ def _backup(settings: "Settings", options: dict[str, Any]) -> None:
 def _prune(settings: "Settings", options: dict[str, Any]) -> None:
     from app.store.prune import prune
 
-    store, dry_run = _existing_store(settings), options["dry_run"]
-    store.prepare()
+    store, dry_run = _prepared_store(settings), options["dry_run"]
     kinds, size = prune(store, options["older_than"], dry_run)
     counts = [f"{n:,} {kind}{'s' if n > 1 else ''}" for kind, n in sorted(kinds.items())]
     verb = "Would delete" if dry_run else "Deleted"

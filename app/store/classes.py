@@ -4,15 +4,15 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from app.store.database import Database
 from app.store.errors import NotFoundError
 from app.store.items import discard_owned, require_dataset
-from app.store.keys import digest, has_id, new_code, new_keys
+from app.store.keys import digest, has_id, new_code, new_keys, new_token, tidy_code
 from app.store.owners import owned_in
 from app.store.quota import Quota
-from app.store.schema import classes
+from app.store.schema import classes, students
 
 CODE_LENGTH = 6
 
@@ -70,6 +70,19 @@ class Classes:
                 return Class(*row)
         raise NotFoundError.of("class")
 
+    def with_code(self, code: str) -> Class:
+        with self.database.reading() as connection:
+            if row := connection.execute(_CLASS.filter_by(code=tidy_code(code))).first():
+                return Class(*row)
+        raise NotFoundError("no class has that code; `backprop-lab classes` lists them")
+
+    def sizes(self) -> dict[Class, int]:
+        """Every class. Removed students count, since their names and work are still kept."""
+        size = select(func.count()).where(students.c.class_id == classes.c.id).scalar_subquery()
+        with self.database.reading() as connection:
+            rows = connection.execute(_CLASS.add_columns(size).order_by(classes.c.name))
+            return {Class(*row): count for *row, count in rows}
+
     def opened_by(self, keys: Collection[str]) -> list[Class]:
         query = _CLASS.where(classes.c.key_hash.in_([digest(key) for key in keys]))
         with self.database.reading() as connection:
@@ -90,6 +103,11 @@ class Classes:
         with self.database.writing() as connection:
             announce(connection, id, code=(code := _free_code(connection)))
         return code
+
+    def replace_key(self, id: str) -> str:
+        with self.database.writing() as connection:
+            announce(connection, id, key_hash=digest(key := new_token()))
+        return key
 
     def delete(self, id: str) -> None:
         """With all that its people stored, except a table that someone outside it still uses."""

@@ -57,7 +57,8 @@ def _engine(url: URL) -> Engine:
         pool_pre_ping=True,
         # At a stricter level, a writer would see the tables as they were before its turn came.
         isolation_level="READ COMMITTED",
-        connect_args={"connect_timeout": WAIT_SECONDS},
+        # From a SQL_ASCII database, the driver would otherwise give bytes in place of text.
+        connect_args={"connect_timeout": WAIT_SECONDS, "client_encoding": "utf8"},
     )
 
 

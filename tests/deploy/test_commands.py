@@ -1,4 +1,4 @@
-"""What start-up prints, the teacher key, backups and the bound on sockets."""
+"""What start-up prints, the teacher key, lost classes, backups and the bound on sockets."""
 
 import os
 import re
@@ -17,6 +17,7 @@ from websockets.exceptions import InvalidStatus
 from app.main import greeting
 from app.network import student_host
 from app.settings import Settings
+from tests.support.classes import TEACHER_KEY, Classroom, ok
 from tests.support.client import lab_client
 from tests.support.postgres import new_database
 from tests.support.server import COMMAND, Server, eventually
@@ -55,6 +56,40 @@ def test_a_chosen_key_is_never_printed():
     refusal = command("--port", 0, BACKPROP_LAB_TEACHER_KEY="hunter2").stderr
     assert "at least 12 characters" in refusal
     assert "hunter2" not in refusal
+
+
+def test_a_class_whose_link_is_lost_can_be_opened_again_or_deleted(database_url):
+    def operator(*arguments):
+        done = command(*arguments, "--database-url", database_url)
+        return done.returncode, done.stdout + done.stderr
+
+    env = {"BACKPROP_LAB_TEACHER_KEY": TEACHER_KEY}
+    with (
+        Server("--database-url", database_url, env=env) as server,
+        Classroom(server.url, name="Lost") as lost,
+        Classroom(server.url, name="Other") as other,
+    ):
+        ada = lost.join("Ada")
+        lost.do("DELETE", f"/students/{lost.join('Bo').id}")
+        assert [line.split() for line in operator("classes")[1].splitlines()] == [
+            ["Code", "Students", "Name"],
+            [lost.code, "2", "Lost"],
+            [other.code, "0", "Other"],
+        ]
+
+        id, key = re.search(r"#class=(.+)&key=(.+)", operator("class-link", lost.code)[1]).groups()
+        assert lost.teacher.get(lost.path).status_code == 403
+        ok(lost.teacher.post(f"/api/classes/{id}/sign-in", json={"key": key}))
+        assert [each["name"] for each in lost.wall()["students"]] == ["Ada"]
+
+        failed, said = operator("delete-class", lost.code)
+        assert failed
+        assert "Lost" in said
+        assert ok(ada.get("/api/class"))["name"] == "Ada"
+        assert operator("delete-class", lost.code.lower(), "--yes")[0] == 0
+        assert lost.teacher.get(lost.path).status_code == 403
+        assert "no class has" in operator("delete-class", lost.code, "--yes")[1]
+        assert other.wall()["students"] == []
 
 
 def test_students_get_the_address_on_the_real_network(monkeypatch):
@@ -122,6 +157,22 @@ def test_a_backup_made_during_writes_can_be_restored(database_url, tmp_path, req
     with Server("--database-url", restored) as server:
         assert "#key=" not in printed(server)
         assert all(httpx.get(f"{server.url}/api/runs/{id}").is_success for id in before)
+
+
+@pytest.mark.slow
+def test_a_postgresql_database_with_no_encoding_keeps_any_name(postgres):
+    url = new_database(postgres, "TEMPLATE template0 ENCODING 'SQL_ASCII' LOCALE 'C'")
+    env = {"BACKPROP_LAB_TEACHER_KEY": TEACHER_KEY}
+    with Server("--database-url", url, env=env) as server, Classroom(server.url) as room:
+        room.join("Zoë 李")
+        assert [each["name"] for each in room.wall()["students"]] == ["Zoë 李"]
+
+
+@pytest.mark.slow
+def test_a_backup_passes_on_options_with_spaces(postgres, tmp_path):
+    url = new_database(postgres) + "&options=-c%20search_path%3Dpublic"
+    done = command("backup", tmp_path / "copy", "--database-url", url)
+    assert done.returncode == 0, done.stderr
 
 
 def test_a_failed_backup_leaves_no_file(tmp_path):

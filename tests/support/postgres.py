@@ -35,10 +35,10 @@ def cluster():
             run("pg_ctl", "-m", "immediate", "stop")
 
 
-def new_database(folder):
+def new_database(folder, options=""):
     name = f"lab_{uuid4().hex}"
     with psycopg.connect(host=folder, user="lab", dbname="postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE DATABASE {name} {options}")
     return f"postgresql://lab@/{name}?host={folder}"
 
 
