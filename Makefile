@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+IS_NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 
-.PHONY: run test test-all bench lint browser pins
+.PHONY: run test test-all bench lint browser pins venv
 
 run: .venv/.run
 	$(BIN)/backprop-lab $(ARGS)
@@ -30,10 +31,15 @@ pins: .venv/.dev
 	$(BIN)/uv pip compile pyproject.toml --group dev --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements-dev.txt
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+venv:
+	@$(PYTHON) -c '$(IS_NEW_ENOUGH)' || { \
+		echo 'Backprop Lab needs Python 3.11 or newer. Install one, and name it: make run PYTHON=python3.11' >&2; \
+		exit 1; }
+	$(PYTHON) -m venv --clear .venv
 
-.venv/.run: pyproject.toml requirements-dev.txt | $(BIN)/pip
+# A .venv that is half made, or was made by an older Python, is made again.
+.venv/.run: pyproject.toml requirements-dev.txt
+	@$(BIN)/python -c 'import pip; $(IS_NEW_ENOUGH)' 2>/dev/null || $(MAKE) --no-print-directory venv
 	$(BIN)/pip install --quiet --constraint requirements-dev.txt --editable .
 	touch $@
 

@@ -70,7 +70,8 @@ for (const [name, { source, text, options }] of Object.entries(FONTS)) {
 const licences = LICENSED.map(async (name) => {
   const folder = `node_modules/${name}`;
   const { version } = JSON.parse(await readFile(`${folder}/package.json`, "utf8"));
-  const file = (await readdir(folder)).find((entry) => /^licen[sc]e/i.test(entry));
-  return `== ${name} ${version} ==\n\n${await readFile(`${folder}/${file}`, "utf8")}`;
+  const files = (await readdir(folder)).filter((entry) => /^(licen[sc]e|notice)/i.test(entry));
+  const texts = await Promise.all(files.map((file) => readFile(`${folder}/${file}`, "utf8")));
+  return `== ${name} ${version} ==\n\n${texts.join("\n")}`;
 });
 await writeFile(`${OUT}/LICENSES.txt`, (await Promise.all(licences)).join("\n\n"));
