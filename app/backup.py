@@ -16,7 +16,7 @@ from app.store.errors import StoreError
 
 def _copy_sqlite(url: URL, target: Path) -> None:
     with (
-        closing(sqlite3.connect(str(url.database), WAIT_SECONDS)) as source,
+        closing(sqlite3.connect(str(url.database), timeout=WAIT_SECONDS)) as source,
         closing(sqlite3.connect(target)) as copy,
     ):
         source.backup(copy)

@@ -6,6 +6,7 @@ Most imports are late: worker processes import this module too, and have no use 
 import argparse
 import gc
 import math
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -200,6 +201,8 @@ def _check_lessons(settings: "Settings", options: dict[str, Any]) -> None:
 
 def main() -> None:
     options = vars(parser().parse_args())
+    # `use_one_blas_thread` cannot reach macOS's BLAS, which reads this as NumPy is imported.
+    os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
     if options["action"] is _serve:
         # Imports make many objects and little garbage. The server turns it on again.
         gc.disable()

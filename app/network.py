@@ -7,14 +7,33 @@ import psutil
 
 EVERYWHERE = {"0.0.0.0": socket.AF_INET, "::": socket.AF_INET6}
 # Containers, virtual machines and tunnels have addresses that the room cannot reach.
-VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale", "wg")
+VIRTUAL_NAMES = (
+    "docker",
+    "br-",
+    "veth",
+    "virbr",
+    "vmnet",
+    "vmware",
+    "vbox",
+    "virtualbox",
+    "tun",
+    "utun",
+    "tailscale",
+    "wg",
+)
+# On Windows, VirtualBox's adapter may have a plain name, such as "Ethernet 2".
+VIRTUALBOX_ADDRESS = "192.168.56.1"
+
+
+def _is_virtual(adapter: str, address: str) -> bool:
+    return adapter.lower().startswith(VIRTUAL_NAMES) or address == VIRTUALBOX_ADDRESS
 
 
 def local_addresses(family: socket.AddressFamily) -> list[str]:
     """Read from the interfaces, so it needs no gateway and sends nothing. The likeliest first."""
     running = {name for name, state in psutil.net_if_stats().items() if state.isup}
     found = [
-        (name.lower().startswith(VIRTUAL), ip_address(address.address))
+        (_is_virtual(name, address.address), ip_address(address.address))
         for name, addresses in psutil.net_if_addrs().items()
         for address in addresses
         if name in running and address.family == family

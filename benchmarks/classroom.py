@@ -35,11 +35,11 @@ class Student:
         async for data in self.socket:
             if isinstance(data, bytes):
                 header = json.loads(data[4 : 4 + struct.unpack_from("<I", data)[0]])
-                self.epochs.append((header["epoch"], time.monotonic()))
+                self.epochs.append((header["epoch"], time.perf_counter()))
                 with suppress(ConnectionClosedOK):
                     await self.send("ack")
             elif (news := json.loads(data).get("class")) and news["paused"] != self.paused:
-                self.paused, self.heard = news["paused"], time.monotonic()
+                self.paused, self.heard = news["paused"], time.perf_counter()
 
     def lag(self, shown, now):
         """How long its own screen has been past the epoch that the wall shows."""
@@ -52,7 +52,7 @@ async def play(students):
 
 
 async def command(room, students, paused):
-    began = time.monotonic()
+    began = time.perf_counter()
     await asyncio.to_thread(room.change, paused=paused)
     async with asyncio.timeout(30):
         while any(student.paused != paused for student in students):
@@ -75,7 +75,7 @@ async def full_class(site, room, count):
 
         lags = []
         for _ in range(LOOKS):
-            wall, now = await asyncio.to_thread(room.wall), time.monotonic()
+            wall, now = await asyncio.to_thread(room.wall), time.perf_counter()
             shown = {s["id"]: (s["summary"] or {"epoch": -1})["epoch"] for s in wall["students"]}
             lags.append(max(student.lag(shown[id], now) for id, student in students.items()))
             await asyncio.sleep(WALL_SECONDS)

@@ -5,7 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from itertools import count
-from time import monotonic
+from time import perf_counter
 
 from app.classroom.control import Control
 from app.classroom.seat import Room, Screen, Seat
@@ -80,7 +80,7 @@ class Hub:
     async def _keep_up(self) -> None:
         writing: asyncio.Task[None] | None = None
         for tick in count():
-            began = monotonic()
+            began = perf_counter()
             if not self._rooms and not self._left:
                 return
             try:
@@ -103,7 +103,7 @@ class Hub:
                 if seat.watched or not (tick + place) % TICKS_A_REPORT:
                     seat.wants_report = True
                     seat.wake()
-            await asyncio.sleep(TICK - (monotonic() - began))
+            await asyncio.sleep(TICK - (perf_counter() - began))
             self._rooms = {id: room for id, room in self._rooms.items() if room.sockets}
 
     async def _write(self, seats: list[Seat]) -> None:

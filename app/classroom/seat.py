@@ -1,7 +1,7 @@
 """A connection's place in a class: the teacher's own lab, or that of a teacher who watches."""
 
 from dataclasses import dataclass, field
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from app.classroom.control import Control
@@ -87,7 +87,7 @@ class Seat(Policy):
 
     def report(self, player: Player, changed: bool) -> None:
         if changed:
-            self._unshown, self.changed_at = True, monotonic()
+            self._unshown, self.changed_at = True, perf_counter()
         if self._unshown and self.watched and not player.goal and self._may_show(player):
             self._unshown = False
             screen = Screen.model_construct(**dict(moment_of(player)), playing=player.is_playing)

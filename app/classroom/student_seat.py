@@ -1,6 +1,6 @@
 """A student's place in a class: what they may do, and what the wall and the store hear of it."""
 
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 import orjson
@@ -88,7 +88,7 @@ class StudentSeat(Seat):
     def report(self, player: Player, changed: bool) -> None:
         super().report(player, changed)
         self._unsaved |= changed and "keeps_runs" not in player.view.page
-        is_due = not player.is_playing or monotonic() > self._next_save
+        is_due = not player.is_playing or perf_counter() > self._next_save
         saves = self._unsaved and is_due and self._is_worth_saving(player)
         if not (changed or saves):
             return
@@ -98,7 +98,7 @@ class StudentSeat(Seat):
         self._add(summary=orjson.dumps(summary).decode())
         if saves:
             run = kept(Keeping.model_construct(moment=moment_of(player), summary=summary))
-            self._unsaved, self._next_save = False, monotonic() + SAVE_WHILE_PLAYING
+            self._unsaved, self._next_save = False, perf_counter() + SAVE_WHILE_PLAYING
             self._saved = run.moment
             self._add(run=run)
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import wait
 from threading import Event, Thread
-from time import monotonic
+from time import perf_counter
 
 from app.jobs.desk import Desk
 from app.jobs.turns import Budget
@@ -30,7 +30,7 @@ class Dispatcher:
         self._desk, self._budget, self._most, self._changed = desk, budget, most_workers, changed
         self._leases = desk.store.leases
         self._workers: list[Worker] = []
-        self._renewed = monotonic()
+        self._renewed = perf_counter()
         self._closing = Event()
         self._bell, self._button = socket.socketpair()
         self._button.setblocking(False)
@@ -93,9 +93,9 @@ class Dispatcher:
     def _renew(self) -> None:
         busy = {worker.lease: worker for worker in self._workers if worker.lease}
         if not busy:
-            self._renewed = monotonic()
-        elif monotonic() - self._renewed >= POLL_SECONDS:
-            held, self._renewed = self._leases.renew(busy), monotonic()
+            self._renewed = perf_counter()
+        elif perf_counter() - self._renewed >= POLL_SECONDS:
+            held, self._renewed = self._leases.renew(busy), perf_counter()
             for lease, worker in busy.items():
                 if lease.id not in held:
                     worker.abandon()

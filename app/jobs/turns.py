@@ -7,7 +7,7 @@ from ctypes import c_bool
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from app.jobs.desk import Desk
@@ -61,25 +61,25 @@ class Turns:
             self._leases.fail(lease, "the server met an error, which is in its log")
 
     def _work(self, lease: Lease) -> None:
-        start, left = monotonic(), self._budget.seconds - lease.seconds
+        start, left = perf_counter(), self._budget.seconds - lease.seconds
         opened, saving = self._kept.get((lease.job, lease.version), (None, 0))
         self._kept = {}
         opened = opened or self._desk.open(KINDS[lease.kind], lease.job)
-        overhead = monotonic() - start + saving
+        overhead = perf_counter() - start + saving
         wanted = max(SHORTEST_TURN, WORK_PER_OVERHEAD * overhead, WORK_PER_SAVE * saving)
         turn = min(wanted, LONGEST_TURN, left)
         while True:
             opened.task.work(min(max(SLICE_SECONDS, overhead), turn))
-            if opened.task.finished or self._give_way.value or monotonic() - start >= turn:
+            if opened.task.finished or self._give_way.value or perf_counter() - start >= turn:
                 break
 
-        stopped = monotonic()
+        stopped = perf_counter()
         contents, standing = opened.contents(), opened.standing("running")
-        seconds = monotonic() - start
+        seconds = perf_counter() - start
         if seconds >= left and not standing.finished:
             standing = standing._replace(status="failed", error=self._budget.out_of_time)
         if self._leases.save(lease, standing, contents, seconds) and not standing.finished:
-            self._kept = {(lease.job, lease.version + 1): (opened, monotonic() - stopped)}
+            self._kept = {(lease.job, lease.version + 1): (opened, perf_counter() - stopped)}
 
 
 def _limit_memory(more_bytes: int) -> None:

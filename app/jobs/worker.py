@@ -5,7 +5,7 @@ import signal
 from contextlib import suppress
 from ctypes import c_bool
 from math import inf
-from time import monotonic
+from time import perf_counter
 
 from app.jobs.desk import Desk
 from app.jobs.turns import Budget, serve_turns
@@ -31,7 +31,7 @@ class Worker:
 
     @property
     def overdue(self) -> bool:
-        return self.lease is not None and monotonic() > self._deadline
+        return self.lease is not None and perf_counter() > self._deadline
 
     @property
     def was_asked_to_stop(self) -> bool:
@@ -40,7 +40,7 @@ class Worker:
 
     def begin(self, lease: Lease) -> None:
         self.lease, self.last_job, self._give_way.value = lease, lease.job, False
-        self._deadline = monotonic() + self._budget.seconds - lease.seconds + GRACE_SECONDS
+        self._deadline = perf_counter() + self._budget.seconds - lease.seconds + GRACE_SECONDS
         # If it has just died, `answered` will say so.
         with suppress(OSError):
             self.pipe.send(lease)
@@ -58,7 +58,7 @@ class Worker:
 
     def abandon(self) -> None:
         self.give_way()
-        self._deadline = min(self._deadline, monotonic() + GRACE_SECONDS)
+        self._deadline = min(self._deadline, perf_counter() + GRACE_SECONDS)
 
     def kill(self) -> None:
         self._process.kill()

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 from math import inf
-from time import monotonic
+from time import perf_counter
 from typing import Any, Protocol, TypeVar
 
 import orjson
@@ -85,9 +85,9 @@ class Connection:
     async def _read(self) -> None:
         while True:
             text = await self._socket.receive()
-            began = monotonic()
+            began = perf_counter()
             message = parse(text, self._socket.longest)
-            spent = monotonic() - began
+            spent = perf_counter() - began
             if isinstance(message, Ack):
                 self._unacknowledged = max(0, self._unacknowledged - 1)
             else:
@@ -119,7 +119,7 @@ class Connection:
 
     async def _act(self) -> None:
         """Does the most urgent thing that there is to do, or waits for one."""
-        player, now = self._player, monotonic()
+        player, now = self._player, perf_counter()
         has_turn, self._has_turn = self._has_turn, False
         may_go_ahead = has_turn or self._commands_paid_until < now + COMMAND_BURST / COMMAND_SHARE
         has_command, has_work = self._can_take_command(), self._next_work <= now
@@ -129,7 +129,7 @@ class Connection:
             # A page that resumes sends a seek behind its snapshot, and should not see the jump.
             if not (self._inbox and isinstance(self._inbox[0], Seek)):
                 await self._send_frame()
-            spent = 0 if has_turn else monotonic() - now
+            spent = 0 if has_turn else perf_counter() - now
             self._commands_paid_until = max(self._commands_paid_until, now) + spent / COMMAND_SHARE
             await asyncio.sleep(0)
         elif player and has_work and has_turn:
@@ -148,7 +148,7 @@ class Connection:
 
     async def _sleep_until(self, when: float) -> None:
         loop = asyncio.get_running_loop()
-        alarm = loop.call_later(when - monotonic(), self._wake.set) if when < inf else None
+        alarm = loop.call_later(when - perf_counter(), self._wake.set) if when < inf else None
         await self._wake.wait()
         if alarm:
             alarm.cancel()
@@ -201,7 +201,7 @@ class Connection:
         self._player = player
         if not isinstance(command, Ask):
             self._changed = self._unreported = True
-        self._next_frame = monotonic() + PATIENCE if player.goal else 0
+        self._next_frame = perf_counter() + PATIENCE if player.goal else 0
         if command.id is not None:
             self._under_way = command.id
         if not player.goal:
@@ -220,7 +220,7 @@ class Connection:
         return True
 
     async def _send_frame(self) -> bool:
-        player, began = self._player, monotonic()
+        player, began = self._player, perf_counter()
         if self._policy.feed:
             return await self._send_borrowed(self._policy.feed)
         if player and self._borrowed[0]:
@@ -234,7 +234,7 @@ class Connection:
             return False
         frame = await self._compute(player, partial(player.frame, self._done))
         # However costly a frame is, two thirds of the time is left for training.
-        self._next_frame = began + max(FRAME_INTERVAL, 3 * (monotonic() - began))
+        self._next_frame = began + max(FRAME_INTERVAL, 3 * (perf_counter() - began))
         self._changed = False
         self._unacknowledged += 1
         await self._socket.send(frame)

@@ -1,6 +1,6 @@
 """Remembers what a client has been sent, so that frames can leave it out."""
 
-from time import monotonic
+from time import perf_counter
 
 
 class News:
@@ -9,7 +9,7 @@ class News:
 
     def __call__(self, part: str, identity: object, at_most_every: float = 0) -> bool:
         """Whether to send that part now: it has changed, and the last was not too recent."""
-        now = monotonic()
+        now = perf_counter()
         if part in self._sent:
             known, when = self._sent[part]
             if known == identity or now - when < at_most_every:

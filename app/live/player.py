@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from math import inf
-from time import monotonic
+from time import perf_counter
 
 import numpy as np
 
@@ -167,13 +167,13 @@ class Player:
             self._play = None
 
     def _train(self, target: float, seconds: float) -> None:
-        run, now = self.run, monotonic()
+        run, now = self.run, perf_counter()
         deadline = now + seconds
         while run.step < target and not run.diverged and now < deadline:
             start, began = run.step, now
             steps = 1 + int(min((deadline - now) / self._seconds_a_step, 256))
             run.advance(int(min(target, start + steps)))
-            now = monotonic()
+            now = perf_counter()
             self._seconds_a_step = max(1e-6, (now - began) / max(1, run.step - start))
 
     def _head_for(self, goal: Goal) -> None:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from time import monotonic
+from time import perf_counter
 
 from app.live.camera import Camera
 from app.live.messages import View
@@ -36,11 +36,11 @@ class Twin:
         return self._run.step != min(self._leader.step, self._run.last_step)
 
     def catch_up(self, seconds: float) -> None:
-        run, deadline = self._run, monotonic() + seconds
+        run, deadline = self._run, perf_counter() + seconds
         target = int(min(self._leader.step, run.last_step))
         if self.is_behind:
             run.jump_towards(target)
-        while self.is_behind and monotonic() < deadline:
+        while self.is_behind and perf_counter() < deadline:
             run.advance(min(target, run.step + STEPS_AT_ONCE))
 
     def edited(self, change: Change) -> "Twin | None":

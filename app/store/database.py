@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from time import monotonic, sleep
+from time import perf_counter, sleep
 
 from sqlalchemy import (
     URL,
@@ -101,7 +101,7 @@ class Database:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if self.is_missing:
             os.close(os.open(path, os.O_CREAT, 0o600))
-        with closing(sqlite3.connect(path, WAIT_SECONDS)) as connection:
+        with closing(sqlite3.connect(path, timeout=WAIT_SECONDS)) as connection:
             if connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
                 connection.executescript("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL")
 
@@ -149,10 +149,13 @@ class Database:
         """
         if not self.is_sqlite:
             return
-        deadline, path = monotonic() + WAIT_SECONDS, str(self.url.database)
-        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(path, 0.05)) as connection:
+        deadline, path = perf_counter() + WAIT_SECONDS, str(self.url.database)
+        with (
+            suppress(sqlite3.OperationalError),
+            closing(sqlite3.connect(path, timeout=0.05)) as connection,
+        ):
             _configure_sqlite(connection, None)
-            while monotonic() < deadline:
+            while perf_counter() < deadline:
                 busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
                 if not busy:
                     return

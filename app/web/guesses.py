@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from time import monotonic
+from time import perf_counter
 from weakref import WeakValueDictionary
 
 from fastapi.requests import HTTPConnection
@@ -46,9 +46,9 @@ async def guessing(connection: HTTPConnection) -> AsyncIterator[None]:
     """A right guess waits too, or a guesser would take any delay for a no."""
     address = connection.client.host if connection.client else ""
     async with _turns.setdefault(address, asyncio.Semaphore(MOST_AT_ONCE)):
-        await asyncio.sleep(_guesses.wait(address, monotonic()))
+        await asyncio.sleep(_guesses.wait(address, perf_counter()))
         try:
             yield
         except (ForbiddenError, NotFoundError):
-            _guesses.count_wrong(address, monotonic())
+            _guesses.count_wrong(address, perf_counter())
             raise

@@ -92,8 +92,18 @@ def test_a_class_whose_link_is_lost_can_be_opened_again_or_deleted(database_url)
         assert other.wall()["students"] == []
 
 
-def test_students_get_the_address_on_the_real_network(monkeypatch):
-    cards = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "10.0.0.9", "wlan0": "10.1.2.3"}
+@pytest.mark.parametrize(
+    "virtual",
+    [
+        {"docker0": "172.17.0.1"},
+        {"VMware Network Adapter VMnet8": "192.168.80.1"},
+        {"VirtualBox Host-Only Network #2": "192.168.57.1"},
+        {"Ethernet 2": "192.168.56.1"},
+        {"vEthernet (WSL)": "172.20.0.1"},
+    ],
+)
+def test_students_get_the_address_on_the_real_network(monkeypatch, virtual):
+    cards = {"lo": "127.0.0.1", **virtual, "eth0": "10.0.0.9", "wlan0": "10.1.2.3"}
     addresses = {k: [SimpleNamespace(family=socket.AF_INET, address=v)] for k, v in cards.items()}
     states = {name: SimpleNamespace(isup=name != "eth0") for name in cards}
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
@@ -125,6 +135,15 @@ def test_a_full_server_says_so_and_recovers():
         assert refusal.value.response.status_code == 503
         assert b"full" in refusal.value.response.body
         eventually(opens)
+
+
+@pytest.mark.slow
+def test_workers_are_told_to_use_one_thread_of_apples_blas():
+    with Server(env={"VECLIB_MAXIMUM_THREADS": "8"}) as server:
+        table = {"file": b"x,y\n1,0\n2,1\n3,0\n4,1\n"}
+        ok(httpx.post(f"{server.url}/api/datasets", files=table, timeout=30))
+        workers = psutil.Process(server.process.pid).children()
+        assert {worker.environ()["VECLIB_MAXIMUM_THREADS"] for worker in workers} == {"1"}
 
 
 @pytest.mark.slow

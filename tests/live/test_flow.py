@@ -49,10 +49,10 @@ def test_a_hidden_tab_gets_no_frames_and_does_no_training(client):
 
 def test_the_pace_is_never_exceeded(client):
     client.do("open", spec={})
-    began = time.monotonic()
+    began = time.perf_counter()
     client.send("play", epochs_per_second=20, until_epoch=8)
     client.until(lambda frame: frame["epoch"] == 8)
-    assert time.monotonic() - began > 0.39
+    assert time.perf_counter() - began > 0.39
 
 
 def test_everyone_makes_progress_beside_a_heavy_run_and_a_flood(server):

@@ -65,14 +65,14 @@ def restart(server, path="/healthz"):
 def kill_under(server, playing):
     """Seconds until every page, on a new socket, has trained past where it was."""
     earlier = [len(pupil.sockets) for pupil in playing]
-    began = time.monotonic()
+    began = time.perf_counter()
     server.stop(kill=True)
     for pupil, count in zip(playing, earlier, strict=True):
         while not (after := list(chain(*pupil.sockets[count:]))):
-            assert time.monotonic() < began + 30, "the page did not carry on"
+            assert time.perf_counter() < began + 30, "the page did not carry on"
             pupil.page.wait_for_timeout(20)
         # The last frames may have arrived without being drawn.
         reached = pupil.sockets[count - 1][-3]
         assert after[0] >= reached, f"it went back from epoch {reached} to {after[0]}"
         pupil.passes(after[0])
-    return time.monotonic() - began
+    return time.perf_counter() - began

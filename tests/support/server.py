@@ -13,9 +13,9 @@ COMMAND = str(Path(sys.executable).with_name("backprop-lab"))
 
 def eventually(look, seconds=20):
     """The first true value that `look` returns."""
-    deadline = time.monotonic() + seconds
+    deadline = time.perf_counter() + seconds
     while not (found := look()):
-        assert time.monotonic() < deadline, "it never happened"
+        assert time.perf_counter() < deadline, "it never happened"
         time.sleep(0.02)
     return found
 
