@@ -37,9 +37,10 @@ venv:
 		exit 1; }
 	$(PYTHON) -m venv --clear .venv
 
-# A .venv that is half made, or was made by an older Python, is made again.
+# A .venv that was made by an older Python is made again.
 .venv/.run: pyproject.toml requirements-dev.txt
-	@$(BIN)/python -c 'import pip; $(IS_NEW_ENOUGH)' 2>/dev/null || $(MAKE) --no-print-directory venv
+	@$(BIN)/python -c '$(IS_NEW_ENOUGH)' 2>/dev/null || $(MAKE) --no-print-directory venv
+	@test -x $(BIN)/pip || $(BIN)/python -m ensurepip --default-pip
 	$(BIN)/pip install --quiet --constraint requirements-dev.txt --editable .
 	touch $@
 

@@ -9,8 +9,9 @@ import math
 import os
 import sys
 from contextlib import suppress
+from io import TextIOWrapper
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:
     from app.settings import Settings
@@ -158,7 +159,8 @@ def _class_link(settings: "Settings", options: dict[str, Any]) -> None:
     classes = _prepared_store(settings).classes
     found = classes.with_code(options["code"])
     link = f"/teach#class={found.id}&key={classes.replace_key(found.id)}"
-    print(f"The old link no longer works. Open this on your server: {link}")
+    print("The old link no longer works, though a lab that is open with it goes on until reloaded.")
+    print(f"Open this on your server: {link}")
 
 
 def _delete_class(settings: "Settings", options: dict[str, Any]) -> None:
@@ -201,6 +203,8 @@ def _check_lessons(settings: "Settings", options: dict[str, Any]) -> None:
 
 def main() -> None:
     options = vars(parser().parse_args())
+    # A class's name may have letters that the output's encoding lacks.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     # `use_one_blas_thread` cannot reach macOS's BLAS, which reads this as NumPy is imported.
     os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
     if options["action"] is _serve:

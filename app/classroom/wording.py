@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 from app.store.names import appearance
 
 # Some scripts and emoji need these; other invisible characters can disguise a name.
-JOINERS = "\u200c\u200d"
+JOINERS = "\u180e\u200c\u200d"
 
 
 def _one_line(text: str) -> str:

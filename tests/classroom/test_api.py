@@ -60,7 +60,7 @@ def test_a_bad_name_is_refused(room, name):
 
 
 def test_a_name_that_looks_blank_is_refused(room):
-    for name in "\u3164", "\u2800 \u2800", "\uffa0", "\u115f\u1160", "\ufe0f", "\u034f\u200d":
+    for name in *"\u3164\uffa0\u115f\ufe0f\u034f\u200d\u2065\ufffc\U000e0080", "\u2800 \u2800":
         assert joining(room, name).json()["detail"] == "name: it cannot be empty", ascii(name)
 
 
@@ -74,7 +74,16 @@ def test_a_name_that_looks_like_a_classmates_is_taken(room):
 
 
 def test_names_that_need_joiners_or_differ_by_an_accent_are_kept_as_typed(room):
-    for name in "علی\u200cرضا", "👩\u200d🔬", "❤\ufe0f", "김민준", "⠁⠙⠁", "Zoë", "Zoe":
+    for name in (
+        "علی\u200cرضا",
+        "👩\u200d🔬",
+        "❤\ufe0f",
+        "ᠨᠠᠷ\u180eᠠ",
+        "김민준",
+        "⠁⠙⠁",
+        "Zoë",
+        "Zoe",
+    ):
         assert ok(joining(room, name))["name"] == name
 
 

@@ -60,20 +60,20 @@ def test_a_chosen_key_is_never_printed():
 
 def test_a_class_whose_link_is_lost_can_be_opened_again_or_deleted(database_url):
     def operator(*arguments):
-        done = command(*arguments, "--database-url", database_url)
+        done = command(*arguments, "--database-url", database_url, PYTHONIOENCODING="cp1252")
         return done.returncode, done.stdout + done.stderr
 
     env = {"BACKPROP_LAB_TEACHER_KEY": TEACHER_KEY}
     with (
         Server("--database-url", database_url, env=env) as server,
-        Classroom(server.url, name="Lost") as lost,
+        Classroom(server.url, name="Lost年") as lost,
         Classroom(server.url, name="Other") as other,
     ):
         ada = lost.join("Ada")
         lost.do("DELETE", f"/students/{lost.join('Bo').id}")
         assert [line.split() for line in operator("classes")[1].splitlines()] == [
             ["Code", "Students", "Name"],
-            [lost.code, "2", "Lost"],
+            [lost.code, "2", r"Lost\u5e74"],
             [other.code, "0", "Other"],
         ]
 
