@@ -70,6 +70,7 @@ def test_every_data_set_can_be_chosen_after_any_other(visit):
 def test_a_bad_setting_is_explained_and_loses_nothing(visit, label, text, cause):
     lab = visit("unit=epoch")
     lab.press("Step")
+    expect(lab.epoch).to_have_text("1")
     before = lab.field(label).input_value()
     lab.type(label, text)
     expect(lab.page.get_by_role("alert")).to_contain_text(cause)
