@@ -7,7 +7,6 @@ from pydantic import Field
 
 from app.classroom.control import Question, Setup
 from app.classroom.wording import Prompt
-from app.data.drawing import digit_from_strokes
 from app.data.tables.table import TableFinder
 from app.explain.subject import Step, Subject, usual_subject
 from app.explain.working import working
@@ -73,9 +72,7 @@ def _example(run: Run, request: QuestionRequest) -> Example:
         return Follower(run).follow(run.look(), request.example)
     if not dataset.image_side or (drawing.label or 0) >= len(dataset.outputs):
         raise RefusedError("drawing", "it needs the digits, and a label from 0 to 9")
-    strokes = [[(x, y) for x, y in stroke] for stroke in drawing.strokes]
-    pixels = digit_from_strokes(strokes, dataset.image_side)
-    return Follower(run).follow_new(run.look(), pixels, drawing.label)
+    return Follower(run).follow_new(run.look(), drawing.pixels(dataset.image_side), drawing.label)
 
 
 @quietly

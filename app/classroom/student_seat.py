@@ -14,8 +14,13 @@ from app.live.still import moment_of
 from app.live.summary import Summariser
 from app.runs.errors import RefusedError
 from app.runs.spec import Spec
+from app.store.shelves import Kept
 
 SAVE_WHILE_PLAYING = 4
+
+
+def _as_kept(player: Player, summary: dict[str, Any]) -> Kept:
+    return kept(Keeping.model_construct(moment=moment_of(player), summary=summary))
 
 
 class StudentSeat(Seat):
@@ -97,7 +102,7 @@ class StudentSeat(Seat):
         summary = self._summariser.summary()
         self._add(summary=orjson.dumps(summary).decode())
         if saves:
-            run = kept(Keeping.model_construct(moment=moment_of(player), summary=summary))
+            run = _as_kept(player, summary)
             self._unsaved, self._next_save = False, perf_counter() + SAVE_WHILE_PLAYING
             self._saved = run.moment
             self._add(run=run)
@@ -105,8 +110,7 @@ class StudentSeat(Seat):
     def finish(self, player: Player) -> None:
         """The page can no longer save, so what it has trained since it last did is saved here."""
         if self._kept_as and player.is_playing:
-            summary = Summariser(player).summary()
-            run = kept(Keeping.model_construct(moment=moment_of(player), summary=summary))
+            run = _as_kept(player, Summariser(player).summary())
             self._add(last_of=(self._kept_as, run))
 
     def _is_worth_saving(self, player: Player) -> bool:

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from app.data.drawing import digit_from_strokes
 from app.explain.subject import Step, Subject
 from app.live.gallery import add_gallery
 from app.live.messages import View
@@ -105,8 +104,7 @@ class Camera:
         side = self._run.problem.dataset.image_side
         if view.drawing and side:
             if self._is_news("drawing", view.drawing.strokes):
-                strokes = [[(x, y) for x, y in stroke] for stroke in view.drawing.strokes]
-                self._drawn = digit_from_strokes(strokes, side)
+                self._drawn = view.drawing.pixels(side)
             return self._follower.follow_new(moment, self._drawn, view.drawing.label)
         # At speed, a new example in every frame would be a blur.
         row = self._last_example if fast and view.example is None else view.example

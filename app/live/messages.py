@@ -5,6 +5,8 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, Field, StrictInt, TypeAdapter, ValidationError
 
+from app.data.drawing import digit_from_strokes
+from app.engine.layer import Array
 from app.explain.code.listing import Language, Notation
 from app.explain.subject import Subject
 from app.runs.edits import Change, Edits, Index
@@ -39,6 +41,9 @@ class Drawing(Model):
     ]
     label: Index | None = None
     """The class that it is meant to be; None takes the network's word for it."""
+
+    def pixels(self, side: int) -> Array:
+        return digit_from_strokes([[(x, y) for x, y in stroke] for stroke in self.strokes], side)
 
 
 class View(Model):
