@@ -9,10 +9,10 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from typing import Any
 
-import orjson
 import psutil
 from websockets.asyncio.client import ClientConnection, connect
 
+from app.runs.json_text import from_json, to_json
 from benchmarks.table import Row, p95
 from tests.support.classes import TEACHER_KEY, Classroom
 from tests.support.server import Server
@@ -31,7 +31,7 @@ class Student:
     async def _listen(self) -> None:
         async for data in self.socket:
             if isinstance(data, bytes):
-                header = orjson.loads(data[4 : 4 + struct.unpack_from("<I", data)[0]])
+                header = from_json(data[4 : 4 + struct.unpack_from("<I", data)[0]])
                 self.frames, self.epoch = self.frames + 1, header["epoch"]
                 if header["done"] == self._asked:
                     self._answered.set()
@@ -41,7 +41,7 @@ class Student:
         """The seconds until a frame shows its result."""
         self._asked, began = self._asked + 1, time.perf_counter()
         self._answered.clear()
-        await self.socket.send(orjson.dumps({"type": kind, "id": self._asked, **fields}).decode())
+        await self.socket.send(to_json({"type": kind, "id": self._asked, **fields}).decode())
         await asyncio.wait_for(self._answered.wait(), 30)
         return time.perf_counter() - began
 

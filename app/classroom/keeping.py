@@ -1,9 +1,8 @@
 """A student's run as it is handed to the store."""
 
-import orjson
-
 from app.exports.run_file import View
 from app.jobs.files import Moment
+from app.runs.json_text import to_json
 from app.runs.spec import BuiltInData, Model
 from app.store.shelves import Kept
 
@@ -18,5 +17,5 @@ def kept(run: Keeping) -> Kept:
     data = run.moment.snapshot.spec.data
     # A challenge gives each student their own data, by which their attempts are found again.
     tag = f"{data.builtin} {data.seed}" if isinstance(data, BuiltInData) else ""
-    summary = orjson.dumps(run.summary).decode()
+    summary = to_json(run.summary).decode()
     return Kept(run.moment.model_dump_json().encode(), summary, tag, getattr(data, "upload", None))

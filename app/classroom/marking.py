@@ -10,9 +10,9 @@ from pydantic import Field
 from app.classroom.control import Setup
 from app.classroom.locks import check_run
 from app.classroom.tasks import ChallengeTask, GradientTask, Task
-from app.jobs.answers import parse
 from app.jobs.pool import Pool
 from app.runs.errors import RefusedError
+from app.runs.json_text import parse
 from app.runs.limits import Limits
 from app.runs.problem import resolve
 from app.runs.run import Run

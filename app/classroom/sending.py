@@ -10,12 +10,12 @@ from app.classroom.wording import Prompt
 from app.data.tables.table import TableFinder
 from app.explain.subject import Step, Subject, usual_subject
 from app.explain.working import working
-from app.jobs.answers import parse
 from app.jobs.files import MomentRequest
 from app.live.messages import Drawing
 from app.runs.edits import Index
 from app.runs.errors import RefusedError
 from app.runs.example import Example, Follower
+from app.runs.json_text import parse
 from app.runs.limits import Limits
 from app.runs.phases import phases, revealed
 from app.runs.reports import StepRequest

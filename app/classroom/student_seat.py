@@ -3,8 +3,6 @@
 from time import perf_counter
 from typing import Any
 
-import orjson
-
 from app.classroom.keeping import Keeping, kept
 from app.classroom.locks import check_change, check_run
 from app.classroom.seat import Room, Seat
@@ -13,6 +11,7 @@ from app.live.player import Player
 from app.live.still import moment_of
 from app.live.summary import Summariser
 from app.runs.errors import RefusedError
+from app.runs.json_text import Raw, to_json
 from app.runs.spec import Spec
 from app.store.shelves import Kept
 
@@ -88,7 +87,7 @@ class StudentSeat(Seat):
             self._setup_taken, self._saved = setup.number, None
             self._add(setup=setup.number)
             return setup.moment()
-        return self._saved and orjson.Fragment(self._saved)
+        return self._saved and Raw(self._saved)
 
     def report(self, player: Player, changed: bool) -> None:
         super().report(player, changed)
@@ -100,7 +99,7 @@ class StudentSeat(Seat):
         if not self._summariser or self._summariser.player is not player:
             self._summariser = Summariser(player)
         summary = self._summariser.summary()
-        self._add(summary=orjson.dumps(summary).decode())
+        self._add(summary=to_json(summary).decode())
         if saves:
             run = _as_kept(player, summary)
             self._unsaved, self._next_save = False, perf_counter() + SAVE_WHILE_PLAYING

@@ -3,11 +3,10 @@
 from typing import Any
 from unicodedata import normalize
 
-import orjson
-
 from app.classroom.steering import control_at
 from app.classroom.tasks import ChallengeTask, LessonTask, own_seed, task_of
 from app.exports.spreadsheet import to_csv
+from app.runs.json_text import from_json
 from app.store.classes import Class
 from app.store.coursework import Assignment, Progress
 from app.store.store import Store
@@ -23,7 +22,7 @@ def _tile(student: Presence) -> dict[str, Any]:
         "help": student.help,
         "online": bool(student.online),
         "stuck": student.wrong_running >= STUCK_AFTER,
-        "summary": orjson.loads(student.summary or "null"),
+        "summary": from_json(student.summary or "null"),
     }
 
 

@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import orjson
 from pydantic import ValidationError
 from tqdm import tqdm
 
@@ -15,6 +14,7 @@ from app.experiments.requests import RunRequest
 from app.experiments.run_task import RunTask
 from app.exports.run_file import make_run_file
 from app.runs.errors import RefusedError, describe_errors
+from app.runs.json_text import from_json, to_json
 from app.runs.limits import Limits
 from app.runs.snapshot import take_snapshot
 
@@ -24,7 +24,7 @@ INTERRUPTED = 130
 
 def _read_request(path: Path) -> dict[str, Any]:
     try:
-        # Unlike orjson, this reads the byte-order marks and UTF-16 that Windows programs write.
+        # Unlike `from_json`, this reads the byte-order marks and UTF-16 of Windows programs.
         document = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
         raise RefusedError(str(path), f"it is not JSON: {error}") from None
@@ -84,7 +84,7 @@ def run_command(
         _train(task, request.epochs)
         report = {"status": task.status} | task.report()
         # As ASCII, which any console can print.
-        plain = orjson.loads(orjson.dumps(report, option=orjson.OPT_SERIALIZE_NUMPY))
+        plain = from_json(to_json(report))
         print(json.dumps(plain))
         if out_path:
             file = make_run_file(take_snapshot(task.run), tables)

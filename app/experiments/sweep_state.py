@@ -5,11 +5,11 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
-import orjson
 
 from app.engine.layer import Array
 from app.experiments.stack import Progress
 from app.runs.errors import RefusedError
+from app.runs.json_text import from_json, to_json
 
 VERSION = 2
 ARRAYS = [item.name for item in fields(Progress) if item.name != "step"]
@@ -43,7 +43,7 @@ class SweepState:
             "groups": [{"members": g.members, "step": g.progress.step} for g in self.groups],
             "reruns": {str(index): rerun for index, rerun in self.reruns.items()},
         }
-        text = orjson.dumps(header, option=orjson.OPT_SERIALIZE_NUMPY)
+        text = to_json(header)
         arrays = {
             f"{name}{number}": getattr(group.progress, name)
             for number, group in enumerate(self.groups)
@@ -56,7 +56,7 @@ class SweepState:
     @classmethod
     def from_bytes(cls, data: bytes) -> "SweepState":
         with np.load(BytesIO(data), allow_pickle=False) as file:
-            header = orjson.loads(file["header"].tobytes())
+            header = from_json(file["header"].tobytes())
             if header["version"] > VERSION:
                 raise RefusedError("sweep", "it was saved by a newer Backprop Lab")
             groups = [

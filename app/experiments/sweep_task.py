@@ -10,7 +10,6 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
-import orjson
 
 from app.data.tables.table import TableFinder
 from app.experiments.grid import combinations, refusal
@@ -24,6 +23,7 @@ from app.experiments.task import Status, strides
 from app.exports.spreadsheet import to_csv
 from app.runs.errors import RefusedError
 from app.runs.figures import Figures
+from app.runs.json_text import to_json
 from app.runs.limits import Limits
 from app.runs.problem import Problem
 from app.runs.run import FIRST_STEP_OVERFLOWS
@@ -83,7 +83,7 @@ class SweepTask:
 
     def results_csv(self) -> str:
         def cell(value: Any) -> Any:
-            return orjson.dumps(value).decode() if isinstance(value, list | dict) else value
+            return to_json(value).decode() if isinstance(value, list | dict) else value
 
         rows = (
             [*map(cell, row["params"].values()), *(row[name] for name in COLUMNS)]

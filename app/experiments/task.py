@@ -29,7 +29,7 @@ class Task(Protocol):
     def save(self) -> bytes: ...
 
     def report(self) -> dict[str, Any]:
-        """The results so far: finite, and ready for orjson with its NumPy option."""
+        """The results so far: finite, and ready for `to_json`."""
 
 
 def strides(seconds: float) -> Iterator[int]:

@@ -10,34 +10,20 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-import orjson
-from pydantic import BaseModel, ValidationError
-
 from app.data.tables.table import TableFinder
 from app.jobs.pool import Pool
-from app.runs.errors import OverLimitError, RefusedError, describe_errors
+from app.runs.errors import OverLimitError
+from app.runs.json_text import parse, to_json
 from app.runs.limits import Limits
 from app.runs.reports import StepRequest
 from app.runs.run import Run
 
 T = TypeVar("T")
-M = TypeVar("M", bound=BaseModel)
 R = TypeVar("R", bound=StepRequest)
 
 SMALL_BODY = 6_000
 # About a millisecond of work.
 QUICK = Limits(max_parameters=150, max_examples=2_000, max_work=200_000, max_batch_values=2_000)
-
-
-def parse(model: type[M], body: bytes) -> M:
-    try:
-        return model.model_validate_json(body)
-    except ValidationError as error:
-        raise RefusedError("", describe_errors(error.errors(), model)) from None
-
-
-def to_json(value: Any) -> bytes:
-    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
 def no_slow_tables(upload: str) -> None:

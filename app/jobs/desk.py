@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import Field
-from pydantic_core import from_json, to_json
 
 from app.data.tables.table import Table, TableFinder
 from app.experiments.requests import MOST_EPOCHS
-from app.jobs.answers import parse
 from app.jobs.kinds import RUN, Kind, Opened, T
 from app.runs.errors import OverLimitError
+from app.runs.json_text import from_json, parse, to_json
 from app.runs.limits import Limits
 from app.runs.spec import Model
 from app.store.errors import ConflictError

@@ -10,8 +10,8 @@ from app.data.tables.table import TableFinder
 from app.exports.run_file import RunFile, View, make_run_file, open_run_file
 from app.exports.scripts import numpy_script, pytorch_script
 from app.exports.weights import to_mat, to_npz
-from app.jobs.answers import parse
 from app.runs.errors import OverLimitError, RefusedError
+from app.runs.json_text import parse
 from app.runs.limits import Limits
 from app.runs.reports import StepRequest
 from app.runs.run import Run

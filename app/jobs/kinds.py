@@ -9,7 +9,7 @@ from app.experiments.requests import RunRequest, SweepRequest
 from app.experiments.run_task import RunTask
 from app.experiments.sweep_task import SweepTask
 from app.experiments.task import Task
-from app.jobs.answers import parse, to_json
+from app.runs.json_text import parse, to_json
 from app.runs.limits import Limits
 from app.store.jobs import Contents, Standing, Status
 

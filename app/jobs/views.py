@@ -9,8 +9,8 @@ from pydantic import Field, JsonValue
 from app.experiments.run_task import RunTask
 from app.experiments.sweep_task import SweepTask
 from app.experiments.task import strides
-from app.jobs.answers import parse, to_json
 from app.runs.errors import OverLimitError, RefusedError
+from app.runs.json_text import parse, to_json
 from app.runs.predictions import predict
 from app.runs.reports import StepRequest, trace_report
 from app.runs.run import Run

@@ -8,8 +8,6 @@ from math import inf
 from time import perf_counter
 from typing import Any, Protocol, TypeVar
 
-import orjson
-
 from app.data.tables.table import TableFinder
 from app.live.feed import Feed
 from app.live.messages import Ack, Ask, Command, Look, Open, Pause, Seek, Unreadable, parse
@@ -18,6 +16,7 @@ from app.live.policy import Policy
 from app.live.scheduler import HEAVY_SLICE, Scheduler
 from app.live.summary import Summariser
 from app.runs.errors import RefusedError
+from app.runs.json_text import to_json
 from app.runs.limits import Limits
 from app.runs.snapshot import take_snapshot
 from app.store.errors import UnavailableError
@@ -241,4 +240,4 @@ class Connection:
         return True
 
     async def _say(self, **message: Any) -> None:
-        await self._socket.send(orjson.dumps(message).decode())
+        await self._socket.send(to_json(message).decode())

@@ -5,12 +5,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from app.data.tables.table import TableFinder
-from app.jobs.answers import parse
 from app.jobs.files import Moment, MomentRequest
 from app.live.messages import Open, View
 from app.live.player import Player
 from app.live.summary import Summariser
 from app.runs.errors import RefusedError, describe_errors
+from app.runs.json_text import parse
 from app.runs.limits import Limits
 from app.runs.snapshot import take_snapshot
 

@@ -4,9 +4,8 @@ import struct
 from collections.abc import Collection
 from typing import Any
 
-import orjson
-
 from app.engine.layer import Array
+from app.runs.json_text import to_json
 
 ALIGNMENT = 8
 
@@ -29,6 +28,6 @@ class Frame:
                 described[name] = [array.dtype.str[1:], len(body), *array.shape]
                 body += array.tobytes()
         fields = {name: value for name, value in self.header.items() if name not in without}
-        header = orjson.dumps(fields | {"arrays": described}, option=orjson.OPT_SERIALIZE_NUMPY)
+        header = to_json(fields | {"arrays": described})
         header += b" " * (-(4 + len(header)) % ALIGNMENT)
         return struct.pack("<I", len(header)) + header + body

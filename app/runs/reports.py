@@ -96,6 +96,6 @@ def check_report(run: Run, request: CheckRequest) -> dict[str, Any]:
         **verdicts(run, check, request),
         "kinks": [np.argwhere(matrix).tolist() for matrix in matrices(check.at_kink)],
         "gradient": matrices(check.gradient),
-        # orjson writes the NaN of an unchecked parameter as null.
+        # The NaN of an unchecked parameter is written as null.
         "numerical": matrices(check.numerical),
     }

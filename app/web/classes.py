@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-import orjson
 from fastapi import APIRouter, Body, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
@@ -12,6 +11,7 @@ from app.classroom.sending import QuestionRequest, SetupRequest, make_question, 
 from app.classroom.tasks import Task, draw_up
 from app.classroom.wall import gradebook, heading, wall
 from app.classroom.wording import Name
+from app.runs.json_text import to_json
 from app.runs.spec import Model
 from app.store.classes import Class
 from app.web.bodies import JSON, csv_response, work_on
@@ -50,7 +50,7 @@ class Restoring(Model):
 @router.get("")
 def read_wall(taught: Taught, shared: Shared) -> Response:
     """Students who want help, have diverged or are stuck come first."""
-    return Response(orjson.dumps(wall(shared.store, taught)), media_type=JSON)
+    return Response(to_json(wall(shared.store, taught)), media_type=JSON)
 
 
 def _changed(taught: Class, shared: Services) -> Response:

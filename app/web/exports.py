@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any, Literal
 
-import orjson
 from fastapi import APIRouter, Request, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 
@@ -13,6 +12,7 @@ from app.exports.weights import read_weights
 from app.jobs.answers import Question
 from app.jobs.files import EXPORTS, Moment, MomentRequest, read_run_file, write_run_file
 from app.live.still import draw_still
+from app.runs.json_text import to_json
 from app.runs.reports import StepRequest
 from app.web.access import writer
 from app.web.bodies import JSON, answer, work_on
@@ -79,11 +79,11 @@ async def import_run(file: UploadFile, request: Request, shared: Shared) -> Resp
         owner = await writer(request, shared)
         item = await run_in_threadpool(shared.store.items.add, "dataset", table, owner=owner)
         moment["snapshot"]["spec"]["data"]["upload"] = item.id
-    return Response(orjson.dumps(moment), media_type=JSON)
+    return Response(to_json(moment), media_type=JSON)
 
 
 @router.post("/imports/weights", response_model=dict[Literal["theta"], Matrices])
 async def import_weights(file: UploadFile, shared: Shared) -> Response:
     """Reads Theta1, Theta2, … from .npz or .mat, ready for a spec's `network.theta`."""
     theta = await shared.pool.run(partial(read_weights, await file.read(), shared.limits))
-    return Response(orjson.dumps({"theta": theta}), media_type=JSON)
+    return Response(to_json({"theta": theta}), media_type=JSON)

@@ -9,8 +9,8 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.sse import EventSourceResponse
 from pydantic import BaseModel
 
-from app.jobs.answers import to_json
 from app.jobs.kinds import Kind
+from app.runs.json_text import to_json
 from app.store.errors import NotFoundError, UnavailableError
 from app.store.jobs import Standing
 from app.web.access import Token, Writer

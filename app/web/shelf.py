@@ -2,16 +2,15 @@
 
 from typing import Annotated, Any
 
-import orjson
 from fastapi import APIRouter, Body, Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from app.classroom.keeping import Keeping, kept
 from app.exports.run_file import View
-from app.jobs.answers import parse
 from app.jobs.files import Moment
 from app.live.messages import RunId
+from app.runs.json_text import Raw, from_json, parse, to_json
 from app.runs.spec import Model
 from app.store.errors import ForbiddenError, NotFoundError
 from app.store.students import Student
@@ -44,8 +43,8 @@ class Naming(Model):
 def list_own_runs(student: Owner, shared: Shared) -> Response:
     """`runs`, without their moments, and `room`: how many more bytes may be stored."""
     cards, room = shared.store.shelves.cards(student.class_id, student.id)
-    runs = [card | {"summary": orjson.Fragment(card["summary"])} for card in cards]
-    return Response(orjson.dumps({"runs": runs, "room": room}), media_type=JSON)
+    runs = [card | {"summary": Raw(card["summary"])} for card in cards]
+    return Response(to_json({"runs": runs, "room": room}), media_type=JSON)
 
 
 @router.get("/runs/{id}", response_model=Moment)
@@ -79,14 +78,14 @@ def keep_bookmark(
     """Where the page should go on from. It has no bearing on marks."""
     if lesson_id not in shared.lessons:
         raise NotFoundError.of("lesson")
-    shared.store.bookmarks.put(student, lesson_id, orjson.dumps(progress).decode())
+    shared.store.bookmarks.put(student, lesson_id, to_json(progress).decode())
 
 
 async def _describe_student(student: MaybeStudent, shared: Shared) -> dict[str, Any] | None:
     if not student:
         return None
     marks = await run_in_threadpool(shared.store.bookmarks.of, student.id)
-    return {"id": student.id, "lessons": {name: orjson.loads(m) for name, m in marks.items()}}
+    return {"id": student.id, "lessons": {name: from_json(m) for name, m in marks.items()}}
 
 
 Person = Annotated[dict[str, Any] | None, Depends(_describe_student)]

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Annotated, Any
 
-import orjson
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
@@ -14,6 +13,7 @@ from app.classroom.tasks import hand_out, own_seed, task_of
 from app.classroom.wall import heading, place
 from app.classroom.wording import Name
 from app.runs.errors import RefusedError
+from app.runs.json_text import to_json
 from app.runs.spec import Model
 from app.store.coursework import Marked
 from app.store.keys import tidy_code
@@ -113,7 +113,7 @@ def leave_class(
 def read_setup(student: Enrolled, shared: Shared) -> Response:
     """The run that the teacher last sent, to start from again; `moment` is null if none was."""
     setup = steering.setup_of(shared.store, student.class_id)
-    return Response(orjson.dumps({"moment": setup and setup.moment()}), media_type=JSON)
+    return Response(to_json({"moment": setup and setup.moment()}), media_type=JSON)
 
 
 @router.post("/answer")

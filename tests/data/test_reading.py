@@ -2,10 +2,10 @@
 
 import random
 
-import orjson
 import pytest
 
 from app.data.tables.reading import ReadOptions, TableError, TooLargeError, read_table
+from app.runs.json_text import from_json, to_json
 
 HEADER = "größe,weight,kind"
 ROWS = ["1.5,1200,cat", "2.25,,dog", "-0.5,950,cat", "4.75,30,dog", "3,12500,cat", "6.5,8,dog"]
@@ -451,6 +451,6 @@ def test_a_mangled_file_is_read_or_refused():
         except TableError:
             outcomes.add("refused")
         else:
-            assert orjson.loads(orjson.dumps(described)) == described
+            assert from_json(to_json(described)) == described
             outcomes.add("read")
     assert outcomes == {"read", "refused"}

@@ -2,7 +2,6 @@ import csv
 import json
 from io import StringIO
 
-import orjson
 import pytest
 
 from app.data.tables.table import no_tables
@@ -10,6 +9,7 @@ from app.experiments.reports import RunReport
 from app.experiments.requests import RunRequest
 from app.experiments.run_task import RunTask
 from app.runs.errors import RefusedError
+from app.runs.json_text import to_json
 from app.runs.limits import Limits
 from tests.support.runs import EXPLODING, finish, run_of
 from tests.support.specs import random_spec
@@ -23,7 +23,7 @@ def task_of(spec, epochs, saved=None):
 
 
 def sent(task):
-    text = orjson.dumps(task.report(), option=orjson.OPT_SERIALIZE_NUMPY)
+    text = to_json(task.report())
     assert RunReport.model_validate_json(text).model_dump() == json.loads(text)
     return json.loads(text)
 

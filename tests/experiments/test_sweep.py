@@ -3,7 +3,6 @@ import json
 from io import StringIO
 
 import numpy as np
-import orjson
 import pytest
 
 from app.data.tables.table import no_tables
@@ -12,6 +11,7 @@ from app.experiments.requests import RunRequest, SweepRequest
 from app.experiments.run_task import RunTask
 from app.experiments.sweep_task import SweepTask
 from app.runs.errors import OverLimitError, RefusedError
+from app.runs.json_text import to_json
 from app.runs.limits import Limits
 from app.runs.snapshot import restore
 from tests.support.runs import EXPLODING, finish, flat
@@ -26,7 +26,7 @@ def sweep(spec, epochs, grid, saved=None):
 
 
 def sent(task):
-    text = orjson.dumps(task.report(), option=orjson.OPT_SERIALIZE_NUMPY)
+    text = to_json(task.report())
     report = json.loads(text)
     assert SweepReport.model_validate_json(text).model_dump() == report
     return report

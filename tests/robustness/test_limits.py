@@ -17,12 +17,13 @@ from app.experiments.grid import MOST_VARIANTS, combinations
 from app.experiments.requests import MOST_COMBINATIONS, MOST_EPOCHS, RunRequest, SweepRequest
 from app.explain.solution import MOST_SOLVED, SolutionRequest, solution_report
 from app.exports.run_file import MOST_VIEW_CHARACTERS
-from app.jobs.answers import Question, parse
+from app.jobs.answers import Question
 from app.jobs.files import MomentRequest, read_upload
 from app.jobs.pool import BusyError, Pool
 from app.live.messages import View
 from app.runs.edits import MOST_EDITS, Change
 from app.runs.errors import RefusedError
+from app.runs.json_text import parse
 from app.runs.limits import Limits
 from app.runs.reports import StepRequest, trace_report
 from app.runs.snapshot import Snapshot, restore, take_snapshot

@@ -5,14 +5,13 @@ from math import log
 from typing import Annotated, Any
 
 import numpy as np
-import orjson
 from pydantic import Discriminator, Field, Tag
 
 from app.data.tables.table import TableFinder, no_tables
 from app.engine.layer import Architecture, Array
 from app.engine.mistakes import MISTAKES
-from app.jobs.answers import parse
 from app.runs.errors import RefusedError
+from app.runs.json_text import parse, to_json
 from app.runs.limits import Limits
 from app.runs.phases import phases
 from app.runs.problem import Problem, resolve
@@ -249,4 +248,4 @@ def diagnose(spec: Spec, answer: str, limits: Limits) -> dict[str, Any]:
 def diagnose_body(body: bytes, limits: Limits, tables: TableFinder) -> bytes:
     """A REST call, as bytes in and bytes out, which a worker process can do."""
     request = parse(DiagnoseRequest, body)
-    return orjson.dumps(examine(request.spec, request.gradient, limits, tables, request.handout))
+    return to_json(examine(request.spec, request.gradient, limits, tables, request.handout))
