@@ -116,7 +116,7 @@ def _serve(settings: "Settings", options: dict[str, Any]) -> None:
 def _run(settings: "Settings", options: dict[str, Any]) -> None:
     from app.data.tables.table import no_tables
     from app.experiments.command import run_command
-    from app.jobs.pool import use_one_blas_thread
+    from app.jobs.process import use_one_blas_thread
 
     use_one_blas_thread()
     store = settings.store
@@ -192,7 +192,7 @@ def _prune(settings: "Settings", options: dict[str, Any]) -> None:
 
 
 def _check_lessons(settings: "Settings", options: dict[str, Any]) -> None:
-    from app.jobs.pool import use_one_blas_thread
+    from app.jobs.process import use_one_blas_thread
     from app.teaching.lessons.library import check_folder, load_library
 
     use_one_blas_thread()

@@ -7,16 +7,17 @@ from ipaddress import ip_address
 
 import uvicorn
 
-from app.jobs.pool import use_one_blas_thread
+from app.jobs.process import use_one_blas_thread
 from app.listeners import allow_open_files, listen
 from app.network import student_host
 from app.settings import Settings
 from app.supervisor import supervise
 from app.teaching.lessons.library import check_folder, load_library
+from app.web import protocols
 from app.web.application import create_app
 
-# A browser holds up to six connections beside its websocket.
-FILES_PER_SOCKET = 8
+# The database's, the workers' pipes, and the files that are being sent.
+OTHER_FILES = 512
 
 
 def greeting(settings: Settings, host: str, port: int, new_key: str | None) -> str:
@@ -47,6 +48,8 @@ def run_server(settings: Settings, listener: socket.socket) -> None:
 
     config = uvicorn.Config(
         app,
+        http=protocols.Http,
+        ws=protocols.WebSocket,
         log_level="warning",
         server_header=False,
         root_path=settings.root_path,
@@ -68,7 +71,7 @@ def serve(settings: Settings) -> None:
     if settings.lessons_dir:
         check_folder(settings.lessons_dir, settings.limits, every_seed=False)
     load_library(settings.lessons_dir)
-    allow_open_files(FILES_PER_SOCKET * settings.max_sockets + 256)
+    allow_open_files(settings.most_connections + OTHER_FILES)
     listeners = listen(settings.host, settings.port, settings.workers)
     store = settings.store
     store.prepare()

@@ -6,10 +6,12 @@ from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any
 
+import psutil
 from platformdirs import user_data_path
 from pydantic import Field, IPvAnyNetwork, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from app.accounts.ledger import Ledger
 from app.runs.limits import Limits
 from app.store.database import Database
 from app.store.store import Store
@@ -33,6 +35,9 @@ class Settings(BaseSettings, Limits):
     teacher_key: str | None = Field(None, min_length=12, repr=False)
     lessons_dir: Path | None = None
     max_body_bytes: int = 64 * 2**20
+    max_memory_bytes: int | None = Field(None, ge=1)
+    max_client_bytes: int = Field(2**30, ge=1)
+    max_stall_seconds: float = Field(30, gt=0)
     max_sockets: int = Field(1000, ge=1)
     # The largest class may share one address.
     max_sockets_per_address: int = Field(750, ge=1)
@@ -71,6 +76,17 @@ class Settings(BaseSettings, Limits):
     def pool_workers(self) -> int:
         """For each web worker's large requests: its share of the cores."""
         return min(4, -(-(os.cpu_count() or 1) // self.workers))
+
+    @property
+    def most_connections(self) -> int:
+        """For each web worker. A browser holds up to six beside its websocket."""
+        return 8 * self.max_sockets + 128
+
+    @property
+    def ledger(self) -> Ledger:
+        """A new one, for one web worker."""
+        memory = (self.max_memory_bytes or psutil.virtual_memory().total // 2) // self.workers
+        return Ledger(memory, self.max_client_bytes, self.max_sockets, self.max_sockets_per_address)
 
     @property
     def store(self) -> Store:

@@ -4,9 +4,11 @@ import asyncio
 import os
 import random
 import struct
+import sys
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from itertools import chain, cycle, islice
 from typing import Any
 
 import psutil
@@ -19,6 +21,7 @@ from tests.support.server import Server
 
 SPEC = {"network": {"hidden": [4, 2]}}
 STEPPERS = 4
+STRANGER_SECONDS = 40
 SOAK_SECONDS = float(os.environ.get("SOAK_SECONDS", 600))
 
 
@@ -90,11 +93,12 @@ async def watch(
 
 def usage(server: Server) -> tuple[float, float]:
     """Megabytes, and seconds of CPU, of all its processes."""
-    parent = psutil.Process(server.process.pid)
-    family = [parent, *parent.children(recursive=True)]
-    return sum(p.memory_info().rss for p in family) / 1e6, sum(
-        sum(p.cpu_times()[:2]) for p in family
-    )
+    parent, memory, cpu = psutil.Process(server.process.pid), 0, 0.0
+    for process in parent, *parent.children(recursive=True):
+        # A worker is killed when its work is abandoned.
+        with suppress(psutil.NoSuchProcess):
+            memory, cpu = memory + process.memory_info().rss, cpu + sum(process.cpu_times()[:2])
+    return memory / 1e6, cpu
 
 
 async def idle(server: Server, room: Classroom) -> list[Row]:
@@ -160,6 +164,49 @@ async def hundred(server: Server, room: Classroom) -> list[Row]:
         return [*found, Row("… with one student's 784-128-10 at full speed", measured)]
 
 
+async def keep_to_lessons(room: Classroom, name: str, seconds: float) -> list[float]:
+    """The delay of each step that one student reads, going through the lessons from a random one."""
+    person, delays = await asyncio.to_thread(room.join, name), []
+    lessons = person.get("/api/lessons").json()
+    paths = [f"/api/lessons/{each['id']}/{n}" for each in lessons for n in range(each["steps"])]
+    ends = time.perf_counter() + seconds
+    for path in islice(cycle(paths), random.randrange(len(paths)), None):
+        if (began := time.perf_counter()) > ends:
+            break
+        (await asyncio.to_thread(person.get, path)).raise_for_status()
+        delays.append(time.perf_counter() - began)
+        await asyncio.sleep(random.uniform(1, 3))
+    return delays
+
+
+async def beside_a_stranger(server: Server, room: Classroom) -> list[Row]:
+    """Of 30 students, ten play, ten step and ten read lessons."""
+    async with seated(room, 10, play=True) as players, seated(room, 10, play=False) as steppers:
+
+        async def work(name: str, seconds: float) -> tuple[float, float]:
+            readers = [keep_to_lessons(room, f"{name} {n}", seconds) for n in range(10)]
+            (*_, steps), *read = await asyncio.gather(watch(players, steppers, seconds), *readers)
+            return steps, p95([*chain.from_iterable(read)])
+
+        quiet_steps, quiet_lessons = await work("Early", STRANGER_SECONDS / 2)
+        before = peak = usage(server)[0]
+        command = "-m", "benchmarks.stranger", str(server.port), str(STRANGER_SECONDS)
+        stranger = await asyncio.create_subprocess_exec(sys.executable, *command)
+        working = asyncio.create_task(work("Late", STRANGER_SECONDS))
+        while not working.done():
+            peak = max(peak, (await asyncio.to_thread(usage, server))[0])
+            await asyncio.sleep(0.1)
+        steps, lessons = await working
+        assert await stranger.wait() == 0
+    measured = (
+        f"grows by {peak - before:.0f} MB; Steps {steps:.0f} ms and lesson steps {lessons:.0f} ms, "
+        f"against {quiet_steps:.0f} and {quiet_lessons:.0f} before"
+    )
+    met = peak - before < 700 and steps < 100 and lessons < 500
+    what = "30 students and a greedy stranger, `--workers {workers}`"
+    return [Row(what, measured, "700 MB; 100 ms, 500 ms", met)]
+
+
 async def three_hundred(server: Server, room: Classroom) -> list[Row]:
     async with (
         seated(room, 300, play=True) as players,
@@ -188,9 +235,14 @@ async def three_hundred(server: Server, room: Classroom) -> list[Row]:
 
 
 def rows(*only: str) -> Iterator[Row]:
-    for scene in (idle, hundred, three_hundred):
+    for scene in (idle, hundred, beside_a_stranger, three_hundred):
         if only and scene.__name__ not in only:
             continue
         env = {"BACKPROP_LAB_TEACHER_KEY": TEACHER_KEY}
-        with Server("--workers", "2", env=env) as server, Classroom(server.url) as room:
-            yield from asyncio.run(scene(server, room))
+        for workers in (1, 2) if scene is beside_a_stranger else (2,):
+            with (
+                Server("--workers", str(workers), env=env) as server,
+                Classroom(server.url) as room,
+            ):
+                for row in asyncio.run(scene(server, room)):
+                    yield row._replace(what=row.what.format(workers=workers))

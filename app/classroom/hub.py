@@ -9,7 +9,6 @@ from time import perf_counter
 
 from app.classroom.control import Control
 from app.classroom.seat import Room, Screen, Seat
-from app.classroom.student_seat import StudentSeat
 from app.data.tables.table import TableFinder
 from app.live.feed import Feed
 from app.runs.errors import RefusedError
@@ -22,7 +21,6 @@ TICK = 0.1
 TICKS_A_REPORT, TICKS_A_WRITE = 8, 2
 # With nothing new, a write only says who is still online.
 TICKS_A_HEARTBEAT = 10
-MOST_TABS = 4
 PAUSE_AFTER_FAULT = 1
 
 log = logging.getLogger(__name__)
@@ -50,11 +48,8 @@ class Hub:
     async def seated(self, class_id: str, make: Callable[[Room], Seat]) -> AsyncIterator[Seat]:
         room = self._rooms.setdefault(class_id, Room(class_id))
         seat = make(room)
-        tabs = sum(other.screen == seat.screen for other in room.seats)
         room.sockets += 1
         try:
-            if isinstance(seat, StudentSeat) and tabs >= MOST_TABS:
-                raise RefusedError("", f"You have {MOST_TABS} labs open already; close one.")
             # It may have joined, or moved to this device, since the last poll.
             await self._poll()
             room.seats.add(seat)
@@ -67,8 +62,7 @@ class Hub:
             room.seats.discard(seat)
             seat.look_at(None)
             if seat.screen and seat.pending:
-                other = self._left.get(seat.screen)
-                self._left[seat.screen] = other.then(seat.pending) if other else seat.pending
+                self._keep_for_later(seat.screen, seat.pending)
 
     def close(self) -> None:
         if self._loop:
@@ -119,9 +113,15 @@ class Hub:
         except Exception as error:
             unexpected = not isinstance(error, StoreError)
             log.warning("The students' screens cannot be saved: %s", error, exc_info=unexpected)
-            self._left = {
-                id: r for id, r in reports.items() if r.run or r.last_of or r.setup
-            } | self._left
+            # Whoever has left during the write has newer news, which goes on top of this.
+            newer = self._left
+            self._left = {id: r for id, r in reports.items() if r.run or r.last_of or r.setup}
+            for id, report in newer.items():
+                self._keep_for_later(id, report)
+
+    def _keep_for_later(self, screen: str, report: Report) -> None:
+        earlier = self._left.get(screen)
+        self._left[screen] = earlier.then(report) if earlier else report
 
     async def _poll(self) -> None:
         async with self._polling:

@@ -7,10 +7,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from app.accounts.weight import weight_of_json
 from app.classroom.control import Setup
 from app.classroom.locks import check_run
 from app.classroom.tasks import ChallengeTask, GradientTask, Task
-from app.jobs.pool import Pool
+from app.jobs.workers import Workers
 from app.runs.errors import RefusedError
 from app.runs.json_text import parse
 from app.runs.limits import Limits
@@ -109,19 +110,18 @@ def _retrain(task: ChallengeTask, saved: Snapshot, step: int, limits: Limits) ->
     return Result((accuracy or 0) >= task.accuracy, text, summary)
 
 
-async def mark(
-    task: Task, seed: int, body: bytes, setup: Setup | None, limits: Limits, pool: Pool
-) -> Result:
+async def mark(task: Task, seed: int, body: bytes, setup: Setup | None, workers: Workers) -> Result:
     """A challenge must keep to the locks of `setup`, which is the one now in force."""
+    weight = weight_of_json(body)
     if isinstance(task, GradientTask):
-        return await pool.run(partial(_mark_gradient, task, seed, body, limits))
+        return await workers.sized(partial(_mark_gradient, task, seed, body), weight)
     if not isinstance(task, ChallengeTask):
         raise RefusedError("id", "a lesson is answered step by step, in the lab")
-    saved, step = await pool.run(partial(_start, task, seed, body, setup, limits))
+    saved, step = await workers.sized(partial(_start, task, seed, body, setup), weight)
     # Two runs can have the same summary, and only the same run sent again is no new attempt.
     fingerprint = digest(f"{step} {saved.model_dump_json(include={'spec', 'edits'})}")
     for _ in range(MOST_TURNS):
-        outcome = await pool.run(partial(_retrain, task, saved, step, limits))
+        outcome = await workers.sized(partial(_retrain, task, saved, step))
         if isinstance(outcome, Result):
             return replace(outcome, answer=f"{outcome.answer} {fingerprint}")
         saved = outcome

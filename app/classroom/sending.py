@@ -33,7 +33,7 @@ _PARTS = {
 }
 LOCKABLE = {"weights", *Spec.model_fields, *(f"{p}.{n}" for p in _PARTS for n in _PARTS[p])}
 
-Names = Annotated[list[Annotated[str, Field(max_length=60)]], Field(max_length=100)]
+Names = Annotated[list[Annotated[str, Field(max_length=60)]], Field(max_length=100, fail_fast=True)]
 
 
 class SetupRequest(MomentRequest):

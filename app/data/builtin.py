@@ -128,9 +128,7 @@ def _add_noise(points: Array, targets: Array, entry: BuiltIn, noise: Array) -> s
     return points + noise * np.ptp(points, axis=0) / 2, targets
 
 
-# Few are kept, since the inputs of one take up to 31 MB.
-@lru_cache(maxsize=3)
-def picture_dataset(name: str, size: int, noise: float, test_fraction: float, seed: int) -> Dataset:
+def _pictures(name: str, size: int, noise: float, test_fraction: float, seed: int) -> Dataset:
     entry, random = BUILTINS[name], stream(seed, Purpose.POINTS)
     pictures, labels = entry.points(size, random)
     rows, train = split(labels, size, test_fraction, seed)
@@ -145,6 +143,10 @@ def picture_dataset(name: str, size: int, noise: float, test_fraction: float, se
         outputs=entry.classes,
         image_side=entry.image_side,
     )
+
+
+# The inputs of one take up to 31 MB. A class shares the usual ones, and few of the others are kept.
+usual_pictures, other_pictures = cache(_pictures), lru_cache(maxsize=2)(_pictures)
 
 
 @lru_cache(maxsize=8)

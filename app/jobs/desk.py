@@ -43,26 +43,29 @@ def draft(
 @dataclass(frozen=True)
 class Desk:
     store: Store
-    limits: Limits
 
-    def extended(self, id: str, token: str, body: bytes) -> tuple[int, Standing, Contents]:
+    def extended(
+        self, id: str, token: str, body: bytes, limits: Limits
+    ) -> tuple[int, Standing, Contents]:
         """The version of a run that was read, and that run with more epochs to do."""
         jobs = self.store.jobs
         jobs.check_token(RUN.name, id, token)
         more, saved = parse(ContinueRequest, body).epochs, jobs.saved(RUN.name, id)
-        run = RUN.open(saved.request, saved.state, self.limits, self.store.tables).task.run
+        run = RUN.open(saved.request, saved.state, limits, self.store.tables).task.run
         if run.diverged:
             raise ConflictError("id: this run has diverged, so it cannot go further")
         if run.epoch + more > MOST_EPOCHS:
             cause = f"a run may have {MOST_EPOCHS:,} in all, and this one has had {run.epoch:,}"
             raise OverLimitError("epochs", cause)
         request = to_json(from_json(saved.request) | {"epochs": run.epoch + more})
-        opened = RUN.open(request, saved.state, self.limits, self.store.tables)
+        opened = RUN.open(request, saved.state, limits, self.store.tables)
         return saved.version, opened.standing("queued"), opened.contents()
 
-    def open(self, kind: Kind[T], id: str) -> Opened[T]:
+    def open(self, kind: Kind[T], id: str, limits: Limits) -> Opened[T]:
         saved = self.store.jobs.saved(kind.name, id)
-        return kind.open(saved.request, saved.state, self.limits, self.store.tables)
+        return kind.open(saved.request, saved.state, limits, self.store.tables)
 
-    def view(self, kind: Kind[T], id: str, view: Callable[[T], bytes | str]) -> bytes | str:
-        return view(self.open(kind, id).task)
+    def view(
+        self, kind: Kind[T], id: str, view: Callable[[T], bytes | str], limits: Limits
+    ) -> bytes | str:
+        return view(self.open(kind, id, limits).task)

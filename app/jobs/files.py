@@ -9,15 +9,18 @@ from app.data.tables.reading import ReadOptions, describe_table, read_table
 from app.data.tables.table import TableFinder
 from app.exports.run_file import RunFile, View, make_run_file, open_run_file
 from app.exports.scripts import numpy_script, pytorch_script
-from app.exports.weights import to_mat, to_npz
+from app.exports.weights import read_weights, to_mat, to_npz
 from app.runs.errors import OverLimitError, RefusedError
-from app.runs.json_text import parse
+from app.runs.json_text import parse, to_json
 from app.runs.limits import Limits
 from app.runs.reports import StepRequest
 from app.runs.run import Run
 from app.runs.snapshot import Snapshot, take_snapshot
 from app.runs.spec import Model, UploadData
 from app.store.errors import NotFoundError
+
+# As it is stored, as it is read, and among its column's distinct values.
+BYTES_A_CELL = 24
 
 
 class MomentRequest(StepRequest):
@@ -34,7 +37,7 @@ class Moment(Model):
 
 
 def read_upload(
-    data: bytes, name: str, options: ReadOptions, limits: Limits, pack: bool
+    data: bytes, name: str, options: ReadOptions, limits: Limits, *, pack: bool
 ) -> tuple[dict[str, Any], bytes]:
     """How the table was read and, if `pack`, its stored form."""
     try:
@@ -45,9 +48,10 @@ def read_upload(
     return reading.describe(), reading.table.to_bytes() if pack else b""
 
 
-def describe_stored(id: str, tables: TableFinder) -> dict[str, Any]:
+def describe_stored(id: str, tables: TableFinder, limits: Limits) -> dict[str, Any]:
     if (table := tables(id)) is None:
         raise NotFoundError.of("dataset")
+    limits.reserve(BYTES_A_CELL * table.rows * len(table.columns))
     return describe_table(table)
 
 
@@ -75,6 +79,10 @@ def read_run_file(data: bytes, limits: Limits) -> tuple[dict[str, Any], bytes | 
     _, table = open_run_file(file, limits)
     moment = Moment(snapshot=file.snapshot, view=file.view)
     return moment.model_dump(), table.to_bytes() if table else None
+
+
+def read_weights_file(data: bytes, limits: Limits) -> bytes:
+    return to_json({"theta": read_weights(data, limits)})
 
 
 @dataclass(frozen=True)

@@ -1,99 +1,84 @@
-"""Worker processes: spawned on first use, at a low priority, and gone with their parent."""
+"""The worker processes that answer requests, in lanes so that short work never waits for long."""
 
 import asyncio
-import gc
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
+from app.accounts.account import Account
+from app.accounts.line import Places
+from app.jobs.process import DiedError, Process
 
 T = TypeVar("T")
 
-MOST_WAITING = 512
 # Someone is waiting for this work. At the lowest priority, a full class would starve it.
-NICENESS = 5
+NICENESS, KEYLESS_NICENESS = 5, 10
+# Starting a new process takes about this long, so abandoned work first has this long to finish.
+GRACE_SECONDS = 0.5
 
 
 class BusyError(Exception):
     """The work cannot be done now, but may be in a moment."""
 
 
-def use_one_blas_thread() -> None:
-    """More threads gain nothing on small matrices, and would change the last bits of large ones."""
-    import numpy  # noqa: F401  (loads the library that is to be limited)
+class Lane:
+    """Its processes are started when they are first needed."""
 
-    threadpool_limits(1, "blas")
+    def __init__(self, width: int, niceness: int) -> None:
+        self._places, self._niceness = Places(width), niceness
+        self._threads = ThreadPoolExecutor(width, "lane")
+        self._idle: list[Process] = []
 
+    async def run(self, work: Callable[[], T], account: Account, memory: int = 0) -> T:
+        """`work` may be done twice, so it must store nothing. Cancelling this stops it.
 
-def become_worker(niceness: int = 19) -> None:
-    def exit_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
-    # Imports and tables make many objects and little garbage.
-    gc.set_threshold(50_000)
-    use_one_blas_thread()
-    if hasattr(os, "nice"):
-        os.nice(niceness)
-
-
-class _Workers:
-    """Started on first use, and afresh once one of them has died."""
-
-    def __init__(self, count: int) -> None:
-        self._count = count
-        self._executor: ProcessPoolExecutor | None = None
-
-    async def run(self, work: Callable[[], T]) -> T:
-        executor = self._executor = self._executor or ProcessPoolExecutor(
-            self._count, multiprocessing.get_context("spawn"), partial(become_worker, NICENESS)
-        )
-        try:
-            return await asyncio.get_running_loop().run_in_executor(executor, work)
-        except BrokenProcessPool:
-            if self._executor is executor:
-                self._executor = None
-            raise
+        `memory` is charged while a process has the work. If there is no room for it now, it is
+        refused at once, and not after its wait.
+        """
+        account.charge("bytes", memory).close()
+        async with self._places.one_for(account):
+            with account.charge("bytes", memory):
+                # A process may have died while it was idle, which is not this work's doing.
+                with suppress(DiedError):
+                    return await self._call(self._idle.pop() if self._idle else self._new(), work)
+                with suppress(DiedError):
+                    return await self._call(self._new(), work)
+        raise BusyError("a worker process was stopped; try again")
 
     def close(self) -> None:
-        if self._executor:
-            # Without the wait, a server that is told to stop warns of leaked semaphores.
-            self._executor.shutdown(cancel_futures=True)
+        for process in self._idle:
+            process.close()
+        self._threads.shutdown(wait=False)
+
+    def _new(self) -> Process:
+        return Process(self._niceness)
+
+    async def _call(self, process: Process, work: Callable[[], T]) -> T:
+        call = asyncio.get_running_loop().run_in_executor(self._threads, process.call, work)
+        try:
+            await asyncio.wait([call])
+        except asyncio.CancelledError:
+            await asyncio.wait([call], timeout=GRACE_SECONDS)
+            raise
+        finally:
+            if not call.done():
+                process.kill()
+                call.cancel()
+            elif not isinstance(call.exception(), DiedError):
+                self._idle.append(process)
+        return call.result()
 
 
 class Pool:
-    def __init__(self, workers: int) -> None:
-        self._workers, self._spare = _Workers(workers), _Workers(1)
-        self._spare_turn = asyncio.Lock()
-        self._waiting = 0
+    def __init__(self, width: int) -> None:
+        self.short = Lane(width, NICENESS)
+        self._long = {True: Lane(width, NICENESS), False: Lane(width, KEYLESS_NICENESS)}
 
-    async def run(self, work: Callable[[], T]) -> T:
-        """`work` and its result must pickle. It may be done twice, so it must store nothing."""
-        if self._waiting >= MOST_WAITING:
-            raise BusyError("the server has too much waiting; try again in a moment")
-        self._waiting += 1
-        try:
-            with suppress(BrokenProcessPool):
-                return await self._workers.run(work)
-            # A death fails all that was waiting. Tried alone, only its cause can fail again.
-            async with self._spare_turn:
-                return await self._spare.run(work)
-        except BrokenProcessPool:
-            raise BusyError("a worker process was stopped; try again") from None
-        finally:
-            self._waiting -= 1
+    def long(self, account: Account) -> Lane:
+        """A class's long work does not wait for that of a visitor who has no key."""
+        return self._long[account.has_key]
 
     def close(self) -> None:
-        self._workers.close()
-        self._spare.close()
+        for lane in self.short, *self._long.values():
+            lane.close()

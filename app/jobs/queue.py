@@ -7,19 +7,20 @@ from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-from app.jobs.answers import compute
+from app.accounts.weight import weight_of_json
 from app.jobs.desk import Desk, draft
 from app.jobs.dispatcher import POLL_SECONDS, Dispatcher
 from app.jobs.kinds import RUN, Kind, T
-from app.jobs.pool import Pool
 from app.jobs.turns import Budget
+from app.jobs.workers import Workers
+from app.runs.limits import Limits
 from app.store.jobs import Standing
 from app.store.keys import Created
 
 
 class Queue:
-    def __init__(self, desk: Desk, pool: Pool, budget: Budget, most_workers: int) -> None:
-        self._desk, self._pool, self._jobs = desk, pool, desk.store.jobs
+    def __init__(self, desk: Desk, budget: Budget, most_workers: int) -> None:
+        self._desk, self._jobs = desk, desk.store.jobs
         self._next_change: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
         loop = asyncio.get_running_loop()
 
@@ -28,20 +29,20 @@ class Queue:
 
         self._dispatcher = Dispatcher(desk, budget, most_workers, changed)
 
-    async def submit(self, kind: Kind[Any], body: bytes, owner: str | None) -> Created:
-        work, limits, tables = partial(draft, kind), self._desk.limits, self._desk.store.tables
-        if kind is RUN:
-            standing, contents, uses = await compute(work, body, limits, tables, self._pool)
-        else:
-            # Even a short body can ask for thousands of networks.
-            standing, contents, uses = await self._pool.run(partial(work, body, limits, tables))
+    async def submit(
+        self, kind: Kind[Any], body: bytes, owner: str | None, workers: Workers
+    ) -> Created:
+        # Even a short body can ask for thousands of networks, so a sweep is never read here.
+        read = workers.on_body if kind is RUN else workers.on_body_elsewhere
+        standing, contents, uses = await read(partial(draft, kind), body)
         add = partial(self._jobs.add, kind.name, standing, contents, uses=uses, owner=owner)
         created = await asyncio.to_thread(add)
         self._dispatcher.wake()
         return created
 
-    async def extend(self, id: str, token: str, body: bytes) -> None:
-        extended = await self._pool.run(partial(self._desk.extended, id, token, body))
+    async def extend(self, id: str, token: str, body: bytes, workers: Workers) -> None:
+        work = partial(self._desk.extended, id, token, body)
+        extended = await workers.sized(work, weight_of_json(body))
         await asyncio.to_thread(self._jobs.reopen, RUN.name, id, token, *extended)
         self._dispatcher.wake()
 
@@ -59,10 +60,12 @@ class Queue:
     async def report(self, kind: Kind[Any], id: str) -> tuple[Standing, bytes]:
         return await asyncio.to_thread(self._jobs.report, kind.name, id)
 
-    async def view(self, kind: Kind[T], id: str, view: Callable[[T], bytes | str]) -> bytes | str:
-        """`view` is run in another process, on the job as it was last saved."""
+    async def view(
+        self, kind: Kind[T], id: str, view: Callable[[T], bytes | str]
+    ) -> Callable[[Limits], bytes | str]:
+        """Work for another process, which calls `view` on the job as it was last saved."""
         await self.standing(kind, id)
-        return await self._pool.run(partial(self._desk.view, kind, id, view))
+        return partial(self._desk.view, kind, id, view)
 
     async def follow(self, kind: Kind[Any], id: str) -> AsyncGenerator[Standing]:
         """Yields until the job finishes: at once for this server's work, else at the next poll."""

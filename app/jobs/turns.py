@@ -12,8 +12,9 @@ from typing import Any
 
 from app.jobs.desk import Desk
 from app.jobs.kinds import KINDS, Opened
-from app.jobs.pool import become_worker
+from app.jobs.process import become_worker
 from app.runs.errors import RefusedError
+from app.runs.limits import Limits
 from app.store.errors import NotFoundError, QuotaError, UnavailableError
 from app.store.leases import Lease
 
@@ -31,6 +32,7 @@ class Budget:
 
     seconds: float
     bytes: int
+    limits: Limits
 
     @property
     def out_of_time(self) -> str:
@@ -64,7 +66,7 @@ class Turns:
         start, left = perf_counter(), self._budget.seconds - lease.seconds
         opened, saving = self._kept.get((lease.job, lease.version), (None, 0))
         self._kept = {}
-        opened = opened or self._desk.open(KINDS[lease.kind], lease.job)
+        opened = opened or self._desk.open(KINDS[lease.kind], lease.job, self._budget.limits)
         overhead = perf_counter() - start + saving
         wanted = max(SHORTEST_TURN, WORK_PER_OVERHEAD * overhead, WORK_PER_SAVE * saving)
         turn = min(wanted, LONGEST_TURN, left)

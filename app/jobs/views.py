@@ -22,7 +22,9 @@ ENOUGH_TO_ESTIMATE = 0.25
 
 
 class PredictRequest(Model):
-    rows: Annotated[list[dict[str, JsonValue] | list[JsonValue]], Field(min_length=1)]
+    rows: Annotated[
+        list[dict[str, JsonValue] | list[JsonValue]], Field(min_length=1, fail_fast=True)
+    ]
     """Each has numbers, text or null, by column name or in the order of the inputs."""
 
 

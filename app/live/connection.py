@@ -1,16 +1,19 @@
 """One client's conversation: commands in order, training in turns, and the latest frame."""
 
 import asyncio
-from collections import deque
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from math import inf
 from time import perf_counter
 from typing import Any, Protocol, TypeVar
 
+from app.accounts.account import Account, NoRoomError
 from app.data.tables.table import TableFinder
 from app.live.feed import Feed
-from app.live.messages import Ack, Ask, Command, Look, Open, Pause, Seek, Unreadable, parse
+from app.live.inbox import Inbox
+from app.live.memory import LabMemory
+from app.live.messages import Ask, Command, EditRun, Look, Open, Seek, Unreadable
 from app.live.player import Player
 from app.live.policy import Policy
 from app.live.scheduler import HEAVY_SLICE, Scheduler
@@ -24,13 +27,9 @@ from app.store.errors import UnavailableError
 T = TypeVar("T")
 
 MOST_UNACKNOWLEDGED = 2
-MOST_QUEUED = 64
 FRAME_INTERVAL = 1 / 40
 # A goal that takes longer than this shows its progress.
 PATIENCE = 0.1
-LONG_MESSAGE = 10_000
-# Commands go ahead of the queue for turns until they use more than this share of the time.
-COMMAND_SHARE, COMMAND_BURST = 0.1, 0.05
 
 
 class Socket(Protocol):
@@ -50,15 +49,16 @@ class Connection:
     def __init__(
         self,
         socket: Socket,
+        account: Account,
         scheduler: Scheduler,
         limits: Limits,
         tables: TableFinder,
         policy: Policy | None = None,
     ) -> None:
-        self._socket, self._scheduler = socket, scheduler
-        self._open = partial(Player, limits=limits, tables=tables)
-        self._inbox: deque[Command | Unreadable] = deque()
-        self._room = asyncio.Semaphore(MOST_QUEUED)
+        self._socket, self._account, self._scheduler = socket, account, scheduler
+        self._limits, self._tables = limits, tables
+        self._memory = LabMemory(account)
+        self._inbox = Inbox(account, self._memory, socket.longest)
         self._wake = asyncio.Event()
         self._policy = policy or Policy()
         self._policy.wake = self._wake.set
@@ -68,7 +68,7 @@ class Connection:
         self._unacknowledged = 0
         self._done: int | None = None
         self._under_way: int | None = None
-        self._next_frame = self._commands_paid_until = 0.0
+        self._next_frame = self._seconds_on_loop = 0.0
 
     async def serve(self) -> None:
         """Runs until the socket raises, or the policy ends it."""
@@ -78,23 +78,17 @@ class Connection:
         finally:
             for task in tasks:
                 task.cancel()
+            self._memory.close()
         for error in filter(None, [task.exception() for task in done]):
             raise error
 
     async def _read(self) -> None:
         while True:
-            text = await self._socket.receive()
-            began = perf_counter()
-            message = parse(text, self._socket.longest)
-            spent = perf_counter() - began
-            if isinstance(message, Ack):
+            if await self._inbox.add(await self._socket.receive()):
                 self._unacknowledged = max(0, self._unacknowledged - 1)
-            else:
-                await self._room.acquire()
-                self._inbox.append(message)
             self._wake.set()
             # A backlog of messages is returned without a pause, which would starve other clients.
-            await asyncio.sleep(spent / COMMAND_SHARE if len(text) > LONG_MESSAGE else 0)
+            await asyncio.sleep(0)
 
     async def _keep_acting(self) -> None:
         policy = self._policy
@@ -120,22 +114,21 @@ class Connection:
         """Does the most urgent thing that there is to do, or waits for one."""
         player, now = self._player, perf_counter()
         has_turn, self._has_turn = self._has_turn, False
-        may_go_ahead = has_turn or self._commands_paid_until < now + COMMAND_BURST / COMMAND_SHARE
         has_command, has_work = self._can_take_command(), self._next_work <= now
-        if has_command and may_go_ahead:
-            self._room.release()
-            await self._carry_out(self._inbox.popleft())
+        # Commands go ahead of the queue for turns until they pass the client's share of the time.
+        if has_command and (has_turn or not self._account.debt):
+            before = self._seconds_on_loop
+            await self._carry_out(*self._inbox.take())
             # A page that resumes sends a seek behind its snapshot, and should not see the jump.
-            if not (self._inbox and isinstance(self._inbox[0], Seek)):
+            if not isinstance(self._inbox.first, Seek):
                 await self._send_frame()
-            spent = 0 if has_turn else perf_counter() - now
-            self._commands_paid_until = max(self._commands_paid_until, now) + spent / COMMAND_SHARE
+            self._account.spend(0 if has_turn else self._seconds_on_loop - before)
             await asyncio.sleep(0)
         elif player and has_work and has_turn:
             await self._train(player)
             await self._send_frame()
         elif has_command or has_work:
-            self._scheduler.ask_for_turn(self._grant_turn)
+            self._scheduler.ask_for_turn(self._account, self._grant_turn)
             await self._wake.wait()
         elif not await self._send_frame():
             held_back = self._changed and self._next_frame > now
@@ -153,19 +146,24 @@ class Connection:
             alarm.cancel()
 
     def _can_take_command(self) -> bool:
-        """Commands wait for a step under way, but some of them end a long seek."""
+        """Commands wait for a move under way, but some of them end a long one."""
         player, inbox = self._player, self._inbox
-        seeking = player and player.goal and player.goal.can_give_up
-        if player and seeking and any(isinstance(c, Open | Pause | Seek) for c in inbox):
+        if player and player.can_give_up and inbox.has_interruption:
             player.give_up()
-        if not (inbox and player and player.goal):
-            return bool(inbox)
-        return bool(seeking and isinstance(inbox[0], Look)) or not self._policy.allows_training(
-            player
-        )
+            inbox.drop_interrupted_steps()
+        if not (inbox.first and player and player.goal):
+            return inbox.first is not None
+        looks_meanwhile = player.can_give_up and isinstance(inbox.first, Look)
+        return looks_meanwhile or not self._policy.allows_training(player)
 
     async def _compute(self, player: Player, work: Callable[[], T]) -> T:
-        return await self._scheduler.aside(work) if player.heavy else work()
+        if player.heavy:
+            return await self._scheduler.aside(self._account, work)
+        began = perf_counter()
+        try:
+            return work()
+        finally:
+            self._seconds_on_loop += perf_counter() - began
 
     async def _train(self, player: Player) -> None:
         seconds = HEAVY_SLICE if player.heavy else self._scheduler.slice_seconds
@@ -174,7 +172,7 @@ class Connection:
         if not player.goal:
             self._done = self._under_way
 
-    async def _carry_out(self, command: Command | Unreadable) -> None:
+    async def _carry_out(self, command: Command | Unreadable, weight: int) -> None:
         if isinstance(command, Unreadable):
             await self._say(type="error", id=command.id, detail=command.detail)
             return
@@ -182,8 +180,7 @@ class Connection:
         try:
             self._policy.permit(command, player)
             if isinstance(command, Open):
-                player = await self._scheduler.aside(partial(self._open, command))
-                self._policy.permit_run(player)
+                player = await self._open(command, weight)
             elif command.type == "own":
                 await self._say(type="own", id=command.id, moment=self._policy.own_work())
                 return
@@ -193,8 +190,10 @@ class Connection:
                 reply = await self._compute(player, partial(_answer, command, player))
                 await self._say(type="snapshot", id=command.id, **reply)
             else:
-                await self._compute(player, partial(player.carry_out, command))
-        except (RefusedError, UnavailableError) as error:
+                is_edit = isinstance(command, EditRun)
+                with self._memory.editing(weight) if is_edit else nullcontext():
+                    await self._compute(player, partial(player.carry_out, command))
+        except (RefusedError, NoRoomError, UnavailableError) as error:
             await self._say(type="error", id=command.id, detail=str(error))
             return
         self._player = player
@@ -207,6 +206,13 @@ class Connection:
             self._done = self._under_way
         elif self._policy.allows_training(player):
             await self._train(player)
+
+    async def _open(self, command: Open, weight: int) -> Player:
+        with self._memory.opening(weight) as meter:
+            work = partial(Player, command, self._limits.metered(meter), self._tables)
+            player = await self._scheduler.aside(self._account, work)
+            self._policy.permit_run(player)
+        return player
 
     async def _send_borrowed(self, feed: Feed) -> bool:
         seen = self._borrowed[1] if self._borrowed[0] is feed else 0

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal, get_args
 
-from pydantic import BaseModel, Field, StrictInt, TypeAdapter, ValidationError
+from msgspec import DecodeError, Meta, Struct
+from msgspec.json import Decoder
+from pydantic import Field, StrictInt, TypeAdapter, ValidationError
 
 from app.data.drawing import digit_from_strokes
 from app.engine.layer import Array
@@ -15,7 +17,9 @@ from app.runs.phases import WHOLE
 from app.runs.snapshot import Snapshot
 from app.runs.spec import Count, Model, Spec
 
-Id = Annotated[StrictInt, Field(ge=-(2**53), le=2**53)]
+MOST_ID = 2**53
+
+Id = Annotated[StrictInt, Field(ge=-MOST_ID, le=MOST_ID)]
 Short = Annotated[str, Field(max_length=600)]
 RunId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,16}$")]
 Unit = Literal["phase", "batch", "epoch"]
@@ -36,8 +40,8 @@ class Drawing(Model):
     """A digit drawn by hand, in any units, with y downwards."""
 
     strokes: Annotated[
-        list[Annotated[list[Point], Field(min_length=1, max_length=400)]],
-        Field(min_length=1, max_length=12),
+        list[Annotated[list[Point], Field(min_length=1, max_length=400, fail_fast=True)]],
+        Field(min_length=1, max_length=12, fail_fast=True),
     ]
     label: Index | None = None
     """The class that it is meant to be; None takes the network's word for it."""
@@ -152,16 +156,23 @@ class Unreadable:
     id: int | None
     detail: str
 
+    @classmethod
+    def of(cls, text: str, detail: str) -> "Unreadable":
+        """With the message's id, if it has one. Nothing else of it is built."""
+        try:
+            return cls(_ID.decode(text).id, detail)
+        except (DecodeError, RecursionError):
+            return cls(None, detail)
 
-class _JustId(BaseModel):
-    id: Id | None = None
+
+class _JustId(Struct):
+    id: Annotated[int, Meta(ge=-MOST_ID, le=MOST_ID)] | None = None
 
 
-def parse(text: str | bytes, longest: int) -> Command | Ack | Unreadable:
-    if isinstance(text, bytes):
-        return Unreadable(None, "send JSON as a text message, not a binary one")
-    if len(text) > longest:
-        return Unreadable(None, f"a message may have at most {longest:,} characters")
+_ID = Decoder(_JustId)
+
+
+def parse(text: str) -> Command | Ack | Unreadable:
     try:
         return _MESSAGES.validate_json(text)
     except ValidationError as error:
@@ -169,7 +180,4 @@ def parse(text: str | bytes, longest: int) -> Command | Ack | Unreadable:
         errors = error.errors()
         model = _BY_TYPE.get(errors[0]["loc"][0]) if errors[0]["loc"] else None
         detail = describe_errors(({**e, "loc": e["loc"][1:]} for e in errors), model)
-    try:
-        return Unreadable(_JustId.model_validate_json(text).id, detail)
-    except ValidationError:
-        return Unreadable(None, detail)
+    return Unreadable.of(text, detail)

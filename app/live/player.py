@@ -24,6 +24,8 @@ from app.runs.spec import Spec
 
 # Past this many multiplications to score the data, a run's work leaves the event loop.
 HEAVY_WORK = 3e7
+# A step that has taken this much training is long, and a later command may end it.
+LONG_MOVE_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Goal:
 
     step: int
     phase: str
-    can_give_up: bool = False
+    is_seek: bool = False
 
 
 class Player:
@@ -48,6 +50,7 @@ class Player:
         check_view(command.view, problem)
         self.view = command.view
         self.goal: Goal | None = None
+        self._origin, self._seconds_on_goal = Goal(self.run.step, self.phase), 0.0
         self._play: Play | None = None
         self._pace = Pace(None)
         self._phases = phases(len(problem.architecture.sizes))
@@ -101,14 +104,25 @@ class Player:
                 check_view(view, self.run.problem)
                 self.view = view
 
+    @property
+    def can_give_up(self) -> bool:
+        """A short step is always finished, so that `step` and then `pause` means what it says."""
+        return bool(self.goal and (self.goal.is_seek or self._seconds_on_goal > LONG_MOVE_SECONDS))
+
     def give_up(self) -> None:
-        self.goal, self.phase = None, WHOLE
+        """Going back replays from an earlier step, so if that is given up, the run returns."""
+        goal, origin, self.goal, self.phase = self.goal, self._origin, None, WHOLE
+        if goal and not goal.is_seek and goal.step < origin.step:
+            self.run.jump_towards(origin.step)
+            if self.run.step == origin.step:
+                self.phase = origin.phase
 
     def work(self, seconds: float) -> None:
         """Trains towards the goal, or at the pace, for about that long."""
         run = self.run
         if self.goal:
             self._train(self.goal.step, seconds)
+            self._seconds_on_goal += seconds
             arrived = run.step >= self.goal.step
             self.phase = self.goal.phase if arrived else WHOLE
             if arrived or run.diverged:
@@ -177,6 +191,7 @@ class Player:
             self._seconds_a_step = max(1e-6, (now - began) / max(1, run.step - start))
 
     def _head_for(self, goal: Goal) -> None:
+        self._origin, self._seconds_on_goal = Goal(self.run.step, self.phase), 0
         self.run.jump_towards(goal.step)
         self._play, self.goal = None, goal
         if goal.step == self.run.step:
@@ -211,4 +226,4 @@ class Player:
         step = self.run.step if seek.step is None else seek.step
         if seek.epoch is not None:
             step = self.run.timeline.step_near(seek.epoch)
-        return Goal(step, seek.phase, can_give_up=True)
+        return Goal(step, seek.phase, is_seek=True)

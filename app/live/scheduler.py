@@ -8,38 +8,46 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from app.accounts.account import Account
+from app.accounts.line import Line, Places
+
 T = TypeVar("T")
 
 ROUND_SECONDS = 0.018
 SHORTEST_SLICE, LONGEST_SLICE = 0.0003, 0.003
 HEAVY_SLICE = 0.008
+THREADS = 2
 
 
 class Scheduler:
     def __init__(self) -> None:
-        self._waiting: dict[Callable[[], None], None] = {}
-        self._threads = ThreadPoolExecutor(2, "heavy-run")
+        self._waiting = Line[Callable[[], None]]()
+        self._threads, self._places = ThreadPoolExecutor(THREADS, "heavy-run"), Places(THREADS)
 
     @property
     def slice_seconds(self) -> float:
-        return min(LONGEST_SLICE, max(SHORTEST_SLICE, ROUND_SECONDS / (1 + len(self._waiting))))
+        return min(LONGEST_SLICE, max(SHORTEST_SLICE, ROUND_SECONDS / (1 + self._waiting.length)))
 
-    def ask_for_turn(self, grant: Callable[[], None]) -> None:
-        """Calls `grant` once everyone who asked earlier has had theirs."""
-        if not self._waiting:
+    def ask_for_turn(self, account: Account, grant: Callable[[], None]) -> None:
+        """Calls `grant` when its turn comes."""
+        if not self._waiting.length:
             asyncio.get_running_loop().call_soon(self._deal)
-        self._waiting[grant] = None
+        self._waiting.join(account, grant)
 
-    async def aside(self, work: Callable[[], T]) -> T:
+    async def turn(self, account: Account) -> None:
+        granted = asyncio.Event()
+        self.ask_for_turn(account, granted.set)
+        await granted.wait()
+
+    async def aside(self, account: Account, work: Callable[[], T]) -> T:
         """Runs heavy work in a thread. Large NumPy calls release the GIL, so the loop goes on."""
-        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+        async with self._places.one_for(account):
+            return await asyncio.get_running_loop().run_in_executor(self._threads, work)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
     def _deal(self) -> None:
-        grant = next(iter(self._waiting))
-        del self._waiting[grant]
-        grant()
-        if self._waiting:
+        self._waiting.next()()
+        if self._waiting.length:
             asyncio.get_running_loop().call_soon(self._deal)

@@ -13,13 +13,17 @@ MOST_CHECKPOINTS = 1024
 MOST_BYTES = 32 * 2**20
 
 
+def capacity(bytes_each: int) -> int:
+    return max(2, min(MOST_CHECKPOINTS, MOST_BYTES // bytes_each))
+
+
 class Checkpoints:
     """When they fill their allowance, every other one goes and the spacing doubles."""
 
     def __init__(self, initial: Array) -> None:
         self._closest = SMALL_SPACING if initial.shape[-1] <= SMALL_PARAMETERS else FIRST_SPACING
         self._spacing = self._closest
-        self._capacity = max(2, min(MOST_CHECKPOINTS, MOST_BYTES // initial.nbytes))
+        self._capacity = capacity(initial.nbytes)
         # One block, taken up as it is written to: separate copies would fragment a server's heap.
         self._states = np.empty((self._capacity + 1, *initial.shape), initial.dtype)
         self._steps: list[int] = []

@@ -40,7 +40,7 @@ class Change(Model):
     batch_size: BatchSize | None = None
     l2: Strength | None = None
     l1: Strength | None = None
-    weights: Annotated[list[Weight], Field(max_length=MOST_EDITS)] = []
+    weights: Annotated[list[Weight], Field(max_length=MOST_EDITS, fail_fast=True)] = []
 
     def retune(self, tuning: Tuning) -> Tuning:
         values = {field.name: getattr(self, field.name) for field in fields(Tuning)}
@@ -49,6 +49,7 @@ class Change(Model):
     def check(self, problem: Problem) -> None:
         width = self.retune(problem.tuning).batch_width(problem.dataset.train)
         problem.limits.check_batch(problem.architecture, width)
+        problem.reserve(width)
         for weight in self.weights:
             weight.index(problem, "weights")
             if problem.architecture.biases == "none" and weight.column == 0:
@@ -72,7 +73,7 @@ class Edit(Change):
         return self.model_copy(update=settings | {"weights": list(weights.values())})
 
 
-Edits = Annotated[list[Edit], Field(max_length=MOST_EDITS)]
+Edits = Annotated[list[Edit], Field(max_length=MOST_EDITS, fail_fast=True)]
 
 
 def check_edits(edits: list[Edit], problem: Problem, field: str) -> list[Edit]:

@@ -1,5 +1,7 @@
 """How large a run may be. Checked from the spec's numbers, before anything is allocated."""
 
+from collections.abc import Callable
+
 from pydantic import BaseModel, Field
 
 from app.engine.layer import Architecture
@@ -19,7 +21,15 @@ class Limits(BaseModel):
 
     def within(self, other: "Limits") -> "Limits":
         names = Limits.model_fields
-        return Limits(**{name: min(getattr(self, name), getattr(other, name)) for name in names})
+        least = {name: min(getattr(self, name), getattr(other, name)) for name in names}
+        return self.model_copy(update=least)
+
+    def metered(self, meter: Callable[[int], None]) -> "Limits":
+        """The same limits, which also tell `meter` of each `reserve`. It refuses by raising."""
+        return _Metered(**self.model_dump(), meter=meter)
+
+    def reserve(self, needed: int) -> None:
+        """Says how many bytes the work is about to hold in all."""
 
     def require(self, limit: str, amount: int, field: str) -> None:
         most, what = getattr(self, limit), Limits.model_fields[limit].description
@@ -39,3 +49,10 @@ class Limits(BaseModel):
     def check_batch(self, architecture: Architecture, batch_size: int) -> None:
         units = sum(architecture.sizes)
         self.require("max_batch_values", units * batch_size, "training.batch_size")
+
+
+class _Metered(Limits):
+    meter: Callable[[int], None]
+
+    def reserve(self, needed: int) -> None:
+        self.meter(needed)

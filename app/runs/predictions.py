@@ -15,6 +15,7 @@ from app.engine.layer import Array
 from app.engine.network import with_ones
 from app.runs.errors import RefusedError
 from app.runs.problem import Problem
+from app.runs.reports import BYTES_A_REPLY_VALUE
 from app.runs.run import Run, quietly
 from app.runs.spec import BuiltInData
 
@@ -110,7 +111,8 @@ def predict(run: Run, rows: Sequence[NewRow]) -> dict[str, Any]:
     problem.limits.require("max_examples", len(rows), "rows")
     problem.limits.require("max_work", len(rows) * problem.architecture.parameters, "rows")
     problem.limits.require("max_table_values", len(rows) * (sizes[0] + sizes[-1]), "rows")
-    problem.limits.require("max_reply_values", len(rows) * 2 * sizes[-1], "rows")
+    problem.limits.require("max_reply_values", reply := len(rows) * 2 * sizes[-1], "rows")
+    problem.reserve(run.stretch.width, BYTES_A_REPLY_VALUE * reply)
 
     names = dict.fromkeys(column.name for column in columns).keys()
     ordered = [_in_order(row, number, names, dataset.unused) for number, row in enumerate(rows)]

@@ -20,6 +20,7 @@ from app.engine.randomness import Purpose, stream
 from app.engine.trainer import Trainer, initial_state
 from app.runs.errors import RefusedError
 from app.runs.limits import Limits
+from app.runs.memory import run_bytes
 from app.runs.sources import source_of
 from app.runs.spec import BatchSize, InlineData, Model, NetworkSpec, Spec
 
@@ -66,6 +67,12 @@ class Problem:
     limits: Limits
     usual: Mapping[str, Any]
     """The defaults that depend on the data, by their fields' names."""
+    data_bytes: int
+
+    def reserve(self, width: int, more_bytes: int = 0) -> None:
+        """The memory for batches of that width, and for whatever else is made from the run."""
+        own = run_bytes(self.architecture, self.spec.training, self.dataset.size, width)
+        self.limits.reserve(self.data_bytes + own + more_bytes)
 
     def unusual(self) -> list[str]:
         """The paths of the settings that are not what this data gets when they are left out."""
@@ -180,7 +187,9 @@ def resolve(spec: Spec, limits: Limits, tables: TableFinder = no_tables) -> Prob
     shape = Architecture((source.inputs, *hidden, source.outputs), (), network.biases)
     train = training_size(source.examples, source.data.test_fraction or 0)
     limits.check_network(shape, source.examples)
-    limits.check_batch(shape, tuning.batch_width(train))
+    width = tuning.batch_width(train)
+    limits.check_batch(shape, width)
+    limits.reserve(source.bytes + run_bytes(shape, training, source.examples, width))
     _check_theta(network, shape)
     activations = _hidden_activations(network, len(hidden))
 
@@ -214,4 +223,5 @@ def resolve(spec: Spec, limits: Limits, tables: TableFinder = no_tables) -> Prob
         source.shuffle,
         limits,
         usual,
+        source.bytes,
     )

@@ -15,6 +15,9 @@ from app.runs.run import Run
 from app.runs.snapshot import Snapshot, restore
 from app.runs.spec import Model, Spec
 
+# A copy of the number, and its twenty characters in the worker and in the server.
+BYTES_A_REPLY_VALUE = 48
+
 
 class StepRequest(Model):
     spec: Spec | None = None
@@ -51,6 +54,7 @@ def trace_report(run: Run, request: StepRequest) -> dict[str, Any]:
     architecture, network = problem.architecture, moment.trace.network
     values = 4 * architecture.parameters + 3 * network.width * sum(architecture.sizes)
     problem.limits.require("max_reply_values", values, "training.batch_size")
+    problem.reserve(network.width, BYTES_A_REPLY_VALUE * values)
     flat = {
         "theta": network.theta,
         "accumulated": network.accumulated,

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from app.data.builtin import BUILTINS, builtin_dataset, picture_dataset
+from app.data.builtin import BUILTINS, builtin_dataset, other_pictures, usual_pictures
 from app.data.dataset import Dataset
 from app.data.inline import inline_dataset
 from app.data.tables.encoding import table_dataset
@@ -36,6 +36,13 @@ class Source:
     shuffle: bool
     defaults: Mapping[str, Any]
     load: Callable[[], Dataset]
+    is_shared: bool = False
+    """Whether every run that has this data uses one copy, which the process keeps for good."""
+
+    @property
+    def bytes(self) -> int:
+        """Each number is held in its own units and as the network sees it."""
+        return 0 if self.is_shared else 16 * self.examples * (self.inputs + self.outputs + 4)
 
 
 def check_features(features: list[str], offered: Mapping[str, object]) -> None:
@@ -54,11 +61,18 @@ def _builtin(data: BuiltInData) -> Source:
     size = min(data.size or entry.rows, entry.rows) if entry.rows else data.size or DEFAULT_SIZE
     test_fraction = entry.test_fraction if data.test_fraction is None else data.test_fraction
     settings = data.builtin, size, data.noise, test_fraction
+    is_usual = (size, data.noise, test_fraction, data.seed) == (
+        entry.rows,
+        0,
+        entry.test_fraction,
+        0,
+    )
     if entry.image_side:
         if data.features:
             cause = "a picture's inputs are all its pixels; leave this out"
             raise RefusedError("data.features", cause)
-        features, load = None, partial(picture_dataset, *settings, data.seed)
+        pictures = usual_pictures if is_usual else other_pictures
+        features, load = None, partial(pictures, *settings, data.seed)
     else:
         features = data.features or list(entry.axes)
         check_features(features, entry.features)
@@ -72,6 +86,7 @@ def _builtin(data: BuiltInData) -> Source:
         shuffle=True,
         defaults=entry.defaults,
         load=load,
+        is_shared=is_usual and bool(entry.image_side),
     )
 
 

@@ -4,7 +4,7 @@ A field that defaults to None depends on the data, and problem.py fills it in.
 """
 
 from collections.abc import Iterable
-from itertools import combinations
+from itertools import combinations, islice
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -26,6 +26,7 @@ from app.engine.losses import LOSS_LABELS
 from app.engine.mistakes import MISTAKES, MOST_AT_ONCE
 from app.engine.network import Reduction
 from app.engine.optimisers import OPTIMISERS
+from app.runs.errors import MOST_ERRORS
 
 
 def one_of(names: Iterable[str]) -> Any:
@@ -51,6 +52,16 @@ class Model(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, strict=True, allow_inf_nan=False, use_attribute_docstrings=True
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_unknown_fields(cls, given: Any) -> Any:
+        """pydantic makes an error for each, at a thousand bytes apiece. Only a few are told."""
+        known = cls.__pydantic_fields__
+        if not isinstance(given, dict) or len(given) <= len(known) + MOST_ERRORS:
+            return given
+        unknown = islice((name for name in given if name not in known), MOST_ERRORS)
+        return {name: given[name] for name in (*known, *unknown) if name in given}
 
 
 def _rectangular(rows: list[list[float]]) -> list[list[float]]:

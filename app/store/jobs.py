@@ -6,17 +6,19 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Row, func, insert, select, update
 
+from app.accounts.ledger import KEYLESS_SHARE
 from app.store.database import Database
 from app.store.errors import ConflictError, NotFoundError, QueueFullError
 from app.store.items import require_dataset
 from app.store.keys import Created, digest, named, new_keys, owned_row
-from app.store.owners import is_student
+from app.store.owners import GUEST, is_student
 from app.store.quota import Quota, size_of
 from app.store.schema import job_contents, job_uses, jobs
 
 Status = Literal["queued", "running", "done", "diverged", "cancelled", "failed"]
 UNFINISHED = ("queued", "running")
 MOST_UNFINISHED_EACH = 3
+FIRST_JOBS_SHARE, FURTHER_JOBS_SHARE = 0.9, 0.5
 
 
 class Standing(NamedTuple):
@@ -44,6 +46,22 @@ class Saved(NamedTuple):
 
 _STANDING = jobs.c.status, jobs.c.progress, jobs.c.error
 _FRESH = {"seconds": 0, "deaths": 0}
+
+
+def _share_of_queue(owner: str | None, unfinished: int) -> float:
+    """How full the queue may be when that owner adds to it.
+
+    One student can join under many names. Their further jobs still leave room for each classmate's
+    first, and those leave room for the teacher's.
+    """
+    if is_student(owner):
+        return FURTHER_JOBS_SHARE if unfinished else FIRST_JOBS_SHARE
+    return KEYLESS_SHARE if owner == GUEST else 1
+
+
+def cancel_owned(connection: Connection, owner: str) -> None:
+    theirs = jobs.c.owner == owner, jobs.c.status.in_(UNFINISHED)
+    connection.execute(update(jobs).where(*theirs).values(status="cancelled", lease=None))
 
 
 @dataclass(frozen=True)
@@ -136,14 +154,15 @@ class Jobs:
         if standing.finished:
             return
         count = select(func.count()).where(jobs.c.status.in_(UNFINISHED))
-        if connection.execute(count).scalar_one() >= self.most_unfinished:
-            raise QueueFullError(
-                f"this server already has {self.most_unfinished:,} unfinished runs and sweeps; "
-                "try again in a moment"
-            )
-        own = count.where(jobs.c.owner == owner)
-        if is_student(owner) and connection.execute(own).scalar_one() >= MOST_UNFINISHED_EACH:
+        own = connection.execute(count.where(jobs.c.owner == owner)).scalar_one()
+        if is_student(owner) and own >= MOST_UNFINISHED_EACH:
             raise QueueFullError(
                 f"you already have {MOST_UNFINISHED_EACH} unfinished runs and sweeps; "
                 "wait for one or cancel it"
+            )
+        unfinished = connection.execute(count).scalar_one()
+        if unfinished >= _share_of_queue(owner, own) * self.most_unfinished:
+            raise QueueFullError(
+                f"this server already has {unfinished:,} unfinished runs and sweeps; "
+                "try again in a moment"
             )

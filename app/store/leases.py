@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, Select, case, select, update
 
 from app.store.jobs import Contents, Jobs, Standing
 from app.store.keys import new_id
+from app.store.owners import GUEST
 from app.store.schema import jobs
 
 LEASE_SECONDS = 3.0
@@ -29,14 +30,15 @@ class Leases:
     jobs: Jobs
 
     def _next(self) -> Select[Any]:
-        """Jobs that have had little time go first. The rest take turns."""
+        """Jobs that have had little time go first, and a guest's last. Equals take turns."""
         abandoned = (jobs.c.status == "running") & (
             jobs.c.lease.is_(None) | (jobs.c.lease_ends < self.jobs.database.now)
         )
         return (
             select(jobs.c.kind, jobs.c.id, jobs.c.version, jobs.c.seconds)
             .where((jobs.c.status == "queued") | abandoned)
-            .order_by(case((jobs.c.seconds < SHORT_SECONDS, 0), else_=1), jobs.c.updated)
+            .order_by(case((jobs.c.seconds < SHORT_SECONDS, 0), else_=1))
+            .order_by(case((jobs.c.owner == GUEST, 1), else_=0), jobs.c.updated)
             .limit(1)
         )
 

@@ -5,6 +5,9 @@ from sqlalchemy import ColumnElement, Connection, Table, func, select
 from app.store.errors import ForbiddenError
 from app.store.schema import classes
 
+GUEST = "(guest)"
+"""The owner of whatever is stored with no key. What the teacher key stores has no owner."""
+
 
 def student_owner(class_id: str, student_id: str) -> str:
     return f"{class_id}/{student_id}"

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, Table, delete, func, select, update
 
+from app.accounts.ledger import KEYLESS_SHARE
 from app.store.errors import QuotaError
-from app.store.owners import is_student, of_students, require_owner
+from app.store.owners import GUEST, is_student, of_students, require_owner
 from app.store.schema import items, jobs, kept_runs, usage
 
 # A row and its indexes, so that many tiny items count for something.
@@ -48,13 +49,16 @@ class Quota:
         self.charge(connection, -int(size))
 
     def _require_room(self, connection: Connection, size: int, owner: str | None) -> None:
-        if connection.execute(select(usage.c.bytes)).scalar_one() + size > self.most_bytes:
+        is_guest = owner == GUEST
+        most = int(KEYLESS_SHARE * self.most_bytes) if is_guest else self.most_bytes
+        if connection.execute(select(usage.c.bytes)).scalar_one() + size > most:
             raise QuotaError(
                 f"storage: {size:,} more bytes would pass this server's quota of "
-                f"{self.most_bytes:,}; delete something, or ask its operator to run "
-                "`backprop-lab prune` or raise BACKPROP_LAB_MAX_STORED_BYTES"
+                f"{most:,}{' for those without a key' if is_guest else ''}; delete something, or "
+                "ask its operator to run `backprop-lab prune` or raise "
+                "BACKPROP_LAB_MAX_STORED_BYTES"
             )
-        if owner:
+        if owner and not is_guest:
             require_owner(connection, owner)
         # Joining again under a new name gives a new share, so all students have a limit too.
         shares = [("a student's", owner, SHARES), ("the students'", None, 2)]

@@ -10,6 +10,7 @@ from app.store.classes import announce
 from app.store.database import Database
 from app.store.errors import ConflictError, ForbiddenError, NotFoundError
 from app.store.items import discard_owned
+from app.store.jobs import cancel_owned
 from app.store.keys import digest, has_id, new_code, new_keys, new_token, tidy_code
 from app.store.names import appearance
 from app.store.owners import student_owner
@@ -129,6 +130,7 @@ class Students:
         """Their work and marks are kept, out of sight, until they are restored or erased."""
         with self.database.writing() as connection:
             change_student(connection, class_id, id, removed=True, claim_hash=None)
+            cancel_owned(connection, student_owner(class_id, id))
             announce(connection, class_id)
 
     def removed(self, class_id: str) -> list[Student]:

@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
 
 from fastapi import Depends, FastAPI
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from app.classroom.hub import Hub
 from app.jobs.desk import Desk
@@ -34,27 +33,29 @@ from app.web import (
     sweeps,
     teacher,
 )
+from app.web.admission import Admission
 from app.web.errors import HANDLERS
 from app.web.guard import Guard
 from app.web.openapi import add_body_schemas
 from app.web.queries import require_known_parameters
 from app.web.services import Services
-from app.web.socket_limit import SocketLimit
 
 
 def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Services]]:
         store, limits = settings.store, settings.limits
-        budget = Budget(settings.max_job_seconds, settings.max_job_bytes)
+        budget = Budget(settings.max_job_seconds, settings.max_job_bytes, limits)
         with (
             closing(store.database),
             closing(Scheduler()) as scheduler,
             closing(Pool(settings.pool_workers)) as pool,
-            closing(Queue(Desk(store, limits), pool, budget, settings.job_workers)) as queue,
+            closing(Queue(Desk(store), budget, settings.job_workers)) as queue,
             closing(Hub(Screens(store.database, store.shelves), limits, store.tables)) as hub,
         ):
-            services = Services(settings, limits, scheduler, pool, queue, store, store.tables, hub)
+            services = Services(
+                settings, limits, settings.ledger, scheduler, pool, queue, store, store.tables, hub
+            )
             yield {"services": services}
 
     app = FastAPI(
@@ -89,8 +90,6 @@ def create_app(settings: Settings) -> FastAPI:
     ):
         app.include_router(module.router)
     add_body_schemas(app)
-    # The guard refuses a declared length, in JSON; this also stops a body that declares none.
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=settings.max_body_bytes)
-    app.add_middleware(SocketLimit, settings.max_sockets, settings.max_sockets_per_address)
+    app.add_middleware(Admission)
     app.add_middleware(Guard, settings.allowed_host, settings.max_body_bytes)
     return app

@@ -1,29 +1,39 @@
 """Bodies that routes pass on as bytes, so that other processes can parse and write them."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from functools import partial
+from typing import Annotated
 
-from fastapi import Request, Response
+from fastapi import Depends, Request, Response
 
 from app.data.tables.table import TableFinder
-from app.jobs.answers import compute
+from app.jobs.workers import Workers
 from app.runs.limits import Limits
-from app.web.services import Services
+from app.web.access import account_of
+from app.web.services import Shared
 
-T = TypeVar("T")
 JSON = "application/json"
 
 
-async def work_on(
-    request: Request, shared: Services, work: Callable[[bytes, Limits, TableFinder], T]
-) -> T:
-    return await compute(work, await request.body(), shared.limits, shared.tables, shared.pool)
+async def _until_gone(request: Request) -> None:
+    """It throws away what is left of the body, so a route reads that before it starts work."""
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+
+
+async def _workers(request: Request, shared: Shared) -> Workers:
+    account = await account_of(request, shared)
+    until_gone = partial(_until_gone, request)
+    return Workers(shared.pool, account, shared.limits, shared.tables, until_gone)
+
+
+Working = Annotated[Workers, Depends(_workers)]
 
 
 async def answer(
-    request: Request, shared: Services, work: Callable[[bytes, Limits, TableFinder], bytes]
+    request: Request, workers: Workers, work: Callable[[bytes, Limits, TableFinder], bytes]
 ) -> Response:
-    return Response(await work_on(request, shared, work), media_type=JSON)
+    return Response(await workers.on_body(work, await request.body()), media_type=JSON)
 
 
 def csv_response(text: bytes | str, name: str) -> Response:

@@ -1,5 +1,7 @@
 """The "Check my gradient" page, and the problems that it hands out."""
 
+from functools import partial
+
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
@@ -10,6 +12,7 @@ from app.runs.spec import Spec
 from app.teaching.diagnosis.handout import HandoutRequest, handout
 from app.teaching.diagnosis.snippets import Notation, snippets
 from app.web import pages
+from app.web.bodies import Working
 from app.web.openapi import ERRORS
 from app.web.shelf import Person
 
@@ -39,7 +42,8 @@ async def check_page(student: Person) -> HTMLResponse:
 
 
 @router.post("/api/handout", tags=["Your own gradient"], responses=ERRORS)
-def hand_out_problem(request: CodeRequest) -> Handout:
+async def hand_out_problem(request: CodeRequest, workers: Working) -> Handout:
     """A small problem that exposes every mistake that can apply, as a spec and as code."""
-    spec = handout(HandoutRequest(**request.model_dump(exclude={"notation"})))
+    problem = HandoutRequest(**request.model_dump(exclude={"notation"}))
+    spec = await workers.short(partial(handout, problem))
     return Handout(spec=spec, code=snippets(spec, request.notation))

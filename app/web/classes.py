@@ -14,7 +14,7 @@ from app.classroom.wording import Name
 from app.runs.json_text import to_json
 from app.runs.spec import Model
 from app.store.classes import Class
-from app.web.bodies import JSON, csv_response, work_on
+from app.web.bodies import JSON, Working, csv_response
 from app.web.identity import CLASS_COOKIE, Taught, set_cookie
 from app.web.openapi import ERRORS, XOR, json_body
 from app.web.services import Services, Shared
@@ -76,8 +76,10 @@ def change_code(taught: Taught, shared: Shared) -> dict[str, str]:
 
 
 @router.put("/setup", openapi_extra=json_body(SetupRequest, XOR))
-async def send_setup(taught: Taught, request: Request, shared: Shared) -> Response:
-    setup, stop_following = await work_on(request, shared, make_setup)
+async def send_setup(
+    taught: Taught, request: Request, shared: Shared, workers: Working
+) -> Response:
+    setup, stop_following = await workers.on_body(make_setup, await request.body())
     await run_in_threadpool(steering.send_setup, shared.store, taught.id, setup, stop_following)
     return await run_in_threadpool(_changed, taught, shared)
 
@@ -90,9 +92,11 @@ def lift_setup(taught: Taught, shared: Shared) -> Response:
 
 
 @router.put("/question", openapi_extra=json_body(QuestionRequest, XOR))
-async def ask_question(taught: Taught, request: Request, shared: Shared) -> Response:
+async def ask_question(
+    taught: Taught, request: Request, shared: Shared, workers: Working
+) -> Response:
     """The answer is the subject's first number that the snapshot's phase has not revealed."""
-    question = await work_on(request, shared, make_question)
+    question = await workers.on_body(make_question, await request.body())
     await run_in_threadpool(steering.ask, shared.store, taught.id, question)
     return await run_in_threadpool(_changed, taught, shared)
 

@@ -7,10 +7,12 @@ from fastapi import APIRouter, Query, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
+from app.accounts.weight import weight_of_file
 from app.data.tables.columns import MeaningOfNA
 from app.data.tables.reading import ReadOptions
 from app.jobs.files import describe_stored, read_upload
 from app.web.access import Token, Writer
+from app.web.bodies import Working
 from app.web.openapi import ERRORS
 from app.web.services import Shared
 
@@ -54,6 +56,7 @@ async def upload_table(
     file: UploadFile,
     shared: Shared,
     owner: Writer,
+    workers: Working,
     separator: Annotated[str | None, Query(description="One character, or `blanks`")] = None,
     header_row: Annotated[int | None, Query(ge=0, description="From 1; 0 for none")] = None,
     decimal: Literal[".", ","] | None = None,
@@ -63,8 +66,9 @@ async def upload_table(
 ) -> Uploaded:
     """Reads CSV, TSV, aligned text, ARFF, xlsx, .npz or .mat. The options correct the reading."""
     options = ReadOptions(separator, header_row, sheet, decimal, na)
-    read = partial(read_upload, await file.read(), file.filename or "", options, shared.limits)
-    description, payload = await shared.pool.run(partial(read, pack=not preview))
+    data = await file.read()
+    read = partial(read_upload, data, file.filename or "", options, pack=not preview)
+    description, payload = await workers.sized(read, weight_of_file(data))
     if preview:
         return Uploaded(id=None, token=None, **description)
     item = await run_in_threadpool(shared.store.items.add, "dataset", payload, owner=owner)
@@ -72,8 +76,8 @@ async def upload_table(
 
 
 @router.get("/{id}")
-async def read_table(id: str, shared: Shared) -> Description:
-    return Description(**await shared.pool.run(partial(describe_stored, id, shared.tables)))
+async def read_table(id: str, shared: Shared, workers: Working) -> Description:
+    return Description(**await workers.sized(partial(describe_stored, id, shared.tables)))
 
 
 @router.delete("/{id}", status_code=204)

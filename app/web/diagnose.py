@@ -7,9 +7,8 @@ from pydantic import BaseModel
 
 from app.runs.spec import Spec
 from app.teaching.diagnosis.diagnose import DiagnoseRequest, diagnose_body
-from app.web.bodies import answer
+from app.web.bodies import Working, answer
 from app.web.openapi import ERRORS, json_body
-from app.web.services import Shared
 from app.web.steps import Matrices
 
 router = APIRouter(prefix="/api", tags=["Your own gradient"], responses=ERRORS)
@@ -75,7 +74,7 @@ class Diagnosis(BaseModel):
 @router.post(
     "/diagnose", response_model=Diagnosis, openapi_extra=json_body(DiagnoseRequest, EXAMPLE)
 )
-async def diagnose_gradient(request: Request, shared: Shared) -> Response:
+async def diagnose_gradient(request: Request, workers: Working) -> Response:
     """Whether a gradient is right, and if not, every known mistake or pair of them that gives it.
 
     Each of `entries` is a matrix, a row and a column, from 0; column 0 is the bias. `hidden`
@@ -85,4 +84,4 @@ async def diagnose_gradient(request: Request, shared: Shared) -> Response:
     `pasted` has the arrays untouched. The verdict is `ambiguous` if a square matrix leaves it open
     whether that is a convention or a bug.
     """
-    return await answer(request, shared, diagnose_body)
+    return await answer(request, workers, diagnose_body)

@@ -10,17 +10,19 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import Match
 
+from app.accounts.account import RETRY_SECONDS, NoRoomError
 from app.jobs.pool import BusyError
+from app.jobs.workers import AbandonedError
 from app.runs.advice import SEND_JSON
 from app.runs.errors import RefusedError, describe_errors
 from app.store import errors
-from app.web.guard import too_large
 
 Handler = Callable[[Request, Any], Coroutine[Any, Any, Response]]
 
 STATUSES: dict[type[Exception], int] = {
     # Nobody reads this reply, but without one a dropped link would be logged as a fault.
     ClientDisconnect: 400,
+    AbandonedError: 400,
     errors.ForbiddenError: 403,
     errors.NotFoundError: 404,
     errors.ConflictError: 409,
@@ -29,6 +31,7 @@ STATUSES: dict[type[Exception], int] = {
     errors.QueueFullError: 429,
     errors.UnavailableError: 503,
     BusyError: 503,
+    NoRoomError: 503,
 }
 SEND_FILE = (
     "send it as the multipart field `file`; that is files={'file': …} in httpx or requests, "
@@ -36,36 +39,40 @@ SEND_FILE = (
 )
 
 
-def _answer_with(status: int) -> Handler:
-    async def handler(request: Request, error: Exception) -> JSONResponse:
-        headers = {"Retry-After": "2"} if status in (429, 503) else None
-        # The text may quote half of a surrogate pair from the request.
-        detail = str(error).encode(errors="replace").decode()
-        return JSONResponse({"detail": detail}, status, headers)
+def refusal(error: Exception) -> HTTPException:
+    status = next(status for kind, status in STATUSES.items() if isinstance(error, kind))
+    headers = {"Retry-After": "2"} if status in (429, 503) else None
+    if isinstance(error, NoRoomError):
+        status, headers = 429 if error.is_own else 503, {"Retry-After": str(RETRY_SECONDS)}
+    # The text may quote half of a surrogate pair from the request.
+    return HTTPException(status, str(error).encode(errors="replace").decode(), headers)
 
-    return handler
+
+def reply_to(error: Exception) -> Response:
+    refused = refusal(error)
+    return JSONResponse({"detail": refused.detail}, refused.status_code, refused.headers)
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    return reply_to(error)
 
 
 async def _invalid(request: Request, error: RequestValidationError) -> Response:
     # Each place starts with "body", "query" or "path", which is no part of a field's name.
     found = [each | {"loc": each["loc"][1:] or each["loc"]} for each in error.errors()]
-    refusal = RefusedError("", describe_errors(found))
+    refused = RefusedError("", describe_errors(found))
     if any(each["loc"] == ("file",) for each in found):
-        refusal = RefusedError("file", SEND_FILE)
+        refused = RefusedError("file", SEND_FILE)
     elif isinstance(error.body, bytes):
-        refusal = RefusedError("body", SEND_JSON)
-    return await _answer_with(422)(request, refusal)
+        refused = RefusedError("body", SEND_JSON)
+    return reply_to(refused)
 
 
 async def _unreadable(request: Request, error: HTTPException) -> Response:
     """A large upload waits in a temporary file, and FastAPI blames the body if that fails."""
     if isinstance(error.__cause__, OSError):
-        return await _answer_with(503)(request, errors.UnavailableError(errors.CANNOT_WRITE))
+        return reply_to(errors.UnavailableError(errors.CANNOT_WRITE))
     return JSONResponse({"detail": error.detail}, 400)
-
-
-async def _too_large(request: Request, error: Exception) -> Response:
-    return JSONResponse({"detail": too_large(request.state.services.settings.max_body_bytes)}, 413)
 
 
 async def _not_found(request: Request, error: HTTPException) -> Response:
@@ -87,10 +94,9 @@ async def _wrong_method(request: Request, error: Exception) -> Response:
 
 
 HANDLERS: dict[int | type[Exception], Handler] = {
-    **{error: _answer_with(status) for error, status in STATUSES.items()},
+    **dict.fromkeys(STATUSES, _refuse),
     RequestValidationError: _invalid,
     400: _unreadable,
     404: _not_found,
     405: _wrong_method,
-    413: _too_large,
 }

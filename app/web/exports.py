@@ -6,16 +6,23 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 
+from app.accounts.weight import BYTES_A_CHARACTER, weight_of_json
 from app.explain.solution import SolutionRequest, solution_report
 from app.exports.run_file import RunFile
-from app.exports.weights import read_weights
 from app.jobs.answers import Question
-from app.jobs.files import EXPORTS, Moment, MomentRequest, read_run_file, write_run_file
+from app.jobs.files import (
+    EXPORTS,
+    Moment,
+    MomentRequest,
+    read_run_file,
+    read_weights_file,
+    write_run_file,
+)
 from app.live.still import draw_still
 from app.runs.json_text import to_json
 from app.runs.reports import StepRequest
 from app.web.access import writer
-from app.web.bodies import JSON, answer, work_on
+from app.web.bodies import JSON, Working, answer
 from app.web.openapi import ERRORS, XOR, json_body
 from app.web.services import Shared
 from app.web.steps import Matrices
@@ -26,9 +33,9 @@ BYTES = "application/octet-stream"
 
 
 @router.post("/exports/run", response_model=RunFile, openapi_extra=json_body(MomentRequest, XOR))
-async def export_run(request: Request, shared: Shared) -> Response:
+async def export_run(request: Request, workers: Working) -> Response:
     """One file, with any uploaded table in it, that opens on any server."""
-    return await answer(request, shared, write_run_file)
+    return await answer(request, workers, write_run_file)
 
 
 @router.post(
@@ -36,9 +43,9 @@ async def export_run(request: Request, shared: Shared) -> Response:
     response_model=dict[str, Any],
     openapi_extra=json_body(SolutionRequest, XOR),
 )
-async def export_solution(request: Request, shared: Shared) -> Response:
+async def export_solution(request: Request, workers: Working) -> Response:
     """Every neuron's and weight's working, as the tokens from which the page sets a solution."""
-    return await answer(request, shared, Question(SolutionRequest, solution_report))
+    return await answer(request, workers, Question(SolutionRequest, solution_report))
 
 
 @router.post(
@@ -47,9 +54,9 @@ async def export_solution(request: Request, shared: Shared) -> Response:
     responses={200: {"content": {BYTES: {}}}},
     openapi_extra=json_body(MomentRequest, XOR),
 )
-async def export_frame(request: Request, shared: Shared) -> Response:
+async def export_frame(request: Request, workers: Working) -> Response:
     """That moment as one whole frame of the websocket's protocol, with its curve and boundary."""
-    return Response(await work_on(request, shared, draw_still), media_type=BYTES)
+    return Response(await workers.on_body(draw_still, await request.body()), media_type=BYTES)
 
 
 @router.post(
@@ -59,22 +66,23 @@ async def export_frame(request: Request, shared: Shared) -> Response:
     openapi_extra=json_body(StepRequest, XOR),
 )
 async def export_weights_or_script(
-    kind: Literal["npz", "mat", "numpy", "pytorch"], request: Request, shared: Shared
+    kind: Literal["npz", "mat", "numpy", "pytorch"], request: Request, workers: Working
 ) -> Response:
     """The weights as Theta1, Theta2, …; or a script that trains on from this step."""
     export = EXPORTS[kind]
     # Always by a worker: the first use imports SciPy or compiles a template.
-    work = partial(
-        Question(StepRequest, export), await request.body(), shared.limits, shared.tables
-    )
+    content = await workers.on_body_elsewhere(Question(StepRequest, export), await request.body())
     headers = {"Content-Disposition": f'attachment; filename="{export.filename}"'}
-    return Response(await shared.pool.run(work), headers=headers, media_type=BYTES)
+    return Response(content, headers=headers, media_type=BYTES)
 
 
 @router.post("/imports/run", response_model=Moment)
-async def import_run(file: UploadFile, request: Request, shared: Shared) -> Response:
+async def import_run(
+    file: UploadFile, request: Request, shared: Shared, workers: Working
+) -> Response:
     """Gives a snapshot that this server can open. A table in the file is stored as an upload."""
-    moment, table = await shared.pool.run(partial(read_run_file, await file.read(), shared.limits))
+    data = await file.read()
+    moment, table = await workers.sized(partial(read_run_file, data), weight_of_json(data))
     if table:
         owner = await writer(request, shared)
         item = await run_in_threadpool(shared.store.items.add, "dataset", table, owner=owner)
@@ -83,7 +91,8 @@ async def import_run(file: UploadFile, request: Request, shared: Shared) -> Resp
 
 
 @router.post("/imports/weights", response_model=dict[Literal["theta"], Matrices])
-async def import_weights(file: UploadFile, shared: Shared) -> Response:
+async def import_weights(file: UploadFile, workers: Working) -> Response:
     """Reads Theta1, Theta2, … from .npz or .mat, ready for a spec's `network.theta`."""
-    theta = await shared.pool.run(partial(read_weights, await file.read(), shared.limits))
-    return Response(to_json({"theta": theta}), media_type=JSON)
+    data = await file.read()
+    theta = await workers.sized(partial(read_weights_file, data), BYTES_A_CHARACTER * len(data))
+    return Response(theta, media_type=JSON)

@@ -37,7 +37,7 @@ def _is_ip_literal(name: str) -> bool:
 
 
 def too_large(most: int) -> str:
-    return f"body: it is past this server's limit of {most:,} bytes"
+    return f"body: it is past this server's limit of {most:,} bytes for this call"
 
 
 class Guard:

@@ -1,21 +1,20 @@
-"""Slows the guessing of codes and keys. Nobody is turned away: a class may share one address."""
+"""Slows the guessing of codes and keys. It locks nobody out: a class may share one address."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from time import perf_counter
-from weakref import WeakValueDictionary
 
 from fastapi.requests import HTTPConnection
 
+from app.accounts.ledger import site_of
 from app.store.errors import ForbiddenError, NotFoundError
+from app.web.services import Services
 
 FREE_GUESSES = 10
 SECONDS_EACH, LONGEST_WAIT = 0.1, 3.0
 HALF_LIFE = 60
 MOST_ADDRESSES = 10_000
-# A class can join together, but guessing in parallel gains no more than this.
-MOST_AT_ONCE = 32
 
 
 class Guesses:
@@ -38,14 +37,20 @@ class Guesses:
 
 
 _guesses = Guesses()
-_turns = WeakValueDictionary[str, asyncio.Semaphore]()
+
+
+def address_of(connection: HTTPConnection) -> str:
+    return connection.client.host if connection.client else ""
 
 
 @asynccontextmanager
-async def guessing(connection: HTTPConnection) -> AsyncIterator[None]:
-    """A right guess waits too, or a guesser would take any delay for a no."""
-    address = connection.client.host if connection.client else ""
-    async with _turns.setdefault(address, asyncio.Semaphore(MOST_AT_ONCE)):
+async def guessing(connection: HTTPConnection, shared: Services) -> AsyncIterator[None]:
+    """A right guess waits too, or a guesser would take any delay for a no.
+
+    Guesses wait side by side, so none waits longer for the others. Their number is bounded.
+    """
+    address = site_of(address_of(connection))
+    with shared.ledger.stranger(address).charge("guesses"):
         await asyncio.sleep(_guesses.wait(address, perf_counter()))
         try:
             yield

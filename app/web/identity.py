@@ -1,11 +1,11 @@
 """Who is asking: the holder of the teacher key, a class's teacher, a student or a stranger."""
 
-import asyncio
 import secrets
-from contextlib import suppress
-from typing import Annotated
+from collections import deque
+from collections.abc import Awaitable, Callable
+from functools import wraps
+from typing import Annotated, TypeVar
 from urllib.parse import quote, unquote
-from weakref import WeakValueDictionary
 
 from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -22,7 +22,23 @@ TEACHER_COOKIE, STUDENT_COOKIE, CLASS_COOKIE = "lab_teacher", "lab_student", "la
 # The longest that browsers allow.
 COOKIE_SECONDS = 400 * 86_400
 
-_turns = WeakValueDictionary[str, asyncio.Lock]()
+_wrong_keys = deque[str](maxlen=100)
+
+T = TypeVar("T")
+LookUp = Callable[[HTTPConnection, Services], Awaitable[T]]
+
+
+def once_a_request(look_up: LookUp[T]) -> LookUp[T]:
+    """Who is asking is needed first to find their account, and often again by the route."""
+
+    @wraps(look_up)
+    async def remembered(connection: HTTPConnection, shared: Services) -> T:
+        found: dict[str, T] = connection.scope.setdefault("identity", {})
+        if look_up.__name__ not in found:
+            found[look_up.__name__] = await look_up(connection, shared)
+        return found[look_up.__name__]
+
+    return remembered
 
 
 def set_cookie(request: Request, response: Response, name: str, key: str | None) -> None:
@@ -39,7 +55,7 @@ def set_cookie(request: Request, response: Response, name: str, key: str | None)
 
 
 async def check_teacher_key(connection: HTTPConnection, shared: Services, key: str) -> None:
-    async with guessing(connection):
+    async with guessing(connection, shared):
         if given := shared.settings.teacher_key:
             right = secrets.compare_digest(digest(key), digest(given))
         else:
@@ -50,15 +66,23 @@ async def check_teacher_key(connection: HTTPConnection, shared: Services, key: s
             )
 
 
+@once_a_request
 async def has_teacher_key(connection: HTTPConnection, shared: Services) -> bool:
     cookie = unquote(connection.cookies.get(TEACHER_COOKIE, ""))
     if key := connection.headers.get("x-teacher-key") or cookie:
-        with suppress(ForbiddenError):
+        # A browser goes on sending a key that was replaced, and that is no new guess.
+        if (tried := digest(key)) in _wrong_keys:
+            return False
+        try:
             await check_teacher_key(connection, shared, key)
+        except ForbiddenError:
+            _wrong_keys.append(tried)
+        else:
             return True
     return False
 
 
+@once_a_request
 async def classes_of(connection: HTTPConnection, shared: Services) -> list[Class]:
     """Those whose keys came with the request."""
     keys = [key for name, key in connection.cookies.items() if name.startswith(CLASS_COOKIE)]
@@ -73,14 +97,10 @@ async def require_teacher(connection: HTTPConnection, shared: Shared, class_id: 
     raise ForbiddenError("only this class's teacher may do that; open the class's private link")
 
 
+@once_a_request
 async def student_of(connection: HTTPConnection, shared: Shared) -> Student | None:
     token = connection.cookies.get(STUDENT_COOKIE)
     return await run_in_threadpool(shared.store.students.holding, token) if token else None
-
-
-def turn_of(student: Student) -> asyncio.Lock:
-    """Held while a worker is busy for them, so that a flood of requests delays only its sender."""
-    return _turns.setdefault(student.id, asyncio.Lock())
 
 
 MaybeStudent = Annotated[Student | None, Depends(student_of)]

@@ -14,7 +14,7 @@ from app.runs.json_text import to_json
 from app.store.errors import NotFoundError, UnavailableError
 from app.store.jobs import Standing
 from app.web.access import Token, Writer
-from app.web.bodies import JSON
+from app.web.bodies import JSON, Working
 from app.web.openapi import ERRORS, Refusal, json_body
 from app.web.replies import Progress
 from app.web.services import Shared
@@ -69,10 +69,10 @@ class JobRoutes:
             openapi_extra=json_body(kind.request, self.example),
         )
         async def create(
-            request: Request, shared: Shared, owner: Writer, wait: Wait = False
+            request: Request, shared: Shared, owner: Writer, workers: Working, wait: Wait = False
         ) -> Response:
             """Keep the `token`: it is given only now, and changing or deleting needs it."""
-            id, token = await shared.queue.submit(kind, await request.body(), owner)
+            id, token = await shared.queue.submit(kind, await request.body(), owner, workers)
             return await self.reply(request, shared, id, wait, 202, token=token)
 
         @router.get(

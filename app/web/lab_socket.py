@@ -1,10 +1,10 @@
 """The websocket of a live run."""
 
-import asyncio
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
+from app.accounts.account import Account, Charge, NoRoomError
 from app.classroom.seat import Seat, Watcher
 from app.classroom.student_seat import StudentSeat
 from app.live.connection import Connection
@@ -13,25 +13,27 @@ from app.runs.errors import RefusedError
 from app.runs.limits import Limits
 from app.store.errors import StoreError, UnavailableError
 from app.store.keys import digest
-from app.web.access import is_trusted
+from app.web.access import account_of, is_guest
+from app.web.errors import reply_to
 from app.web.identity import STUDENT_COOKIE, require_teacher, student_of
+from app.web.protocols import TRY_AGAIN, Inflow
 from app.web.services import Services, Shared
 
 router = APIRouter()
 
-SEND_TIMEOUT = 30
-REFUSED, TRY_AGAIN = 1008, 1013
+REFUSED = 1008
 # Room for the digit networks, but not for one student to fill the memory of a class's server.
 STUDENT_LIMITS = Limits(max_parameters=150_000, max_work=600_000_000, max_batch_values=1_000_000)
 STUDENT_MESSAGE_CHARACTERS = 6_000_000
 
 
 class _Socket:
-    def __init__(self, websocket: WebSocket, longest: int) -> None:
-        self._websocket, self.longest = websocket, longest
+    def __init__(self, websocket: WebSocket, inflow: Inflow, longest: int) -> None:
+        self._websocket, self._inflow, self.longest = websocket, inflow, longest
 
     async def receive(self) -> str | bytes:
         message = await self._websocket.receive()
+        self._inflow.clear()
         if message["type"] == "websocket.disconnect":
             raise WebSocketDisconnect
         text: str | None = message.get("text")
@@ -39,9 +41,7 @@ class _Socket:
 
     async def send(self, data: str | bytes) -> None:
         kind = "text" if isinstance(data, str) else "bytes"
-        # A missed ping does not release a send that is blocked, so it has a limit of its own.
-        async with asyncio.timeout(SEND_TIMEOUT):
-            await self._websocket.send({"type": "websocket.send", kind: data})
+        await self._websocket.send({"type": "websocket.send", kind: data})
 
 
 async def _place(
@@ -68,28 +68,52 @@ async def _place(
     )
 
 
-async def _converse(websocket: WebSocket, shared: Services, policy: Policy) -> None:
+async def _converse(
+    websocket: WebSocket, shared: Services, account: Account, policy: Policy
+) -> None:
     limits, longest = shared.limits, shared.settings.max_body_bytes
-    is_teacher = isinstance(policy, Seat) and not isinstance(policy, StudentSeat)
     # A student who leaves the class, or opens a private window, must gain nothing by it.
-    if isinstance(policy, StudentSeat) or not (is_teacher or await is_trusted(websocket, shared)):
+    if isinstance(policy, StudentSeat) or not (account.has_key or is_guest(websocket, shared)):
         limits, longest = limits.within(STUDENT_LIMITS), STUDENT_MESSAGE_CHARACTERS
-    socket = _Socket(websocket, longest)
-    with suppress(WebSocketDisconnect, TimeoutError):
-        await Connection(socket, shared.scheduler, limits, shared.tables, policy).serve()
+    socket = _Socket(websocket, websocket.state.inflow, longest)
+    with suppress(WebSocketDisconnect):
+        await Connection(socket, account, shared.scheduler, limits, shared.tables, policy).serve()
         await websocket.close()
+
+
+async def _dismiss(websocket: WebSocket, error: Exception, code: int) -> None:
+    with suppress(WebSocketDisconnect):
+        await websocket.send_json({"type": "error", "id": None, "detail": str(error)})
+        await websocket.close(code)
+
+
+async def _turn_away(websocket: WebSocket, shared: Services, error: NoRoomError) -> None:
+    """A page cannot read a refused handshake, so a student with too many tabs is told inside."""
+    if error.is_own and await student_of(websocket, shared):
+        await websocket.accept()
+        await _dismiss(websocket, error, REFUSED)
+    else:
+        reply = reply_to(error)
+        reply.status_code = 503
+        await websocket.send_denial_response(reply)
 
 
 @router.websocket("/ws/lab")
 async def lab(
     websocket: WebSocket, shared: Shared, teach: str | None = None, watch: str | None = None
 ) -> None:
-    await websocket.accept()
     try:
-        async with await _place(websocket, shared, teach, watch) as policy:
-            await _converse(websocket, shared, policy)
-    except (RefusedError, StoreError) as error:
-        code = TRY_AGAIN if isinstance(error, UnavailableError) else REFUSED
-        with suppress(WebSocketDisconnect):
-            await websocket.send_json({"type": "error", "id": None, "detail": str(error)})
-            await websocket.close(code)
+        account = await account_of(websocket, shared)
+        place = account.charge("labs")
+    except NoRoomError as error:
+        await _turn_away(websocket, shared, error)
+        return
+    with place, Charge(account, "bytes") as arriving:
+        websocket.state.inflow.charge = arriving
+        await websocket.accept()
+        try:
+            async with await _place(websocket, shared, teach, watch) as policy:
+                await _converse(websocket, shared, account, policy)
+        except (RefusedError, StoreError) as error:
+            is_passing = isinstance(error, UnavailableError)
+            await _dismiss(websocket, error, TRY_AGAIN if is_passing else REFUSED)

@@ -13,11 +13,16 @@ from app.runs.spec import Model, Seed
 from app.store.coursework import Marked
 from app.teaching.lessons.lesson import Lesson
 from app.teaching.lessons.marking import mark, present
-from app.web.identity import MaybeStudent, turn_of
-from app.web.openapi import ERRORS
+from app.web.bodies import Working
+from app.web.identity import MaybeStudent
+from app.web.openapi import BODY_LIMIT, ERRORS
 from app.web.services import Services, Shared
 
 router = APIRouter(prefix="/api/lessons", tags=["Lessons"], responses=ERRORS)
+
+LONGEST_ANSWER = 100_000
+# JSON may write a character as six bytes.
+LONGEST_ATTEMPT = 6 * LONGEST_ANSWER + 100
 
 
 class Listed(BaseModel):
@@ -29,7 +34,7 @@ class Listed(BaseModel):
 
 class Attempt(Model):
     seed: Seed = 0
-    answer: Annotated[str, Field(max_length=100_000)] | None
+    answer: Annotated[str, Field(max_length=LONGEST_ANSWER)] | None
     """A typed number, a choice's index or a pasted gradient; null gives up."""
 
 
@@ -57,28 +62,32 @@ async def read_lesson_step(
     index: int,
     shared: Shared,
     student: MaybeStudent,
+    workers: Working,
     seed: Annotated[int, Query(ge=0, lt=2**32)] = 0,
 ) -> dict[str, Any]:
     """One step, counted from 0: its text, what the lab shows, and its question."""
     lesson = _find(shared, lesson_id, index)
-    if not student:
-        return await shared.pool.run(partial(present, lesson, index, seed, shared.limits))
-    async with turn_of(student):
-        return await shared.pool.run(partial(present, lesson, index, student.seed, shared.limits))
+    seed = student.seed if student else seed
+    return await workers.short(partial(present, lesson, index, seed, shared.limits))
 
 
-@router.post("/{lesson_id}/{index}")
+@router.post("/{lesson_id}/{index}", openapi_extra={BODY_LIMIT: LONGEST_ATTEMPT})
 async def answer_lesson_step(
-    lesson_id: str, index: int, attempt: Attempt, shared: Shared, student: MaybeStudent
+    lesson_id: str,
+    index: int,
+    attempt: Attempt,
+    shared: Shared,
+    student: MaybeStudent,
+    workers: Working,
 ) -> dict[str, Any]:
     """Marks an answer. The right one is given only once it is found, or the learner gives up."""
     lesson = _find(shared, lesson_id, index)
     seed = student.seed if student else attempt.seed
     work = partial(mark, lesson, index, seed, attempt.answer, shared.limits)
     if not student:
-        return await shared.pool.run(work)
-    async with turn_of(student):
-        reply = await shared.pool.run(work)
+        return await workers.short(work)
+    async with workers.account.in_order:
+        reply = await workers.to_the_end().short(work)
         topic = lesson_topic(lesson.id)
         marked = Marked(topic, index, attempt.answer, reply["correct"], reply["mistake"])
         await run_in_threadpool(shared.store.coursework.record, student, marked)

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from app.jobs.files import Moment, MomentRequest, pack_moment
 from app.store.errors import NotFoundError
 from app.web.access import Token, Writer
-from app.web.bodies import JSON, work_on
+from app.web.bodies import JSON, Working
 from app.web.openapi import ERRORS, XOR, json_body
 from app.web.services import Shared
 
@@ -21,9 +21,9 @@ class Link(BaseModel):
 
 
 @router.post("", openapi_extra=json_body(MomentRequest, XOR))
-async def create_link(request: Request, shared: Shared, owner: Writer) -> Link:
+async def create_link(request: Request, shared: Shared, owner: Writer, workers: Working) -> Link:
     """Whoever opens the link works on a copy. Only the token can delete it."""
-    payload, upload = await work_on(request, shared, pack_moment)
+    payload, upload = await workers.on_body(pack_moment, await request.body())
     add = shared.store.items.add
     item = await run_in_threadpool(add, "link", payload, uses=upload, owner=owner)
     return Link(id=item.id, token=item.token, url=f"{request.base_url}#link={item.id}")

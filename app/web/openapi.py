@@ -9,6 +9,8 @@ from pydantic.json_schema import models_json_schema
 REFERENCE = "#/components/schemas/{model}"
 XOR = {"spec": {"data": {"builtin": "xor"}, "network": {"hidden": [2], "activation": "sigmoid"}}}
 """The example of a body that takes a spec."""
+BODY_LIMIT = "x-max-body-bytes"
+"""In the `openapi_extra` of a route whose JSON body may be longer than most."""
 _bodies: set[type[BaseModel]] = set()
 
 

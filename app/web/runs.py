@@ -5,13 +5,14 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
+from app.accounts.weight import weight_of_json
 from app.experiments.run_task import RunTask
 from app.jobs import views
 from app.jobs.desk import ContinueRequest
 from app.jobs.kinds import RUN
 from app.runs.snapshot import Snapshot
 from app.web.access import Token, Writer
-from app.web.bodies import JSON, csv_response
+from app.web.bodies import JSON, Working, csv_response
 from app.web.jobs import JobRoutes, Wait
 from app.web.openapi import ERRORS, json_body
 from app.web.replies import HistoryRow, NewRun, Predictions, StepTrace, StoredRun
@@ -39,10 +40,16 @@ _routes.add_to(router)
     openapi_extra=json_body(ContinueRequest, {"epochs": 50}),
 )
 async def continue_run(
-    request: Request, shared: Shared, id: str, token: Token, _: Writer, wait: Wait = False
+    request: Request,
+    shared: Shared,
+    workers: Working,
+    id: str,
+    token: Token,
+    _: Writer,
+    wait: Wait = False,
 ) -> Response:
     """Trains a run that has stopped for more epochs, just as if it had never stopped."""
-    await shared.queue.extend(id, token, await request.body())
+    await shared.queue.extend(id, token, await request.body(), workers)
     return await _routes.reply(request, shared, id, wait, 202)
 
 
@@ -52,29 +59,37 @@ async def continue_run(
     responses={200: {"content": {"text/csv": {"schema": {"type": "string"}}}}},
 )
 async def read_run_history(
-    shared: Shared, id: str, format: Literal["json", "csv"] = "json"
+    shared: Shared, workers: Working, id: str, format: Literal["json", "csv"] = "json"
 ) -> Response:
     """The loss at every epoch from 0. A run of over 10,000 keeps its highs and lows."""
     if format == "csv":
-        return csv_response(await shared.queue.view(RUN, id, RunTask.history_csv), "history")
-    return Response(await shared.queue.view(RUN, id, views.history), media_type=JSON)
+        return csv_response(
+            await workers.sized(await shared.queue.view(RUN, id, RunTask.history_csv)), "history"
+        )
+    return Response(
+        await workers.sized(await shared.queue.view(RUN, id, views.history)), media_type=JSON
+    )
 
 
 @router.get("/{id}/trace", response_model=StepTrace)
 async def read_run_trace(
     shared: Shared,
+    workers: Working,
     id: str,
     step: Annotated[int | None, Query(ge=0, description="By default, the latest.")] = None,
 ) -> Response:
     """Every number of the step that follows that many updates."""
-    view = partial(views.trace, step=step)
-    return Response(await shared.queue.view(RUN, id, view), media_type=JSON)
+    work = await shared.queue.view(RUN, id, partial(views.trace, step=step))
+    # An earlier step is trained again from the start, which can be long however small the run is.
+    return Response(await (workers.long(work) if step else workers.sized(work)), media_type=JSON)
 
 
 @router.get("/{id}/snapshot", response_model=Snapshot)
-async def read_run_snapshot(shared: Shared, id: str) -> Response:
+async def read_run_snapshot(shared: Shared, workers: Working, id: str) -> Response:
     """The run as it stands, in the form that the lab opens."""
-    return Response(await shared.queue.view(RUN, id, views.run_snapshot), media_type=JSON)
+    return Response(
+        await workers.sized(await shared.queue.view(RUN, id, views.run_snapshot)), media_type=JSON
+    )
 
 
 @router.post(
@@ -82,7 +97,8 @@ async def read_run_snapshot(shared: Shared, id: str) -> Response:
     response_model=Predictions,
     openapi_extra=json_body(views.PredictRequest, {"rows": [{"x1": 0.5, "x2": -1}]}),
 )
-async def predict_rows(request: Request, shared: Shared, id: str) -> Response:
+async def predict_rows(request: Request, shared: Shared, workers: Working, id: str) -> Response:
     """What the network says about new rows, given in the data's own columns and units."""
-    view = partial(views.predictions, body=await request.body())
-    return Response(await shared.queue.view(RUN, id, view), media_type=JSON)
+    body = await request.body()
+    work = await shared.queue.view(RUN, id, partial(views.predictions, body=body))
+    return Response(await workers.sized(work, weight_of_json(body)), media_type=JSON)

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Depends
 from fastapi.requests import HTTPConnection
 
+from app.accounts.ledger import Ledger
 from app.classroom.hub import Hub
 from app.data.tables.table import TableFinder
 from app.jobs.pool import Pool
@@ -21,6 +22,7 @@ from app.teaching.lessons.library import Library, load_library
 class Services:
     settings: Settings
     limits: Limits
+    ledger: Ledger
     scheduler: Scheduler
     pool: Pool
     queue: Queue

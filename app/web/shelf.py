@@ -6,17 +6,17 @@ from fastapi import APIRouter, Body, Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
-from app.classroom.keeping import Keeping, kept
-from app.exports.run_file import View
+from app.classroom.keeping import Keeping, read_kept
+from app.exports.run_file import MOST_VIEW_CHARACTERS, View
 from app.jobs.files import Moment
 from app.live.messages import RunId
-from app.runs.json_text import Raw, from_json, parse, to_json
+from app.runs.json_text import Raw, from_json, to_json
 from app.runs.spec import Model
 from app.store.errors import ForbiddenError, NotFoundError
 from app.store.students import Student
-from app.web.bodies import JSON
-from app.web.identity import Enrolled, MaybeStudent, turn_of
-from app.web.openapi import ERRORS, json_body
+from app.web.bodies import JSON, Working
+from app.web.identity import Enrolled, MaybeStudent
+from app.web.openapi import BODY_LIMIT, ERRORS, json_body
 from app.web.services import Shared
 
 router = APIRouter(
@@ -53,12 +53,13 @@ def read_own_run(id: RunId, student: Owner, shared: Shared) -> Response:
 
 
 @router.put("/runs/{id}", status_code=204, openapi_extra=json_body(Keeping, {}))
-async def keep_own_run(id: RunId, student: Owner, request: Request, shared: Shared) -> None:
-    def keep(body: bytes) -> None:
-        shared.store.shelves.put(student.class_id, student.id, id, kept(parse(Keeping, body)))
-
-    async with turn_of(student):
-        await run_in_threadpool(keep, await request.body())
+async def keep_own_run(
+    id: RunId, student: Owner, request: Request, shared: Shared, workers: Working
+) -> None:
+    body = await request.body()
+    async with workers.account.in_order:
+        run = await workers.to_the_end().on_body(read_kept, body)
+        await run_in_threadpool(shared.store.shelves.put, student.class_id, student.id, id, run)
 
 
 @router.patch("/runs/{id}", status_code=204)
@@ -71,7 +72,9 @@ def delete_own_run(id: RunId, student: Owner, shared: Shared) -> None:
     shared.store.shelves.delete(student.id, id)
 
 
-@router.put("/lessons/{lesson_id}", status_code=204)
+@router.put(
+    "/lessons/{lesson_id}", status_code=204, openapi_extra={BODY_LIMIT: 2 * MOST_VIEW_CHARACTERS}
+)
 def keep_bookmark(
     lesson_id: str, progress: Annotated[View, Body()], student: Owner, shared: Shared
 ) -> None:

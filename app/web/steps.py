@@ -10,10 +10,9 @@ from app.explain.check_study import StudyRequest, study_report
 from app.jobs.answers import Question
 from app.runs.reports import CheckRequest, StepRequest, check_report, trace_report
 from app.runs.spec import Spec
-from app.web.bodies import answer
+from app.web.bodies import Working, answer
 from app.web.openapi import ERRORS, XOR, json_body
 from app.web.replies import StepTrace
-from app.web.services import Shared
 
 Matrices = list[list[list[float]]]
 
@@ -35,17 +34,17 @@ class GradientCheck(BaseModel):
 
 
 @router.post("/trace", response_model=StepTrace, openapi_extra=json_body(StepRequest, XOR))
-async def trace_step(request: Request, shared: Shared) -> Response:
+async def trace_step(request: Request, workers: Working) -> Response:
     """Every number of one step of training. In z, a and delta, a row is an example."""
-    return await answer(request, shared, Question(StepRequest, trace_report))
+    return await answer(request, workers, Question(StepRequest, trace_report))
 
 
 @router.post(
     "/gradient-check", response_model=GradientCheck, openapi_extra=json_body(CheckRequest, XOR)
 )
-async def check_gradient(request: Request, shared: Shared) -> Response:
+async def check_gradient(request: Request, workers: Working) -> Response:
     """That step's gradient beside central differences, with a verdict for each layer."""
-    return await answer(request, shared, Question(CheckRequest, check_report))
+    return await answer(request, workers, Question(CheckRequest, check_report))
 
 
 @router.post(
@@ -53,6 +52,6 @@ async def check_gradient(request: Request, shared: Shared) -> Response:
     response_model=dict[str, Any],
     openapi_extra=json_body(StudyRequest, XOR),
 )
-async def study_gradient_check(request: Request, shared: Shared) -> Response:
+async def study_gradient_check(request: Request, workers: Working) -> Response:
     """The check for the page: its error against ε, one weight's cost curve, and what it costs."""
-    return await answer(request, shared, Question(StudyRequest, study_report))
+    return await answer(request, workers, Question(StudyRequest, study_report))

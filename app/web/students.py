@@ -19,9 +19,9 @@ from app.store.coursework import Marked
 from app.store.keys import tidy_code
 from app.store.students import Student
 from app.teaching.typed_numbers import typed_number
-from app.web.bodies import JSON
+from app.web.bodies import JSON, Working
 from app.web.guesses import guessing
-from app.web.identity import STUDENT_COOKIE, Enrolled, MaybeStudent, set_cookie, turn_of
+from app.web.identity import STUDENT_COOKIE, Enrolled, MaybeStudent, set_cookie
 from app.web.openapi import ERRORS, json_body
 from app.web.services import Services, Shared
 
@@ -53,7 +53,7 @@ async def join_class(
 ) -> dict[str, Any]:
     """Joining again from the same browser, under the same name, keeps the same place."""
     store = shared.store
-    async with guessing(request):
+    async with guessing(request, shared):
         if student and student.name.casefold() == given.name.casefold():
             joined = await run_in_threadpool(store.classes.get, student.class_id)
             if joined.code == tidy_code(given.code):
@@ -82,7 +82,7 @@ async def claim_place(
     given: Claim, student: MaybeStudent, request: Request, response: Response, shared: Shared
 ) -> dict[str, Any]:
     """Moves a student's place to this device, with a code from their teacher."""
-    async with guessing(request):
+    async with guessing(request, shared):
         claimed = await run_in_threadpool(shared.store.students.claim, given.code)
     return await _become(*claimed, student, request, response, shared)
 
@@ -128,25 +128,26 @@ def answer_question(given: RoomAnswer, student: Enrolled, shared: Shared) -> dic
 
 
 @router.get("/assignments/{id}")
-async def read_assignment(id: str, student: Enrolled, shared: Shared) -> dict[str, Any]:
+async def read_assignment(
+    id: str, student: Enrolled, shared: Shared, workers: Working
+) -> dict[str, Any]:
     """With this student's own numbers."""
     assignment = await run_in_threadpool(shared.store.coursework.assignment, student.class_id, id)
     work = partial(hand_out, task_of(assignment), own_seed(student, assignment), shared.limits)
-    async with turn_of(student):
-        return heading(assignment) | await shared.pool.run(work)
+    return heading(assignment) | await workers.short(work)
 
 
 @router.post("/assignments/{id}", openapi_extra=json_body(Submission, {"answer": "0.1 0.2"}))
 async def submit_assignment(
-    id: str, student: Enrolled, request: Request, shared: Shared
+    id: str, student: Enrolled, request: Request, shared: Shared, workers: Working
 ) -> dict[str, Any]:
     """A challenge is trained again from its settings; the snapshot's weights are ignored."""
     coursework = shared.store.coursework
     assignment = await run_in_threadpool(coursework.assignment, student.class_id, id)
     task, seed, body = task_of(assignment), own_seed(student, assignment), await request.body()
-    async with turn_of(student):
+    async with workers.account.in_order:
         setup = await run_in_threadpool(steering.setup_of, shared.store, student.class_id)
-        result = await mark(task, seed, body, setup, shared.limits, shared.pool)
+        result = await mark(task, seed, body, setup, workers.to_the_end())
         marked = Marked(assignment.topic, 0, result.answer, result.correct, result.mistake)
         await run_in_threadpool(coursework.record, student, marked)
     return {"correct": result.correct, "text": result.text, "diagnosis": result.diagnosis}

@@ -64,7 +64,7 @@ def create_class(
 async def sign_in_to_class(
     class_id: str, given: SignIn, request: Request, response: Response, shared: Shared
 ) -> dict[str, str]:
-    async with guessing(request):
+    async with guessing(request, shared):
         opened = await run_in_threadpool(shared.store.classes.opened_by, [given.key])
         if not opened or opened[0].id != class_id:
             raise ForbiddenError("key: that is not this class's key, or the class was deleted")

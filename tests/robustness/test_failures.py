@@ -11,7 +11,8 @@ import httpx
 import psutil
 import pytest
 
-from app.jobs.pool import BusyError, Pool
+from app.accounts.account import Account
+from app.jobs.pool import BusyError, Lane
 from tests.robustness.test_parsers import CSV
 from tests.support.client import lab_client
 from tests.support.server import Server, eventually
@@ -58,9 +59,10 @@ def test_a_killed_worker_costs_no_request(own):
 
 def test_work_that_kills_its_worker_fails_alone():
     async def both():
-        with closing(Pool(1)) as pool:
+        with closing(Lane(1, 0)) as lane:
             works = partial(os._exit, 1), partial(abs, -2)
-            return await asyncio.gather(*map(pool.run, works), return_exceptions=True)
+            calls = [lane.run(work, Account("", {})) for work in works]
+            return await asyncio.gather(*calls, return_exceptions=True)
 
     fatal, innocent = asyncio.run(both())
     assert isinstance(fatal, BusyError)

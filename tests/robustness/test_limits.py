@@ -1,8 +1,7 @@
 """Each limit allows its own value, and refuses the next."""
 
-import asyncio
 import json
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import httpx
 import numpy as np
@@ -19,7 +18,6 @@ from app.explain.solution import MOST_SOLVED, SolutionRequest, solution_report
 from app.exports.run_file import MOST_VIEW_CHARACTERS
 from app.jobs.answers import Question
 from app.jobs.files import MomentRequest, read_upload
-from app.jobs.pool import BusyError, Pool
 from app.live.messages import View
 from app.runs.edits import MOST_EDITS, Change
 from app.runs.errors import RefusedError
@@ -177,16 +175,6 @@ def test_a_run_with_every_edit_goes_on_and_can_be_saved():
         run.edit(Change(l2=2))
     assert take_snapshot(run).model_dump_json() == full
     assert len(Snapshot.model_validate_json(full).edits) == MOST_EDITS
-
-
-def test_only_so_much_waits_for_a_worker(monkeypatch):
-    monkeypatch.setattr("app.jobs.pool.MOST_WAITING", 2)
-
-    async def three():
-        with closing(Pool(1)) as pool:
-            return await asyncio.gather(*map(pool.run, [int] * 3), return_exceptions=True)
-
-    assert [type(each) for each in asyncio.run(three())] == [int, int, BusyError]
 
 
 def test_a_run_is_not_continued_past_the_most_epochs(http):

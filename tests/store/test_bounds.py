@@ -46,12 +46,12 @@ def test_a_job_that_outgrows_the_quota_says_so_and_can_still_be_read(store):
     standing, contents, _ = draft(RUN, b'{"epochs": 2}', Limits(), store.tables)
     id, _ = store.jobs.add(RUN.name, standing, contents)
     fill(store, store.quota.most_bytes - size_of(*contents))
-    desk = Desk(store, Limits())
-    Turns(desk, Budget(60, 2**30), c_bool()).take(store.leases.take())
+    desk = Desk(store)
+    Turns(desk, Budget(60, 2**30, Limits()), c_bool()).take(store.leases.take())
     standing, report = store.jobs.report(RUN.name, id)
     assert (standing.status, report) == ("failed", contents.report)
     assert "quota of 100,000" in standing.error
-    assert desk.open(RUN, id).task.run.step == 0
+    assert desk.open(RUN, id, Limits()).task.run.step == 0
 
 
 def test_a_full_class_has_room_once_someone_is_removed(store, room, monkeypatch):

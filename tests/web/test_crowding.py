@@ -4,7 +4,6 @@ import asyncio
 import os
 
 import pytest
-from fastapi.requests import HTTPConnection
 from websockets.exceptions import InvalidStatus
 
 from app.classroom.control import Control
@@ -12,26 +11,8 @@ from app.classroom.hub import Hub
 from app.classroom.seat import Seat
 from app.settings import Settings
 from app.store.screens import Screens
-from app.web.guesses import MOST_AT_ONCE, guessing
 from tests.support.client import lab_client
 from tests.support.server import Server
-
-
-def test_guesses_from_one_address_take_turns():
-    inside, most = [], {}
-
-    async def guess(address):
-        async with guessing(HTTPConnection({"type": "http", "client": (address, 1)})):
-            inside.append(address)
-            most[address] = max(most.get(address, 0), inside.count(address))
-            await asyncio.sleep(0)
-            inside.remove(address)
-
-    async def crowd():
-        await asyncio.gather(*map(guess, ["school", "home"] * 3 * MOST_AT_ONCE))
-
-    asyncio.run(crowd())
-    assert most == {"school": MOST_AT_ONCE, "home": MOST_AT_ONCE}
 
 
 def test_one_address_cannot_take_every_socket():
@@ -39,7 +20,7 @@ def test_one_address_cannot_take_every_socket():
     with Server(env={"BACKPROP_LAB_MAX_SOCKETS_PER_ADDRESS": "1"}) as server, lab_client(server):
         with pytest.raises(InvalidStatus) as refusal, lab_client(server):
             pass
-        assert b"your address" in refusal.value.response.body
+        assert b"Your address" in refusal.value.response.body
         with lab_client(server, additional_headers=elsewhere) as other:
             assert other.do("open", spec={})["step"] == 0
 

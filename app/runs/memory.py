@@ -1,0 +1,29 @@
+"""About how many bytes a run holds at most, worked out before any of them are allocated."""
+
+from app.engine.evaluation import VALUES_AT_ONCE
+from app.engine.layer import Architecture
+from app.engine.optimisers import OPTIMISERS
+from app.runs.checkpoints import capacity
+from app.runs.spec import TrainingSpec
+
+# The boundary and the thumbnails are worked out for this many points while a run plays.
+PICTURE_POINTS = 36 * 36
+
+
+def run_bytes(architecture: Architecture, training: TrainingSpec, examples: int, width: int) -> int:
+    """With batches of `width`, and without its data."""
+    parameters, units = architecture.parameters, sum(architecture.sizes)
+    state = parameters * (1 + len(OPTIMISERS[training.optimizer].memory))
+    values = (
+        # The checkpoints, the state itself, the next one, and one that was resumed from.
+        (capacity(8 * state) + 4) * state
+        # The gradient and its kin, for each width of batch and for the example that is followed.
+        + 10 * parameters
+        # z, a, the slope, δ and what is sent back. An epoch's last batch may be narrower.
+        + 5 * units * min(2 * width, examples)
+        # Scoring and drawing go forward only, and a chunk at a time.
+        + 6 * min(VALUES_AT_ONCE, units * (examples + PICTURE_POINTS // 2))
+        + examples * (2 * architecture.sizes[-1] + 4)
+    )
+    # A run that has a mistake is shown beside one that has none.
+    return 8 * values * (2 if training.mistakes else 1)
