@@ -165,7 +165,7 @@ async def hundred(server: Server, room: Classroom) -> list[Row]:
 
 
 async def keep_to_lessons(room: Classroom, name: str, seconds: float) -> list[float]:
-    """The delay of each step that one student reads, going through the lessons from a random one."""
+    """The delay of each step that one student reads, from a random place in the lessons."""
     person, delays = await asyncio.to_thread(room.join, name), []
     lessons = person.get("/api/lessons").json()
     paths = [f"/api/lessons/{each['id']}/{n}" for each in lessons for n in range(each["steps"])]
@@ -188,7 +188,8 @@ async def beside_a_stranger(server: Server, room: Classroom) -> list[Row]:
             (*_, steps), *read = await asyncio.gather(watch(players, steppers, seconds), *readers)
             return steps, p95([*chain.from_iterable(read)])
 
-        quiet_steps, quiet_lessons = await work("Early", STRANGER_SECONDS / 2)
+        # The class is under way, and its workers have started, when the stranger comes.
+        await work("Early", STRANGER_SECONDS / 4)
         before = peak = usage(server)[0]
         command = "-m", "benchmarks.stranger", str(server.port), str(STRANGER_SECONDS)
         stranger = await asyncio.create_subprocess_exec(sys.executable, *command)
@@ -198,10 +199,7 @@ async def beside_a_stranger(server: Server, room: Classroom) -> list[Row]:
             await asyncio.sleep(0.1)
         steps, lessons = await working
         assert await stranger.wait() == 0
-    measured = (
-        f"grows by {peak - before:.0f} MB; Steps {steps:.0f} ms and lesson steps {lessons:.0f} ms, "
-        f"against {quiet_steps:.0f} and {quiet_lessons:.0f} before"
-    )
+    measured = f"grows by {peak - before:.0f} MB; Steps {steps:.0f} ms, lessons {lessons:.0f} ms"
     met = peak - before < 700 and steps < 100 and lessons < 500
     what = "30 students and a greedy stranger, `--workers {workers}`"
     return [Row(what, measured, "700 MB; 100 ms, 500 ms", met)]

@@ -1,4 +1,4 @@
-"""One client with no key, greedy in every way at once: `python -m benchmarks.stranger PORT SECONDS`.
+"""One client with no key, greedy in every way at once. Its arguments are a port and the seconds.
 
 It has a process of its own, so that its work does not delay the students' measurements.
 """

@@ -121,7 +121,7 @@ async def mark(task: Task, seed: int, body: bytes, setup: Setup | None, workers:
     # Two runs can have the same summary, and only the same run sent again is no new attempt.
     fingerprint = digest(f"{step} {saved.model_dump_json(include={'spec', 'edits'})}")
     for _ in range(MOST_TURNS):
-        outcome = await workers.sized(partial(_retrain, task, saved, step))
+        outcome = await workers.long(partial(_retrain, task, saved, step))
         if isinstance(outcome, Result):
             return replace(outcome, answer=f"{outcome.answer} {fingerprint}")
         saved = outcome

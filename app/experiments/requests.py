@@ -25,6 +25,8 @@ class RunRequest(Model):
 class SweepRequest(Model):
     spec: Spec = Spec()
     epochs: Epochs = DEFAULT_EPOCHS
-    grid: Annotated[dict[FieldPath, Values], Field(min_length=1, max_length=MOST_GRID_FIELDS)]
+    grid: Annotated[
+        dict[FieldPath, Values], Field(min_length=1, max_length=MOST_GRID_FIELDS, fail_fast=True)
+    ]
     """Values to try for fields of the spec, such as `seed` or `training.learning_rate`.
     Every combination is run; the last field changes fastest."""

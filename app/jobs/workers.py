@@ -122,5 +122,6 @@ class Workers:
             gone.cancel()
             is_abandoned = working.cancel()
         if is_abandoned:
+            gone.result()  # If watching the client failed, that is the error to give.
             raise AbandonedError
         return working.result()

@@ -19,10 +19,11 @@ def run_bytes(architecture: Architecture, training: TrainingSpec, examples: int,
         (capacity(8 * state) + 4) * state
         # The gradient and its kin, for each width of batch and for the example that is followed.
         + 10 * parameters
-        # z, a, the slope, δ and what is sent back. An epoch's last batch may be narrower.
-        + 5 * units * min(2 * width, examples)
-        # Scoring and drawing go forward only, and a chunk at a time.
-        + 6 * min(VALUES_AT_ONCE, units * (examples + PICTURE_POINTS // 2))
+        # z, a, the slope, δ, what is sent back and a spare. The last batch may be narrower.
+        + 6 * units * min(2 * width, examples)
+        # Scoring and drawing go forward only, a chunk at a time, and drawing is in float32.
+        + 6 * min(VALUES_AT_ONCE, units * examples)
+        + 3 * min(VALUES_AT_ONCE, units * PICTURE_POINTS)
         + examples * (2 * architecture.sizes[-1] + 4)
     )
     # A run that has a mistake is shown beside one that has none.

@@ -6,6 +6,7 @@ import pytest
 
 from app.runs.snapshot import take_snapshot
 from tests.support.client import RefusalError, lab_client
+from tests.support.greed import open_far_along
 from tests.support.runs import EXPLODING, run_of
 
 
@@ -158,3 +159,22 @@ def test_pause_ends_a_long_seek(client):
     frame = client.do("pause")
     assert not frame["busy"]
     assert 0 < frame["step"] < 10**12
+
+
+@pytest.mark.parametrize("unit", ["phase", "batch", "epoch"])
+def test_a_long_way_back_is_given_up_for_a_pause_and_the_run_returns(client, unit):
+    open_far_along(client, 10**9)
+    before = client.snapshot()
+    for _ in range(40):
+        client.send("back", unit=unit)
+    assert client.do("pause")["step"] == 10**9
+    assert client.snapshot() == before
+
+
+def test_a_long_step_is_given_up_for_another_run(client):
+    data, network = {"size": 100_000, "test_fraction": 0}, {"hidden": [8] * 16}
+    client.do("open", spec={"data": data, "network": network, "training": {"batch_size": 1}})
+    for _ in range(40):
+        client.send("step", unit="epoch")
+    assert client.until(lambda frame: frame["busy"])["epoch"] == 0
+    assert client.do("open", spec={})["setup"]["examples"] == 500
