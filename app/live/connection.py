@@ -173,11 +173,10 @@ class Connection:
             self._done = self._under_way
 
     async def _carry_out(self, command: Command | Unreadable, weight: int) -> None:
-        if isinstance(command, Unreadable):
-            await self._say(type="error", id=command.id, detail=command.detail)
-            return
         player = self._player
         try:
+            if isinstance(command, Unreadable):
+                raise command.error
             self._policy.permit(command, player)
             if isinstance(command, Open):
                 player = await self._open(command, weight)
@@ -194,6 +193,9 @@ class Connection:
                 with self._memory.editing(weight) if is_edit else nullcontext():
                     await self._compute(player, partial(player.carry_out, command))
         except (RefusedError, NoRoomError, UnavailableError) as error:
+            # With no run to go on with, the client is sent away, and a page comes back by itself.
+            if isinstance(error, NoRoomError) and not self._player:
+                raise
             await self._say(type="error", id=command.id, detail=str(error))
             return
         self._player = player

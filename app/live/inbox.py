@@ -23,6 +23,10 @@ class Queued(NamedTuple):
     weight: int
 
 
+def _refused(cause: str) -> Unreadable:
+    return Unreadable(None, RefusedError("", cause))
+
+
 class Inbox:
     def __init__(self, account: Account, memory: LabMemory, longest: int) -> None:
         self._account, self._memory, self._longest = account, memory, longest
@@ -60,16 +64,16 @@ class Inbox:
 
     async def _read(self, text: str | bytes) -> tuple[Command | Ack | Unreadable, int]:
         if isinstance(text, bytes):
-            return Unreadable(None, "send JSON as a text message, not a binary one"), 0
+            return _refused("send JSON as a text message, not a binary one"), 0
         if len(text) > self._longest:
-            return Unreadable(None, f"a message may have at most {self._longest:,} characters"), 0
+            return _refused(f"a message may have at most {self._longest:,} characters"), 0
         is_long, began = len(text) > LONG_MESSAGE, perf_counter()
         weight = weight_of_json(text.encode())
         try:
             is_free = len(text) < BRIEF_MESSAGE or not (is_long or self._queued)
             self._memory.queue(weight, overdraw=is_free)
         except (NoRoomError, RefusedError) as error:
-            return Unreadable.of(text, str(error)), 0
+            return Unreadable.of(text, error), 0
         # Reading holds up every lab in this process, so a client has only its share of the time.
         while is_long and (debt := self._account.debt):
             await asyncio.sleep(debt)

@@ -12,7 +12,7 @@ from app.engine.layer import Array
 from app.explain.code.listing import Language, Notation
 from app.explain.subject import Subject
 from app.runs.edits import Change, Edits, Index
-from app.runs.errors import describe_errors
+from app.runs.errors import RefusedError, describe_errors
 from app.runs.phases import WHOLE
 from app.runs.snapshot import Snapshot
 from app.runs.spec import Count, Model, Spec
@@ -154,15 +154,15 @@ _BY_TYPE = {
 @dataclass(frozen=True)
 class Unreadable:
     id: int | None
-    detail: str
+    error: Exception
 
     @classmethod
-    def of(cls, text: str, detail: str) -> "Unreadable":
+    def of(cls, text: str, error: Exception) -> "Unreadable":
         """With the message's id, if it has one. Nothing else of it is built."""
         try:
-            return cls(_ID.decode(text).id, detail)
+            return cls(_ID.decode(text).id, error)
         except (DecodeError, RecursionError):
-            return cls(None, detail)
+            return cls(None, error)
 
 
 class _JustId(Struct):
@@ -180,4 +180,4 @@ def parse(text: str) -> Command | Ack | Unreadable:
         errors = error.errors()
         model = _BY_TYPE.get(errors[0]["loc"][0]) if errors[0]["loc"] else None
         detail = describe_errors(({**e, "loc": e["loc"][1:]} for e in errors), model)
-    return Unreadable.of(text, detail)
+    return Unreadable.of(text, RefusedError("", detail))

@@ -114,6 +114,6 @@ async def lab(
         try:
             async with await _place(websocket, shared, teach, watch) as policy:
                 await _converse(websocket, shared, account, policy)
-        except (RefusedError, StoreError) as error:
-            is_passing = isinstance(error, UnavailableError)
+        except (RefusedError, StoreError, NoRoomError) as error:
+            is_passing = isinstance(error, UnavailableError | NoRoomError)
             await _dismiss(websocket, error, TRY_AGAIN if is_passing else REFUSED)

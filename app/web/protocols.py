@@ -119,7 +119,7 @@ class WebSocket(_Impatient, WebSocketsSansIOProtocol):
                 self.transport.abort()
                 return
             code = TRY_AGAIN if isinstance(error, NoRoomError) else TOO_LARGE
-            self.conn.fail(code, "there is no room in memory for this message")
+            self.conn.fail(code, "There is no room in memory for that message")
             self.handle_parser_exception()
         else:
             super().data_received(data)

@@ -120,6 +120,7 @@ def test_unfinished_messages_count_too(capped, stranger):
 def test_paused_labs_count_until_they_are_closed(capped, stranger, student):
     with ExitStack() as stack:
         labs = [stack.enter_context(greed.strangers_lab(capped)) for _ in range(3)]
+        labs[2].do("open")
         for seed, lab in enumerate(labs[:2]):
             lab.do("open", spec=greed.noisy_digits(seed))
         with pytest.raises(RefusalError, match=r"memory in use.*try again in 5 seconds"):

@@ -4,11 +4,11 @@ import { queue } from "../common/queue.js";
 import { receive } from "./state.js";
 import { decode } from "./wire.js";
 
-const LONGEST_RETRY = 2000;
-const REFUSED = 1008;
+const [LONGEST_RETRY, BUSY_RETRY] = [2000, 5000];
+const [REFUSED, TRY_AGAIN] = [1008, 1013];
 
 export const link = signal(
-  /** @type {"connecting" | "open" | "lost" | "refused"} */ ("connecting"),
+  /** @type {"connecting" | "open" | "lost" | "busy" | "refused"} */ ("connecting"),
 );
 /** Why the server turned this page away, or dropped a message. */
 export const refusal = signal("");
@@ -88,15 +88,17 @@ export function connect(onOpen) {
     link.value = "open";
     onOpen();
   };
-  socket.onclose = ({ code }) => {
+  socket.onclose = ({ code, reason }) => {
     // Someone who was only watching has nothing to come back to.
     const isOver = code === REFUSED || (isDismissed.peek() && socketQuery.has("watch"));
-    link.value = isOver ? "refused" : "lost";
+    const isBusy = code === TRY_AGAIN;
+    link.value = isOver ? "refused" : isBusy ? "busy" : "lost";
+    if (reason) refusal.value = reason;
     draw();
     for (const { reject } of waiting.values()) reject(new Disconnected("The connection was lost."));
     waiting.clear();
     // The randomness keeps a whole class from returning in the same instant.
-    const delay = Math.min(LONGEST_RETRY, 200 * 2 ** failures++) * (0.5 + Math.random() / 2);
-    if (!isOver) setTimeout(connect, delay, onOpen);
+    const delay = isBusy ? BUSY_RETRY : Math.min(LONGEST_RETRY, 200 * 2 ** failures++);
+    if (!isOver) setTimeout(connect, delay * (0.5 + Math.random() / 2), onOpen);
   };
 }

@@ -27,10 +27,9 @@ const waiting = (text) => html`<div class="banner waiting" role="status">${text}
 function status() {
   if (link.value === "refused")
     return waiting(refusal.value || "This student is no longer in the class.");
-  if (link.value === "lost") {
-    const kept = setup.value ? " Your run will go on from here." : "";
-    return waiting(`The server cannot be reached. Trying again…${kept}`);
-  }
+  const kept = setup.value ? " Your run will go on from here." : "";
+  if (link.value === "lost") return waiting(`The server cannot be reached. Trying again…${kept}`);
+  if (link.value === "busy") return waiting(`${refusal.value}. This page keeps trying.${kept}`);
   const last = frame.value;
   if (!last)
     return waiting(
