@@ -19,7 +19,7 @@ RETRY_SECONDS = 5
 BURST_SECONDS = 0.05
 # What a refusal calls each resource, and what it advises when the client itself holds too much.
 SHORTAGES: dict[Resource, tuple[str, str]] = {
-    "bytes": ("of memory in use, and no room for that", "close a lab or finish a download"),
+    "bytes": ("of memory in use, which leaves no room for this", "close another lab"),
     "labs": ("labs open already", "close one"),
     "calls": ("requests under way", "wait"),
     "guesses": ("codes being tried", "wait"),

@@ -1,43 +1,64 @@
 """The memory that one lab holds, as charges to its client's account."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 from app.accounts.account import Account, Charge
+
+
+@dataclass
+class _RunSize:
+    commands: int = 0
+    """A run keeps what was sent to open and to edit it."""
+    arrays: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.commands + self.arrays
 
 
 class LabMemory:
     """A command's `weight` is the memory that it takes once it has been read."""
 
     def __init__(self, account: Account) -> None:
-        self._account = account
-        self._commands = Charge(account, "bytes")
-        self._run = ExitStack()
+        self._queued, self._run = Charge(account, "bytes"), Charge(account, "bytes")
+        self._size = _RunSize()
 
     def queue(self, weight: int, overdraw: bool) -> None:
-        self._commands.resize(self._commands.amount + weight, overdraw)
+        self._queued.resize(self._queued.amount + weight, overdraw)
 
     def unqueue(self, weight: int) -> None:
-        self._commands.resize(self._commands.amount - weight)
+        self._queued.resize(self._queued.amount - weight)
 
     @contextmanager
     def editing(self, weight: int) -> Iterator[None]:
-        """A run keeps each edit that it accepts."""
-        with ExitStack() as edit:
-            edit.enter_context(self._account.charge("bytes", weight))
+        self._run.resize(self._size.total + weight)
+        try:
             yield
-            self._run.enter_context(edit.pop_all())
+            self._size.commands += weight
+        finally:
+            self._run.resize(self._size.total, overdraw=True)
 
     @contextmanager
     def opening(self, weight: int) -> Iterator[Callable[[int], None]]:
-        """Gives the meter for a new run, which takes the old one's place unless it is refused."""
-        with ExitStack() as new:
-            new.enter_context(self._account.charge("bytes", weight))
-            arrays = new.enter_context(Charge(self._account, "bytes"))
-            yield lambda needed: arrays.resize(max(arrays.amount, needed))
-            self._run.close()
-            self._run = new.pop_all()
+        """Gives the meter for a new run, which takes the old one's place unless it is refused.
+
+        Only the larger of the two is charged, or a large run could never be started over.
+        """
+        new = _RunSize(commands=weight)
+
+        def meter(arrays: int) -> None:
+            self._run.resize(max(self._run.amount, new.commands + arrays))
+            new.arrays = max(new.arrays, arrays)
+
+        try:
+            meter(0)
+            yield meter
+            self._size = new
+        finally:
+            self._run.resize(self._size.total)
 
     def close(self) -> None:
-        self._commands.close()
+        self._queued.close()
         self._run.close()

@@ -125,6 +125,7 @@ def test_paused_labs_count_until_they_are_closed(capped, stranger, student):
             lab.do("open", spec=greed.noisy_digits(seed))
         with pytest.raises(RefusalError, match=r"memory in use.*try again in 5 seconds"):
             labs[2].do("open", spec=greed.noisy_digits(2))
+        labs[0].do("open", spec=greed.noisy_digits(3))
         assert labs[0].do("step", unit="batch")["step"] == 1
         with pytest.raises(RefusalError, match="memory in use"):
             labs[0].do("edit", change={"batch_size": 1000})

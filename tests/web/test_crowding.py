@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from threading import Event
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -10,7 +11,8 @@ from app.classroom.control import Control
 from app.classroom.hub import Hub
 from app.classroom.seat import Seat
 from app.settings import Settings
-from app.store.screens import Screens
+from app.store.errors import UnavailableError
+from app.store.screens import Report, Screens
 from tests.support.client import lab_client
 from tests.support.server import Server
 
@@ -51,3 +53,31 @@ def test_classes_are_kept_up_to_date_after_a_fault(tmp_path, caplog):
 
     assert asyncio.run(teach())["paused"]
     store.database.close()
+
+
+def test_news_that_could_not_be_written_is_kept_under_newer_news():
+    class FailsOnce:
+        def __init__(self):
+            self.began, self.may_fail, self.written = Event(), Event(), []
+
+        def write(self, reports, watching):
+            if not self.began.is_set():
+                self.began.set()
+                self.may_fail.wait(20)
+                raise UnavailableError("the disk is full")
+            self.written.append(reports)
+
+    screens = FailsOnce()
+    hub = Hub(screens, Settings().limits, None)
+
+    async def leave_twice():
+        hub._keep_for_later("Ada", Report("class", setup=3))
+        writing = asyncio.create_task(hub._write([]))
+        await asyncio.to_thread(screens.began.wait, 20)
+        hub._keep_for_later("Ada", Report("class", summary="newer"))
+        screens.may_fail.set()
+        await writing
+
+    asyncio.run(leave_twice())
+    hub.close()
+    assert screens.written == [{"Ada": Report("class", setup=3, summary="newer")}]
