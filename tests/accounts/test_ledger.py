@@ -6,6 +6,7 @@ from app.accounts.account import NoRoomError
 from app.accounts.ledger import CALLS_OF_A_STUDENT, Ledger
 from app.accounts.line import Line, Places
 from app.runs.errors import OverLimitError
+from tests.support.loop import run_async
 
 
 @pytest.fixture
@@ -94,5 +95,5 @@ def test_one_who_stops_waiting_loses_no_place(ledger, after_its_turn_came):
         leaver.cancel()
         await asyncio.wait_for(stayer, 5)
 
-    asyncio.run(scene())
+    run_async(scene())
     assert served == ["stayer"]

@@ -21,6 +21,5 @@ def test_a_page_waits_for_room_and_a_refused_run_costs_it_nothing(visit):
 
             large = visit("data=digits28", at=server, ready=False)
             expect(large.page.locator("#status")).to_contain_text("This page keeps trying")
-            ()
         expect(large.button("Data set: Digits 28×28")).to_be_visible()
         expect(large.button("Play")).to_be_enabled()

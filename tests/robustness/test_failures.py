@@ -15,6 +15,7 @@ from app.accounts.account import Account
 from app.jobs.pool import BusyError, Lane
 from tests.robustness.test_parsers import CSV
 from tests.support.client import lab_client
+from tests.support.loop import run_async
 from tests.support.server import Server, eventually
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it limits another process")
@@ -64,7 +65,7 @@ def test_work_that_kills_its_worker_fails_alone():
             calls = [lane.run(work, Account("", {})) for work in works]
             return await asyncio.gather(*calls, return_exceptions=True)
 
-    fatal, innocent = asyncio.run(both())
+    fatal, innocent = run_async(both())
     assert isinstance(fatal, BusyError)
     assert innocent == 2
 

@@ -14,6 +14,7 @@ from app.settings import Settings
 from app.store.errors import UnavailableError
 from app.store.screens import Report, Screens
 from tests.support.client import lab_client
+from tests.support.loop import run_async
 from tests.support.server import Server
 
 
@@ -51,7 +52,7 @@ def test_classes_are_kept_up_to_date_after_a_fault(tmp_path, caplog):
             await until(lambda: seat.room.control.paused)
             return seat.messages[-1]["class"]
 
-    assert asyncio.run(teach())["paused"]
+    assert run_async(teach())["paused"]
     store.database.close()
 
 
@@ -78,6 +79,6 @@ def test_news_that_could_not_be_written_is_kept_under_newer_news():
         screens.may_fail.set()
         await writing
 
-    asyncio.run(leave_twice())
+    run_async(leave_twice())
     hub.close()
     assert screens.written == [{"Ada": Report("class", setup=3, summary="newer")}]
