@@ -7,6 +7,7 @@ from ipaddress import ip_address
 
 import uvicorn
 
+from app.accepting import LOOP
 from app.jobs.pool import use_one_blas_thread
 from app.listeners import allow_open_files, listen
 from app.network import student_host
@@ -47,6 +48,7 @@ def run_server(settings: Settings, listener: socket.socket) -> None:
 
     config = uvicorn.Config(
         app,
+        loop=LOOP,
         log_level="warning",
         server_header=False,
         root_path=settings.root_path,

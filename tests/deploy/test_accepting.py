@@ -1,0 +1,110 @@
+"""asyncio's own proactor loop, which Windows uses, over a proactor whose accepts can fail."""
+
+import asyncio
+import errno
+import selectors
+import socket
+from asyncio.proactor_events import BaseProactorEventLoop
+from contextlib import closing
+from time import perf_counter
+
+import pytest
+
+from app import accepting
+
+
+class Proactor:
+    """As much of Windows' proactor as a server needs that hangs up on every client."""
+
+    def __init__(self, errors):
+        self.errors = list(errors)
+        self._selector = selectors.DefaultSelector()
+
+    def set_loop(self, loop):
+        self._loop = loop
+
+    def accept(self, listener):
+        future = self._loop.create_future()
+        self._selector.register(listener, selectors.EVENT_READ, future)
+        return future
+
+    def select(self, timeout):
+        for key, _ in self._selector.select(timeout):
+            self._selector.unregister(key.fileobj)
+            if self.errors:
+                key.data.set_exception(self.errors.pop())
+            else:
+                key.data.set_result(key.fileobj.accept())
+
+    def _stop_serving(self, listener):
+        self._selector.unregister(listener)
+
+    def close(self):
+        self._selector.close()
+
+
+class HangUp(asyncio.Protocol):
+    def __init__(self, clients):
+        self._clients = clients
+
+    def connection_made(self, transport):
+        self._clients.append(transport.get_extra_info("peername"))
+        transport.abort()
+
+
+def is_a_client_served(proactor):
+    async def serve():
+        clients, listener = [], socket.create_server(("127.0.0.1", 0))
+        server = await loop.create_server(lambda: HangUp(clients), sock=listener)
+        with socket.create_connection(listener.getsockname()):
+            async with asyncio.timeout(5):
+                while not clients and listener.fileno() != -1:
+                    await asyncio.sleep(0.01)
+        if clients:
+            server.close()
+            await asyncio.sleep(0.01)
+        assert asyncio.all_tasks() == {asyncio.current_task()}, "closing ends the accepting"
+        return bool(clients)
+
+    with closing(BaseProactorEventLoop(proactor)) as loop:
+        return loop.run_until_complete(serve())
+
+
+def mended(*errors):
+    proactor = Proactor(errors)
+    proactor.accept = accepting.retrying(proactor.accept)
+    return proactor
+
+
+def client_gave_up():
+    error = OSError(errno.EINVAL, "The specified network name is no longer available")
+    error.winerror = 64
+    return error
+
+
+def test_asyncio_alone_stops_listening():
+    """Once this fails in the oldest Python that the lab runs on, app/accepting.py can go."""
+    assert not is_a_client_served(Proactor([client_gave_up()]))
+
+
+@pytest.mark.parametrize("error", [client_gave_up(), ConnectionAbortedError()], ids=repr)
+def test_clients_that_gave_up_do_not_hold_up_the_next(error):
+    assert is_a_client_served(mended(*[error] * 50))
+
+
+def test_another_error_is_logged_and_waited_out(monkeypatch, caplog):
+    monkeypatch.setattr(accepting, "PAUSE_SECONDS", 0.1)
+    began = perf_counter()
+    assert is_a_client_served(mended(*[OSError(errno.ENOBUFS, "No buffer space")] * 3))
+    assert perf_counter() - began > 0.25
+    assert caplog.text.count("No buffer space") == 3
+
+
+def test_a_closed_socket_is_not_tried_again():
+    async def accept_on(listener):
+        await accepting.retrying(asyncio.get_running_loop().sock_accept)(listener)
+
+    with socket.socket() as listener:
+        listener.setblocking(False)
+    with pytest.raises(OSError, match="Bad file descriptor"):
+        asyncio.run(asyncio.wait_for(accept_on(listener), 5))
