@@ -98,6 +98,10 @@ export function placeBeside(floating, anchor) {
   floating.style.top = `${clamp(top, 8, clientHeight - height - 8)}px`;
 }
 
+// Before Safari 18.3, a tap outside a menu closes it on an iPad only if something listens for the
+// pointer there (https://bugs.webkit.org/show_bug.cgi?id=267688).
+document.addEventListener("pointerdown", () => {});
+
 /**
  * A button that opens a panel.
  * @param {string} id @param {unknown} label @param {unknown} content
