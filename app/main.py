@@ -10,7 +10,7 @@ import uvicorn
 from app.accepting import LOOP
 from app.jobs.pool import use_one_blas_thread
 from app.listeners import allow_open_files, listen
-from app.network import student_host
+from app.network import student_host, student_hosts
 from app.settings import Settings
 from app.supervisor import supervise
 from app.teaching.lessons.library import check_folder, load_library
@@ -28,6 +28,8 @@ def greeting(settings: Settings, host: str, port: int, new_key: str | None) -> s
         lines.append("Only this machine can reach it. For a class, add --host 0.0.0.0")
     else:
         lines.append(f"Students join at {shared}/class")
+        for other, adapter in list(student_hosts(host).items())[1:]:
+            lines.append(f"  or, on the network of {adapter}, at http://{other}:{port}/class")
     if new_key:
         lines.append(f"The teacher's private link, shown only once: {shared}/teach#key={new_key}")
     elif settings.teacher_key:

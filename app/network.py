@@ -1,4 +1,4 @@
-"""The address by which other machines reach this one."""
+"""The addresses by which other machines reach this one."""
 
 import socket
 from ipaddress import ip_address
@@ -29,17 +29,20 @@ def _is_virtual(adapter: str, address: str) -> bool:
     return adapter.lower().startswith(VIRTUAL_NAMES) or address == VIRTUALBOX_ADDRESS
 
 
-def local_addresses(family: socket.AddressFamily) -> list[str]:
-    """Read from the interfaces, so it needs no gateway and sends nothing. The likeliest first."""
+def local_addresses(family: socket.AddressFamily) -> dict[str, str]:
+    """Each address with its adapter's name, the likeliest first.
+
+    They are read from the interfaces, so this needs no gateway and sends nothing.
+    """
     running = {name for name, state in psutil.net_if_stats().items() if state.isup}
     found = [
-        (_is_virtual(name, address.address), ip_address(address.address))
+        (_is_virtual(name, address.address), ip_address(address.address), name)
         for name, addresses in psutil.net_if_addrs().items()
         for address in addresses
         if name in running and address.family == family
     ]
-    found.sort(key=lambda pair: (pair[0], pair[1].is_link_local))
-    return [str(ip) for _, ip in found if not ip.is_loopback and "%" not in str(ip)]
+    found.sort(key=lambda entry: (entry[0], entry[1].is_link_local))
+    return {str(ip): name for _, ip, name in found if not ip.is_loopback and "%" not in str(ip)}
 
 
 def is_loopback(name: str) -> bool:
@@ -49,9 +52,13 @@ def is_loopback(name: str) -> bool:
         return name.lower().rstrip(".") == "localhost"
 
 
+def student_hosts(listening_host: str) -> dict[str, str]:
+    """The host parts of URLs that reach the server, the likeliest first, with adapters' names."""
+    hosts = {listening_host: ""}
+    if listening_host in EVERYWHERE:
+        hosts = local_addresses(EVERYWHERE[listening_host]) or {"localhost": ""}
+    return {f"[{host}]" if ":" in host else host: adapter for host, adapter in hosts.items()}
+
+
 def student_host(listening_host: str) -> str:
-    """The host part of a URL: an IPv6 address is in brackets."""
-    host = listening_host
-    if host in EVERYWHERE:
-        host = next(iter(local_addresses(EVERYWHERE[host])), "localhost")
-    return f"[{host}]" if ":" in host else host
+    return next(iter(student_hosts(listening_host)))

@@ -1,11 +1,11 @@
 """The pages for joining, teaching and projecting a class, and the way in that they show."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, HttpUrl
 
 from app.data.builtin import BUILTINS
-from app.network import is_loopback, student_host
+from app.network import is_loopback, student_hosts
 from app.runs.errors import RefusedError
 from app.web import pages
 from app.web.checker import CHOICES
@@ -24,6 +24,10 @@ class Invitation(BaseModel):
     qr: str
     """An SVG picture of the address and the code, as a data URL."""
     reachable: bool
+    host: str
+    """The host in `address`."""
+    choices: dict[str, str]
+    """The hosts that the teacher may choose among, if there are several, with adapters' names."""
 
 
 def _is_local(host: str) -> bool:
@@ -48,19 +52,30 @@ async def projector_page() -> HTMLResponse:
 
 
 @router.get("/api/classes/{class_id}/invitation")
-def invitation(taught: Taught, page: HttpUrl, shared: Shared) -> Invitation:
-    """`page` is the page for joining as the teacher's browser sees it, through any proxy."""
+def invitation(
+    taught: Taught, page: HttpUrl, shared: Shared, request: Request, chosen: str = ""
+) -> Invitation:
+    """`page` is the page for joining as the teacher's browser sees it, through any proxy.
+
+    `chosen` is one of an earlier reply's choices. It is passed over if the machine has lost it.
+    """
     import segno
 
-    address, host = str(page), page.host or ""
+    address, seen = str(page), page.host or ""
     if len(address) > MAX_ADDRESS:
         raise RefusedError("page", f"it is longer than {MAX_ADDRESS} characters")
-    if _is_local(host):
-        local, host = host, student_host(shared.settings.host)
-        address = address.replace(local, host, 1)
+    hosts = student_hosts(shared.settings.host)
+    # The link that the server prints brings a teacher at this machine in by an adapter's address.
+    is_own = seen in hosts and request.client and request.client.host == seen.strip("[]")
+    if not (is_own or _is_local(seen)):
+        hosts = {seen: ""}
+    host = next(host for host in (chosen, seen, *hosts) if host in hosts)
+    address = address.replace(seen, host, 1)
     qr = segno.make_qr(f"{address}#code={taught.code}", error="m")
     return Invitation(
         address=address.removeprefix("http://"),
         qr=qr.svg_data_uri(light="white", omitsize=True),
         reachable=not _is_local(host),
+        host=host,
+        choices=hosts if len(hosts) > 1 else {},
     )

@@ -9,10 +9,7 @@ import httpx
 import pytest
 import segno
 from playwright.sync_api import expect
-from pydantic import HttpUrl
 
-from app import network
-from app.web.class_pages import invitation
 from scripts.install_browser import chromium_on_path
 from tests.browser.conftest import QUIET
 from tests.support.classes import HOST, TEACHER_KEY, Classroom, ok
@@ -429,14 +426,6 @@ def test_a_teacher_and_three_students(visit, class_server, host):
     room = Room(visit, class_server, host)
     for stage in STAGES:
         stage(room)
-
-
-def test_a_teacher_on_loopback_shows_the_address_that_the_room_can_reach(monkeypatch):
-    monkeypatch.setattr(network, "local_addresses", lambda family: ["192.0.2.7"])
-    shared = SimpleNamespace(settings=SimpleNamespace(host="0.0.0.0"))
-    page = HttpUrl("http://localhost:8000/class")
-    shown = invitation(SimpleNamespace(code="ABC234"), page, shared)
-    assert (shown.address, shown.reachable) == ("192.0.2.7:8000/class", True)
 
 
 def test_a_wild_guess_does_not_squash_the_spread(visit, class_server):

@@ -108,9 +108,11 @@ def test_students_get_the_address_on_the_real_network(monkeypatch, virtual):
     states = {name: SimpleNamespace(isup=name != "eth0") for name in cards}
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
     monkeypatch.setattr(psutil, "net_if_stats", lambda: states)
-    first, second, _ = greeting(Settings(), "0.0.0.0", 80, None).splitlines()
+    first, second, third, _ = greeting(Settings(), "0.0.0.0", 80, None).splitlines()
     assert first == "Backprop Lab is at http://localhost:80"
     assert second == "Students join at http://10.1.2.3:80/class"
+    ((adapter, other),) = virtual.items()
+    assert third == f"  or, on the network of {adapter}, at http://{other}:80/class"
     assert student_host("fd00::5") == "[fd00::5]"
 
 

@@ -11,6 +11,11 @@ from pathlib import Path
 COMMAND = str(Path(sys.executable).with_name("backprop-lab"))
 
 
+def command_after(code):
+    """A `command` for a Server that first runs that Python, to stand in for another machine."""
+    return sys.executable, "-c", f"{code}\nfrom app.cli import main\nmain()"
+
+
 def eventually(look, seconds=20):
     """The first true value that `look` returns."""
     deadline = time.perf_counter() + seconds

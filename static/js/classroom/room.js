@@ -8,7 +8,7 @@ import { checkbox, faultLine, item, menu, segmented } from "../common/widgets.js
 import { assignmentsView } from "./assignments.js";
 import { cardsView } from "./cards.js";
 import { nameField } from "./forms.js";
-import { invitation, reachView } from "./invitation.js";
+import { invitation, networkView, reachView } from "./invitation.js";
 import { showRemoved } from "./manage.js";
 import { openSheet } from "./sheet.js";
 import { change, classId, classPath, set, trouble, wall } from "./wall.js";
@@ -57,6 +57,7 @@ const headView = (room) => html`<section class="card room-head">
     <p class="aside">${room.locked ? "Locked: nobody new can join" : html`Join at <b>${invitation.value.address}</b>`}</p>
     <b class="join-code ${room.locked ? "locked" : ""}" data-testid="code">${room.code}</b>
   </div>
+  ${networkView()}
   <div class="actions">
     <a class="button" href="projector#class=${classId}" target="_blank">Projector</a>
     <a class="button primary" href="./#teach=${classId}" target="_blank">Open my lab</a>
