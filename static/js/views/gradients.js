@@ -11,7 +11,7 @@ function bars() {
   const most = Math.max(...(sizes ?? [])) || 1;
   return range(setup.value.sizes.length - 1).map(
     (index) => html`<div class="bar">
-      ${symbol(matrixInto(index + 2))}
+      <span class="matrix-name">${symbol(matrixInto(index + 2))}</span>
       <span class="track"><i .style=${`width: ${sizes ? (100 * sizes[index]) / most : 0}%`}></i></span>
       <span data-testid="gradient-size">${sizes ? significant(sizes[index], 2) : "not yet"}</span>
     </div>`,
