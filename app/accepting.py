@@ -10,13 +10,13 @@ import logging
 import socket
 import sys
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-# Windows gives ERROR_NETNAME_DELETED for a reset, and Python does not make it a ConnectionError.
-CLIENT_HAS_GONE = 64
-# Any other error, such as a lack of memory, would come again at once.
+# A client that gave up costs one try, and can show as any of several errors. So it is only the
+# number of failures in a row that tells of a lasting fault, such as a lack of memory.
+TRIES_BEFORE_PAUSE = 1000
 PAUSE_SECONDS = 1.0
 
 log = logging.getLogger(__name__)
@@ -28,20 +28,25 @@ def retrying(
     """A proactor's `accept` that fails only once the listening socket has been closed."""
 
     async def next_client(listener: socket.socket) -> T:
+        failures = 0
         while True:
             try:
                 return await accept(listener)
             except OSError as error:
                 if listener.fileno() == -1:
                     raise
-                code = getattr(error, "winerror", None)
-                if isinstance(error, ConnectionError) or code == CLIENT_HAS_GONE:
-                    await asyncio.sleep(0)
-                else:
-                    log.warning("Could not accept a connection, and will try again: %s", error)
+                failures += 1
+                if failures % TRIES_BEFORE_PAUSE == 0:
+                    log.warning("Cannot accept connections, and will try again: %s", error)
                     await asyncio.sleep(PAUSE_SECONDS)
 
     return lambda listener: asyncio.create_task(next_client(listener))
+
+
+def report_other_errors(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """The proactor has a task of its own for each accept, which would print every failure."""
+    if "accept_coro" not in repr(context.get("future")):
+        loop.default_exception_handler(context)
 
 
 # LOOP is uvicorn's `loop` setting.
@@ -51,7 +56,9 @@ if sys.platform == "win32":
     def windows_loop() -> asyncio.AbstractEventLoop:
         proactor = asyncio.IocpProactor()
         proactor.accept = retrying(proactor.accept)  # type: ignore[assignment, method-assign]
-        return asyncio.ProactorEventLoop(proactor)
+        loop = asyncio.ProactorEventLoop(proactor)
+        loop.set_exception_handler(report_other_errors)
+        return loop
 
 else:
     LOOP = "auto"

@@ -12,6 +12,8 @@ import pytest
 
 from app import accepting
 
+GAVE_UP = OSError(errno.EINVAL, "The specified network name is no longer available")
+
 
 class Proactor:
     """As much of Windows' proactor as a server needs that hangs up on every client."""
@@ -76,28 +78,38 @@ def mended(*errors):
     return proactor
 
 
-def client_gave_up():
-    error = OSError(errno.EINVAL, "The specified network name is no longer available")
-    error.winerror = 64
-    return error
-
-
 def test_asyncio_alone_stops_listening():
     """Once this fails in the oldest Python that the lab runs on, app/accepting.py can go."""
-    assert not is_a_client_served(Proactor([client_gave_up()]))
+    assert not is_a_client_served(Proactor([GAVE_UP]))
 
 
-@pytest.mark.parametrize("error", [client_gave_up(), ConnectionAbortedError()], ids=repr)
-def test_clients_that_gave_up_do_not_hold_up_the_next(error):
-    assert is_a_client_served(mended(*[error] * 50))
+def test_clients_that_gave_up_do_not_hold_up_the_next(caplog):
+    assert is_a_client_served(mended(*[GAVE_UP] * 100))
+    assert not caplog.text
 
 
-def test_another_error_is_logged_and_waited_out(monkeypatch, caplog):
+def test_a_lasting_fault_is_logged_and_waited_out(monkeypatch, caplog):
+    monkeypatch.setattr(accepting, "TRIES_BEFORE_PAUSE", 10)
     monkeypatch.setattr(accepting, "PAUSE_SECONDS", 0.1)
     began = perf_counter()
-    assert is_a_client_served(mended(*[OSError(errno.ENOBUFS, "No buffer space")] * 3))
+    assert is_a_client_served(mended(*[OSError(errno.ENOBUFS, "No buffer space")] * 30))
     assert perf_counter() - began > 0.25
     assert caplog.text.count("No buffer space") == 3
+
+
+def test_only_the_proactors_own_report_of_a_failed_accept_is_dropped(caplog):
+    async def accept_coro():
+        raise GAVE_UP
+
+    async def another():
+        raise OSError("Another fault")
+
+    with closing(asyncio.new_event_loop()) as loop:
+        for work in (accept_coro, another):
+            task = loop.create_task(work())
+            loop.run_until_complete(asyncio.wait([task]))
+            accepting.report_other_errors(loop, {"future": task, "exception": task.exception()})
+    assert [str(record.exc_info[1]) for record in caplog.records] == ["Another fault"]
 
 
 def test_a_closed_socket_is_not_tried_again():
