@@ -44,7 +44,9 @@ def test_only_a_teacher_at_the_server_chooses(monkeypatch, page, client, chosen,
 def server_with(adapters):
     return Server(
         *("--host", "0.0.0.0"),
-        command=command_after(f"from app import network as n; n.local_addresses = lambda _: {adapters}"),
+        command=command_after(
+            f"from app import network as n; n.local_addresses = lambda _: {adapters}"
+        ),
         env={"BACKPROP_LAB_TEACHER_KEY": TEACHER_KEY},
     )
 

@@ -97,12 +97,22 @@ def join_a_class(window):
         window.open(f"/class#code={room.code}")
         window.enter("input[name=name]", "Ada")
         window.find("#class-bar", "Year 12")
-        window.until(lambda: [(s["name"], s["online"]) for s in room.wall()["students"]] == [("Ada", True)])
+        window.until(
+            lambda: [(s["name"], s["online"]) for s in room.wall()["students"]] == [("Ada", True)]
+        )
         room.change(paused=True)
         window.find("#class-bar .paused")
 
 
-PATHS = [train_and_step, reload, turn_upright_and_back, use_a_menu, answer_a_lesson, check_a_gradient, join_a_class]
+PATHS = [
+    train_and_step,
+    reload,
+    turn_upright_and_back,
+    use_a_menu,
+    answer_a_lesson,
+    check_a_gradient,
+    join_a_class,
+]
 
 
 @pytest.fixture(scope="module")
@@ -111,6 +121,8 @@ def class_server():
         yield server
 
 
+# Selenium's own WebKitGTK driver makes the call that it warns of.
+@pytest.mark.filterwarnings("ignore:setting remote_server_addr")
 @pytest.mark.parametrize("launch", [firefox, webkit])
 def test_the_main_paths(launch, class_server, tmp_path):
     with launch(tmp_path) as driver:

@@ -50,7 +50,11 @@ class Window:
     def errors(self):
         """What the page has thrown since `open` or `reload`."""
         # A layout that takes a second frame to settle is reported as an error, but is not one.
-        return [text for text in self.evaluate("window.thrown ?? []") if "ResizeObserver loop" not in text]
+        return [
+            text
+            for text in self.evaluate("window.thrown ?? []")
+            if "ResizeObserver loop" not in text
+        ]
 
     def shown(self, selector, text=""):
         """The first element on show that has that text in it, if there is one."""

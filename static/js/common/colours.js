@@ -65,7 +65,7 @@ export function picture(width, height, pixelAt, canvas = document.createElement(
   const pixels = new Uint32Array(image.data.buffer);
   for (let i = 0; i < pixels.length; i++) pixels[i] = pixelAt(i);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  // This keeps the canvas off the graphics card, where WebKit stops showing it if the layout changes.
+  // WebKitGTK stops showing an accelerated canvas when the layout changes. This asks for a plain one.
   canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
   return canvas;
 }
