@@ -64,6 +64,8 @@ def use_a_menu(window):
     def open_and(close):
         window.press("Examples")
         window.find("#examples .item")
+        # A menu moves beside its button a frame after it opens, which would make a click miss.
+        window.settle()
         close()
         window.until(lambda: not window.shown("#examples"))
 

@@ -5,7 +5,7 @@ import errno
 import selectors
 import socket
 from asyncio.proactor_events import BaseProactorEventLoop
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 
 import pytest
@@ -54,10 +54,23 @@ class HangUp(asyncio.Protocol):
         transport.abort()
 
 
+def run(coroutine, loop_factory=None):
+    """In a thread, since Playwright leaves a loop of its own running in this one."""
+
+    def to_its_end():
+        with asyncio.Runner(loop_factory=loop_factory) as runner:
+            return runner.run(coroutine)
+
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(to_its_end).result()
+
+
 def is_a_client_served(proactor):
     async def serve():
         clients, listener = [], socket.create_server(("127.0.0.1", 0))
-        server = await loop.create_server(lambda: HangUp(clients), sock=listener)
+        server = await asyncio.get_running_loop().create_server(
+            lambda: HangUp(clients), sock=listener
+        )
         with socket.create_connection(listener.getsockname()):
             async with asyncio.timeout(5):
                 while not clients and listener.fileno() != -1:
@@ -68,8 +81,7 @@ def is_a_client_served(proactor):
         assert asyncio.all_tasks() == {asyncio.current_task()}, "closing ends the accepting"
         return bool(clients)
 
-    with closing(BaseProactorEventLoop(proactor)) as loop:
-        return loop.run_until_complete(serve())
+    return run(serve(), lambda: BaseProactorEventLoop(proactor))
 
 
 def mended(*errors):
@@ -104,11 +116,14 @@ def test_only_the_proactors_own_report_of_a_failed_accept_is_dropped(caplog):
     async def another():
         raise OSError("Another fault")
 
-    with closing(asyncio.new_event_loop()) as loop:
-        for work in (accept_coro, another):
-            task = loop.create_task(work())
-            loop.run_until_complete(asyncio.wait([task]))
-            accepting.report_other_errors(loop, {"future": task, "exception": task.exception()})
+    async def report(work):
+        task = asyncio.create_task(work())
+        await asyncio.wait([task])
+        context = {"future": task, "exception": task.exception()}
+        accepting.report_other_errors(asyncio.get_running_loop(), context)
+
+    run(report(accept_coro))
+    run(report(another))
     assert [str(record.exc_info[1]) for record in caplog.records] == ["Another fault"]
 
 
@@ -119,4 +134,4 @@ def test_a_closed_socket_is_not_tried_again():
     with socket.socket() as listener:
         listener.setblocking(False)
     with pytest.raises(OSError, match="Bad file descriptor"):
-        asyncio.run(asyncio.wait_for(accept_on(listener), 5))
+        run(asyncio.wait_for(accept_on(listener), 5))

@@ -42,6 +42,10 @@ class Window:
     def resize(self, width):
         self.driver.set_window_size(width, 860)
         self.until(lambda: abs(self.evaluate("innerWidth") - width) < 50)
+        self.settle()
+
+    def settle(self):
+        """Waits for whatever the page has put off until its next frame."""
         self.evaluate(TWO_FRAMES)
 
     def evaluate(self, expression):
