@@ -48,6 +48,9 @@ def listen(host: str, port: int, workers: int) -> list[socket.socket]:
     for listener in listeners:
         # Accepted sockets inherit this. Without it, a small frame can wait 40 ms for the last.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        # Otherwise the system takes megabytes of a reply, and a slow reader seems to have stopped.
+        if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 2**17)
     return listeners
 
 

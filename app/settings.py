@@ -36,7 +36,7 @@ class Settings(BaseSettings, Limits):
     lessons_dir: Path | None = None
     max_body_bytes: int = 64 * 2**20
     max_memory_bytes: int | None = Field(None, ge=1)
-    max_client_bytes: int = Field(2**30, ge=1)
+    max_client_bytes: int = Field(2 * 2**30, ge=1)
     max_stall_seconds: float = Field(30, gt=0)
     max_sockets: int = Field(1000, ge=1)
     # The largest class may share one address.
@@ -82,9 +82,8 @@ class Settings(BaseSettings, Limits):
         """For each web worker. A browser holds up to six beside its websocket."""
         return 8 * self.max_sockets + 128
 
-    @property
-    def ledger(self) -> Ledger:
-        """A new one, for one web worker."""
+    def new_ledger(self) -> Ledger:
+        """For one web worker."""
         memory = (self.max_memory_bytes or psutil.virtual_memory().total // 2) // self.workers
         return Ledger(memory, self.max_client_bytes, self.max_sockets, self.max_sockets_per_address)
 

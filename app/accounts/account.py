@@ -13,6 +13,7 @@ from typing import Literal
 from app.runs.errors import OverLimitError
 
 Resource = Literal["bytes", "labs", "calls", "guesses"]
+Amounts = Mapping[Resource, int]
 
 RETRY_SECONDS = 5
 # Work may go ahead of the queue for this long before it has to keep to its share of the time.
@@ -27,6 +28,8 @@ SHORTAGES: dict[Resource, tuple[str, str]] = {
 
 # Live runs are opened in threads, and are charged from there.
 _books = Lock()
+# These are kept from being forgotten between one request and the next.
+_debtors: set["Account"] = set()
 
 
 class NoRoomError(Exception):
@@ -44,7 +47,7 @@ class Account:
 
     holder: str
     """How a refusal begins, such as "You have"."""
-    most: Mapping[Resource, int]
+    most: Amounts
     parent: "Account | None" = None
     has_key: bool = False
     """True of a teacher or a student, who is served first."""
@@ -61,8 +64,29 @@ class Account:
         charge.resize(amount)
         return charge
 
+    def require_room(self, resource: Resource, amount: int, held: int = 0) -> None:
+        """Refuses as `charge` would, but holds nothing. `held` of the amount is charged already."""
+        bounds = {account: account.most.get(resource, inf) for account in self.with_parents()}
+        if amount > (least := min(bounds.values())):
+            raise OverLimitError(
+                "",
+                f"That needs about {amount / 1e6:,.0f} MB of memory, which is past this server's "
+                f"limit of {least / 1e6:,.0f} MB for you. Send less at a time, or use a smaller "
+                "network, batch or data set",
+            )
+        for account, most in bounds.items():
+            if (taken := account.held[resource]) + amount - held > most:
+                what, advice = SHORTAGES[resource]
+                count = f"{taken / 1e6:,.0f} MB" if resource == "bytes" else f"{taken:,}"
+                is_own = account is self
+                advice = advice if is_own else "wait"
+                raise NoRoomError(f"{account.holder} {count} {what}; {advice}", is_own)
+
     def spend(self, seconds: float) -> None:
         self._paid_until = max(self._paid_until, perf_counter()) + seconds / self.time_share
+        if self.debt and self not in _debtors:
+            _debtors.difference_update([each for each in _debtors if not each.debt])
+            _debtors.add(self)
 
     @property
     def debt(self) -> float:
@@ -80,13 +104,13 @@ class Charge(AbstractContextManager["Charge"]):
 
     def __init__(self, account: Account, resource: Resource) -> None:
         self._accounts, self._resource = list(account.with_parents()), resource
-        self.amount = 0
+        self.account, self.amount = account, 0
 
     def resize(self, amount: int, overdraw: bool = False) -> None:
         """A refusal changes nothing. `overdraw` is for what is in memory already."""
         with _books:
-            if amount > self.amount and not overdraw:
-                self._require_room(amount)
+            if self._accounts and amount > self.amount and not overdraw:
+                self.account.require_room(self._resource, amount, self.amount)
             for account in self._accounts:
                 account.held[self._resource] += amount - self.amount
             self.amount = amount
@@ -100,23 +124,3 @@ class Charge(AbstractContextManager["Charge"]):
 
     def __exit__(self, *error: object) -> None:
         self.close()
-
-    def _require_room(self, amount: int) -> None:
-        resource = self._resource
-        bounds = {account: account.most.get(resource, inf) for account in self._accounts}
-        if amount > (least := min(bounds.values(), default=inf)):
-            raise OverLimitError(
-                "",
-                f"That needs about {amount / 1e6:,.0f} MB of memory, which is past this server's "
-                f"limit of {least / 1e6:,.0f} MB for you. Use a smaller network, batch or data set",
-            )
-        for account, most in bounds.items():
-            if account.held[resource] + amount - self.amount > most:
-                is_own = account is self._accounts[0]
-                raise NoRoomError(self._shortage(account, is_own), is_own)
-
-    def _shortage(self, account: Account, is_own: bool) -> str:
-        resource = self._resource
-        held, (what, advice) = account.held[resource], SHORTAGES[resource]
-        amount = f"{held / 1e6:,.0f} MB" if resource == "bytes" else f"{held:,}"
-        return f"{account.holder} {amount} {what}; {advice if is_own else 'wait'}"

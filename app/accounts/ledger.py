@@ -1,8 +1,8 @@
 """Whose account each client uses, and how much each account allows.
 
     the server ─┬─ a teacher
-                ├─ the students at one address ── a student
-                └─ everyone without a key ── one address
+                └─ everyone else ─┬─ the students at one address ── a student
+                                  └─ everyone without a key ── one address
 
 Each web process has its own ledger. An account is forgotten once nothing refers to it.
 """
@@ -12,15 +12,17 @@ from ipaddress import IPv6Address, ip_network
 from math import ceil
 from weakref import WeakValueDictionary
 
-from app.accounts.account import Account, Resource
+from app.accounts.account import Account, Amounts
 
+# A teacher must always be able to get in, if only to remove a student who has taken too much.
+NON_TEACHERS_SHARE = 9 / 10
 KEYLESS_SHARE = 3 / 4
 """How much of anything those without a key may take. The rest is kept for classes."""
 MOST_CALLS = 4096
 # A whole class may be joining from one address.
 CALLS_OF_AN_ADDRESS, CALLS_OF_A_STUDENT = 512, 64
 LABS_OF_A_STUDENT = 4
-STRANGERS_MEMORY_SHARE, STRANGERS_TIME_SHARE = 1 / 4, 1 / 50
+STRANGERS_MEMORY_SHARE, STRANGERS_TIME_SHARE = 1 / 8, 1 / 50
 
 
 def site_of(address: str) -> str:
@@ -30,15 +32,19 @@ def site_of(address: str) -> str:
     return address
 
 
+def _share(most: Amounts, share: float) -> Amounts:
+    return {resource: ceil(share * amount) for resource, amount in most.items()}
+
+
 class Ledger:
     def __init__(
         self, most_bytes: int, most_bytes_each: int, most_labs: int, most_labs_each: int
     ) -> None:
         self._bytes_each, self._labs_each = most_bytes_each, most_labs_each
-        most: dict[Resource, int] = {"bytes": most_bytes, "labs": most_labs, "calls": MOST_CALLS}
+        most: Amounts = {"bytes": most_bytes, "labs": most_labs, "calls": MOST_CALLS}
         self.server = Account("This server has", most)
-        keyless = {resource: ceil(KEYLESS_SHARE * amount) for resource, amount in most.items()}
-        self._keyless = Account("This server's visitors have", keyless, self.server)
+        self._others = Account("This server has", _share(most, NON_TEACHERS_SHARE), self.server)
+        self._keyless = Account("Visitors have", _share(most, KEYLESS_SHARE), self._others)
         self._open = WeakValueDictionary[tuple[str, str], Account]()
 
     def teacher(self, id: str) -> Account:
@@ -46,9 +52,11 @@ class Ledger:
         return self._open.setdefault(("teacher", id), account)
 
     def student(self, id: str, address: str) -> Account:
-        room = Account("The students at your address have", {"labs": self._labs_each}, self.server)
+        # One student can join under many names, and must not shut out those at other addresses.
+        shared: Amounts = {**self._keyless.most, "labs": self._labs_each}
+        room = Account("The students at your address have", shared, self._others)
         room = self._open.setdefault(("room", site_of(address)), room)
-        most: dict[Resource, int] = {
+        most: Amounts = {
             "bytes": self._bytes_each,
             "labs": LABS_OF_A_STUDENT,
             "calls": CALLS_OF_A_STUDENT,
@@ -57,9 +65,8 @@ class Ledger:
 
     def guest(self, address: str) -> Account:
         """One who has no key but may store things: on a public server, or on its own machine."""
-        return self._open.setdefault(
-            ("guest", site_of(address)), self._by_address(self._bytes_each)
-        )
+        account = self._by_address(self._bytes_each)
+        return self._open.setdefault(("guest", site_of(address)), account)
 
     def stranger(self, address: str) -> Account:
         account = self._by_address(int(STRANGERS_MEMORY_SHARE * self._bytes_each))
@@ -67,7 +74,7 @@ class Ledger:
         return self._open.setdefault(("stranger", site_of(address)), account)
 
     def _by_address(self, most_bytes: int) -> Account:
-        most: dict[Resource, int] = {
+        most: Amounts = {
             "bytes": most_bytes,
             "labs": self._labs_each,
             "calls": CALLS_OF_AN_ADDRESS,

@@ -36,8 +36,10 @@ class Lane:
         `memory` is charged while a process has the work. If there is no room for it now, it is
         refused at once, and not after its wait.
         """
-        account.charge("bytes", memory).close()
+        account.require_room("bytes", memory)
         async with self._places.one_for(account):
+            # Even work that needs none must not add to the replies of one who is overdrawn.
+            account.require_room("bytes", 0)
             with account.charge("bytes", memory):
                 # A process may have died while it was idle, which is not this work's doing.
                 with suppress(DiedError):

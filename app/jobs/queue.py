@@ -1,7 +1,7 @@
 """Runs and sweeps, for code on the event loop."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -61,11 +61,15 @@ class Queue:
         return await asyncio.to_thread(self._jobs.report, kind.name, id)
 
     async def view(
-        self, kind: Kind[T], id: str, view: Callable[[T], bytes | str]
-    ) -> Callable[[Limits], bytes | str]:
-        """Work for another process, which calls `view` on the job as it was last saved."""
+        self,
+        kind: Kind[T],
+        id: str,
+        view: Callable[[T], bytes | str],
+        run: Callable[[Callable[[Limits], bytes | str]], Awaitable[bytes | str]],
+    ) -> bytes | str:
+        """`run` has another process call `view` on the job as it was last saved."""
         await self.standing(kind, id)
-        return partial(self._desk.view, kind, id, view)
+        return await run(partial(self._desk.view, kind, id, view))
 
     async def follow(self, kind: Kind[Any], id: str) -> AsyncGenerator[Standing]:
         """Yields until the job finishes: at once for this server's work, else at the next poll."""

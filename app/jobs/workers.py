@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from time import perf_counter
 from typing import TypeVar
 
 from app.accounts.account import Account
@@ -21,14 +22,22 @@ from app.runs.limits import Limits
 T = TypeVar("T")
 
 QUICK_BODY = 6_000
-# About a millisecond of work.
-QUICK = Limits(max_parameters=150, max_examples=2_000, max_work=200_000, max_batch_values=2_000)
+# Most work within these limits takes less than this.
+QUICK_SECONDS = 0.003
+QUICK = Limits(
+    max_hidden_layers=4,
+    max_parameters=150,
+    max_examples=2_000,
+    max_work=200_000,
+    max_batch_values=2_000,
+)
 # About a tenth of a second.
 SHORT = Limits(
+    max_hidden_layers=8,
     max_parameters=1_000,
     max_examples=5_000,
     max_work=2_000_000,
-    max_batch_values=5_000,
+    max_batch_values=3_000,
     max_reply_values=200_000,
     max_table_values=100_000,
     max_upload_bytes=200_000,
@@ -81,9 +90,13 @@ class Workers:
 
     async def on_body(self, work: Callable[[bytes, Limits, TableFinder], T], body: bytes) -> T:
         """The smallest are done here, because a trip to a worker costs more than they do."""
-        if len(body) <= QUICK_BODY:
-            with suppress(OverLimitError):
-                return work(body, self.limits.within(QUICK), _no_slow_tables)
+        if len(body) <= QUICK_BODY and not self.account.debt:
+            began = perf_counter()
+            try:
+                with suppress(OverLimitError):
+                    return work(body, self.limits.within(QUICK), _no_slow_tables)
+            finally:
+                self.account.spend(max(0, perf_counter() - began - QUICK_SECONDS))
         return await self.on_body_elsewhere(work, body)
 
     async def on_body_elsewhere(

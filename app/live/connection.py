@@ -148,7 +148,7 @@ class Connection:
     def _can_take_command(self) -> bool:
         """Commands wait for a move under way, but some of them end a long one."""
         player, inbox = self._player, self._inbox
-        if player and player.can_give_up and inbox.has_interruption:
+        if player and player.can_give_up and inbox.interruptions:
             player.give_up()
             inbox.drop_interrupted_steps()
         if not (inbox.first and player and player.goal):

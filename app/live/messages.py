@@ -157,10 +157,10 @@ class Unreadable:
     error: Exception
 
     @classmethod
-    def of(cls, text: str, error: Exception) -> "Unreadable":
+    def of(cls, text: str | bytes, error: Exception) -> "Unreadable":
         """With the message's id, if it has one. Nothing else of it is built."""
         try:
-            return cls(_ID.decode(text).id, error)
+            return cls(_ID.decode(text).id if isinstance(text, str) else None, error)
         except (DecodeError, RecursionError):
             return cls(None, error)
 

@@ -42,7 +42,7 @@ async def account_of(connection: HTTPConnection, shared: Services) -> Account:
     # Much of the API needs no database, and goes on without one.
     with suppress(UnavailableError):
         # A teacher may also have joined their own class, to see it as a student does.
-        teaches = "teach" in connection.query_params
+        teaches = connection.query_params.get("teach")
         if not teaches and (student := await student_of(connection, shared)):
             return ledger.student(student.id, address)
         if taught := await classes_of(connection, shared):

@@ -36,22 +36,23 @@ class _Body:
         self._size = 0
 
     async def __call__(self) -> Message:
-        if not self._size:
-            self._allow(int(Headers(scope=self._scope).get("content-length", 0)))
-        message = await self._receive()
-        self._size += len(message.get("body", b""))
-        self._allow(self._size)
-        return message
-
-    def _allow(self, size: int) -> None:
         """FastAPI lets only its own kind of error out of the reading of a body."""
-        if size > (most := _longest_body(self._scope, self._most)):
-            raise HTTPException(413, too_large(most))
         try:
-            if size > SMALL:
-                self._memory.resize(max(self._memory.amount, COPIES_OF_A_BODY * size))
+            if not self._size:
+                declared = int(Headers(scope=self._scope).get("content-length", 0))
+                if weight := self._weight(declared):
+                    self._memory.account.require_room("bytes", weight)
+            message = await self._receive()
+            self._size += len(message.get("body", b""))
+            self._memory.resize(max(self._memory.amount, self._weight(self._size)))
         except (NoRoomError, OverLimitError) as error:
             raise refusal(error) from None
+        return message
+
+    def _weight(self, size: int) -> int:
+        if size > (most := _longest_body(self._scope, self._most)):
+            raise HTTPException(413, too_large(most))
+        return COPIES_OF_A_BODY * size if size > SMALL else 0
 
 
 class _Reply:

@@ -54,7 +54,15 @@ def create_app(settings: Settings) -> FastAPI:
             closing(Hub(Screens(store.database, store.shelves), limits, store.tables)) as hub,
         ):
             services = Services(
-                settings, limits, settings.ledger, scheduler, pool, queue, store, store.tables, hub
+                settings,
+                limits,
+                settings.new_ledger(),
+                scheduler,
+                pool,
+                queue,
+                store,
+                store.tables,
+                hub,
             )
             yield {"services": services}
 

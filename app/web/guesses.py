@@ -45,15 +45,16 @@ def address_of(connection: HTTPConnection) -> str:
 
 @asynccontextmanager
 async def guessing(connection: HTTPConnection, shared: Services) -> AsyncIterator[None]:
-    """A right guess waits too, or a guesser would take any delay for a no.
+    """A wrong guess waits for its answer, and a right one never does.
 
-    Guesses wait side by side, so none waits longer for the others. Their number is bounded.
+    A guesser who takes the delay for a no gains nothing by hanging up: the guess keeps its place
+    until the wait is over, and an address has only so many places.
     """
     address = site_of(address_of(connection))
     with shared.ledger.stranger(address).charge("guesses"):
-        await asyncio.sleep(_guesses.wait(address, perf_counter()))
         try:
             yield
         except (ForbiddenError, NotFoundError):
             _guesses.count_wrong(address, perf_counter())
+            await asyncio.sleep(_guesses.wait(address, perf_counter()))
             raise

@@ -14,6 +14,8 @@ from app.settings import Settings
 
 TOO_LARGE, TRY_AGAIN = 1009, 1013
 FREE_BYTES = 2**16
+# Less than this does not count as progress, or a trickle could hold a request open for ever.
+LEAST_PROGRESS = 2**14
 
 
 class Inflow:
@@ -58,7 +60,12 @@ class _Impatient(asyncio.Protocol):
         self.stop_waiting()
         if self.is_waiting():
             loop, seconds = asyncio.get_running_loop(), self.settings.max_stall_seconds
-            self.waiting[self] = loop.call_later(seconds, self.give_up)
+            unsent = self.transport.get_write_buffer_size()
+            self.waiting[self] = loop.call_later(seconds, self._check, unsent)
+
+    def _check(self, unsent_before: int) -> None:
+        has_read = self.transport.get_write_buffer_size() <= unsent_before - LEAST_PROGRESS
+        self.note_progress() if has_read else self.give_up()
 
     def stop_waiting(self) -> None:
         if timer := self.waiting.pop(self, None):
@@ -83,6 +90,8 @@ class _Impatient(asyncio.Protocol):
 
 
 class Http(_Impatient, H11Protocol):
+    _received = 0
+
     def is_waiting(self) -> bool:
         # One that has become a websocket is no longer among the connections.
         is_reading = self.conn.their_state in (h11.IDLE, h11.SEND_BODY)
@@ -97,7 +106,10 @@ class Http(_Impatient, H11Protocol):
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)
-        self.note_progress()
+        self._received += len(data)
+        if self._received >= LEAST_PROGRESS or self not in self.waiting or not self.is_waiting():
+            self._received = 0
+            self.note_progress()
 
     def on_response_complete(self) -> None:
         super().on_response_complete()

@@ -64,11 +64,9 @@ async def read_run_history(
     """The loss at every epoch from 0. A run of over 10,000 keeps its highs and lows."""
     if format == "csv":
         return csv_response(
-            await workers.sized(await shared.queue.view(RUN, id, RunTask.history_csv)), "history"
+            await shared.queue.view(RUN, id, RunTask.history_csv, workers.sized), "history"
         )
-    return Response(
-        await workers.sized(await shared.queue.view(RUN, id, views.history)), media_type=JSON
-    )
+    return Response(await shared.queue.view(RUN, id, views.history, workers.sized), media_type=JSON)
 
 
 @router.get("/{id}/trace", response_model=StepTrace)
@@ -79,16 +77,16 @@ async def read_run_trace(
     step: Annotated[int | None, Query(ge=0, description="By default, the latest.")] = None,
 ) -> Response:
     """Every number of the step that follows that many updates."""
-    work = await shared.queue.view(RUN, id, partial(views.trace, step=step))
     # An earlier step is trained again from the start, which can be long however small the run is.
-    return Response(await (workers.long(work) if step else workers.sized(work)), media_type=JSON)
+    view, run = partial(views.trace, step=step), workers.long if step else workers.sized
+    return Response(await shared.queue.view(RUN, id, view, run), media_type=JSON)
 
 
 @router.get("/{id}/snapshot", response_model=Snapshot)
 async def read_run_snapshot(shared: Shared, workers: Working, id: str) -> Response:
     """The run as it stands, in the form that the lab opens."""
     return Response(
-        await workers.sized(await shared.queue.view(RUN, id, views.run_snapshot)), media_type=JSON
+        await shared.queue.view(RUN, id, views.run_snapshot, workers.sized), media_type=JSON
     )
 
 
@@ -100,5 +98,8 @@ async def read_run_snapshot(shared: Shared, workers: Working, id: str) -> Respon
 async def predict_rows(request: Request, shared: Shared, workers: Working, id: str) -> Response:
     """What the network says about new rows, given in the data's own columns and units."""
     body = await request.body()
-    work = await shared.queue.view(RUN, id, partial(views.predictions, body=body))
-    return Response(await workers.sized(work, weight_of_json(body)), media_type=JSON)
+    view, run = (
+        partial(views.predictions, body=body),
+        partial(workers.sized, weight=weight_of_json(body)),
+    )
+    return Response(await shared.queue.view(RUN, id, view, run), media_type=JSON)

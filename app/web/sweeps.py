@@ -33,7 +33,7 @@ JobRoutes(SWEEP, StoredSweep, NewSweep, EXAMPLE).add_to(router)
 async def read_sweep_results(shared: Shared, workers: Working, id: str) -> Response:
     """A line for each combination."""
     return csv_response(
-        await workers.sized(await shared.queue.view(SWEEP, id, SweepTask.results_csv)), "results"
+        await shared.queue.view(SWEEP, id, SweepTask.results_csv, workers.sized), "results"
     )
 
 
@@ -41,7 +41,7 @@ async def read_sweep_results(shared: Shared, workers: Working, id: str) -> Respo
 async def read_sweep_histories(shared: Shared, workers: Working, id: str) -> Response:
     """The loss curves of each combination, in the order of `results`."""
     return Response(
-        await workers.sized(await shared.queue.view(SWEEP, id, views.histories)), media_type=JSON
+        await shared.queue.view(SWEEP, id, views.histories, workers.sized), media_type=JSON
     )
 
 
@@ -51,4 +51,4 @@ async def read_sweep_snapshot(
 ) -> Response:
     """One row of `results`, counted from 0, in the form that the lab opens."""
     view = partial(views.row_snapshot, index=index)
-    return Response(await workers.sized(await shared.queue.view(SWEEP, id, view)), media_type=JSON)
+    return Response(await shared.queue.view(SWEEP, id, view, workers.sized), media_type=JSON)

@@ -2,12 +2,14 @@
 
 import socket
 import sys
+import time
 from contextlib import ExitStack, suppress
 
 import httpx
 import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
 
 from tests.support import greed
 from tests.support.classes import TEACHER_KEY, Classroom, ok
@@ -95,13 +97,23 @@ def test_unread_replies_count_until_they_are_dropped(capped, stranger, student):
         assert len(ok(student.post("/api/trace", json=trace))["x"]) == 700
 
 
-def test_an_upload_is_charged_before_it_arrives(capped, stranger):
-    with ExitStack() as stack:
-        for _ in range(2):
-            stack.enter_context(greed.post_and_wait(capped, "/api/trace", b"{", 60_000_000))
+def test_stalled_uploads_count_and_the_next_is_refused_before_it_is_sent(capped, stranger):
+    def upload(sent):
+        return greed.post_and_wait(capped, "/api/trace", b" " * sent, 60_000_000)
+
+    with upload(59_000_000), upload(59_000_000):
         ok(stranger.post("/api/trace", json={}))
-        third = stack.enter_context(greed.post_and_wait(capped, "/api/trace", b"{", 60_000_000))
-        assert status_of(third) == 429
+        with upload(1) as third:
+            assert status_of(third) == 429
+
+
+def test_a_student_has_four_labs_whatever_their_address_says(capped, student):
+    address = f"ws://127.0.0.1:{capped.port}/ws/lab?teach="
+    with ExitStack() as stack:
+        for _ in range(5):
+            lab = stack.enter_context(connect(address, additional_headers=student.cookie_header))
+            first = lab.recv(20)
+        assert "4 labs open already" in first
 
 
 def test_unfinished_messages_count_too(capped, stranger):
@@ -167,6 +179,21 @@ def test_a_client_that_stalls_is_dropped():
         eventually(lambda: not ports & {each.raddr.port for each in connections() if each.raddr})
         # A quiet lab is no stall, and nor is a wait for the server.
         assert lab.do("open")["step"] == 0
+
+
+def test_a_trickle_is_dropped_but_a_slow_reader_is_not():
+    with Server(env={"BACKPROP_LAB_MAX_STALL_SECONDS": "1"}) as server, ExitStack() as stack:
+        trickle = stack.enter_context(greed.post_and_wait(server, "/api/trace", b" ", 10**6))
+        with httpx.stream(
+            "POST", f"{server.url}/api/trace", json=greed.wide_trace(256, 500), timeout=60
+        ) as reply:
+            # For three seconds at 1 MB a second, and then at full speed.
+            for number, _ in enumerate(reply.iter_raw(50_000)):
+                time.sleep(0.05 if number < 60 else 0)
+                with suppress(OSError):
+                    trickle.sendall(b" ")
+        with pytest.raises(ConnectionError):
+            trickle.sendall(b" ")
 
 
 def test_idle_connections_make_way_for_a_newcomer():

@@ -11,7 +11,7 @@ from tests.support.loop import run_async
 
 @pytest.fixture
 def ledger():
-    return Ledger(most_bytes=1000, most_bytes_each=800, most_labs=8, most_labs_each=5)
+    return Ledger(most_bytes=1000, most_bytes_each=1600, most_labs=8, most_labs_each=5)
 
 
 def refusal(account, resource, amount=1):
@@ -39,6 +39,14 @@ def test_a_quarter_is_kept_for_classes(ledger, resource, each, keyless):
     assert not refusal(ledger.teacher("Year 12"), resource).is_own
 
 
+def test_students_under_many_names_leave_room_for_classmates_and_the_teacher(ledger):
+    held = [ledger.student(f"Eve {n}", "192.0.2.1").charge("bytes", 250) for n in range(3)]
+    assert not refusal(ledger.student("Eve 3", "192.0.2.1"), "bytes").is_own
+    held += [ledger.student("Ada", "192.0.2.2").charge("bytes", 150)]
+    assert not refusal(ledger.student("Bo", "192.0.2.3"), "bytes").is_own
+    assert ledger.teacher("Year 12").charge("bytes", 100).amount == 100
+
+
 def test_the_students_at_one_address_share_its_labs_but_not_their_calls(ledger):
     ada, bo = (ledger.student(name, "192.0.2.1") for name in ("Ada", "Bo"))
     ada.charge("labs", 4), bo.charge("labs"), ada.charge("calls", CALLS_OF_A_STUDENT)
@@ -62,7 +70,8 @@ def test_time_past_a_short_burst_is_owed(ledger):
     ada.spend(0.04)
     assert not ada.debt
     ada.spend(10)
-    assert ada.debt == pytest.approx(99.9, abs=2)
+    del ada
+    assert ledger.student("Ada", "").debt == pytest.approx(99.9, abs=2)
 
 
 def test_accounts_take_turns_and_those_with_keys_get_seven_in_eight(ledger):

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from app.web import guesses
 from tests.support import greed
 from tests.support.classes import TEACHER_KEY, Classroom, ok
 from tests.support.server import Server
@@ -80,5 +79,5 @@ def test_a_right_code_does_not_wait_for_the_wrong_ones_before_it(school):
         waiting = guess(480)
         right = {"json": {"code": room.code, "name": "Ada"}, "headers": greed.STRANGER}
         joining = threads.submit(room.stranger().post, "/api/class/join", **right)
-        assert ok(joining.result(5 * guesses.LONGEST_WAIT))["name"] == "Ada"
+        assert ok(joining.result(15))["name"] == "Ada"
         assert all(b" 404 " in each.recv(99) for each in waiting)

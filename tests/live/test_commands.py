@@ -165,7 +165,7 @@ def test_pause_ends_a_long_seek(client):
 def test_a_long_way_back_is_given_up_for_a_pause_and_the_run_returns(client, unit):
     open_far_along(client, 10**9)
     before = client.snapshot()
-    for _ in range(40):
+    for _ in range(200):
         client.send("back", unit=unit)
     assert client.do("pause")["step"] == 10**9
     assert client.snapshot() == before
