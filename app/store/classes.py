@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from app.store.database import Database
+from app.store.deleting import EVERYTHING, delete_rows, first_rows
 from app.store.errors import NotFoundError
 from app.store.items import discard_owned, require_dataset
 from app.store.keys import digest, has_id, new_code, new_keys, new_token, tidy_code
 from app.store.owners import owned_in
 from app.store.quota import Quota
-from app.store.schema import classes, students
+from app.store.schema import classes, screens, students
 
 CODE_LENGTH = 6
 
@@ -111,9 +113,18 @@ class Classes:
 
     def delete(self, id: str) -> None:
         """With all that its people stored, except a table that someone outside it still uses."""
-        with self.database.writing() as connection:
-            # Its set-up must let go of its table first, and its students' runs go before they do.
-            connection.execute(update(classes).where(classes.c.id == id).values(uses=None))
-            discard_owned(connection, self.quota, lambda table: owned_in(table, id))
+
+        def piece(connection: Connection, most: int) -> bool:
+            # Its students' runs go before they do, so that the quota gets their bytes back.
+            if not discard_owned(connection, self.quota, most, is_theirs):
+                return False
+            for table in screens, students:
+                some = first_rows(table, most, table.c.class_id == id)
+                if connection.execute(delete(table).where(some)).rowcount == most:
+                    return False
             connection.execute(delete(classes).where(classes.c.id == id))
-        self.database.clear_log()
+            # Only now is the table of its set-up out of use.
+            return discard_owned(connection, self.quota, EVERYTHING, is_theirs)
+
+        is_theirs = partial(owned_in, class_id=id)
+        delete_rows(self.database, piece, has_names=True)

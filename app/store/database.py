@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
+from math import prod
 from pathlib import Path
 from time import perf_counter, sleep
+from typing import cast
 
 from sqlalchemy import (
     URL,
@@ -25,12 +27,18 @@ from sqlalchemy import (
     make_url,
 )
 
-from app.store.errors import CANNOT_WRITE, UnavailableError
+from app.store.errors import CANNOT_WRITE, DISK_FULL, DiskFullError, UnavailableError
+from app.store.reserve import Reserve
 
 FILE_NAME = "backprop-lab.sqlite3"
 WAIT_SECONDS = 20
 WRITE_LOCK = 0x6261636B70726F70
-DISK_FULL = ("SQLITE_FULL", "53100")
+NO_ROOM = {
+    "SQLITE_FULL": DISK_FULL,
+    "53100": DISK_FULL,
+    "SQLITE_IOERR_WRITE": CANNOT_WRITE,
+    "SQLITE_IOERR_SHMSIZE": CANNOT_WRITE,
+}
 
 
 def _configure_sqlite(connection: sqlite3.Connection, record: object) -> None:
@@ -42,6 +50,13 @@ def _configure_sqlite(connection: sqlite3.Connection, record: object) -> None:
     # Most builds would leave a deleted class's names and work readable in the file.
     connection.execute("PRAGMA secure_delete = ON")
     connection.execute(f"PRAGMA journal_size_limit = {16 * 2**20}")
+
+
+def _sqlite_bytes(connection: Connection) -> int:
+    """The size of the file once all that is in the log has moved into it."""
+    # Every write asks twice, and the driver answers many times faster than SQLAlchemy.
+    driver = cast(sqlite3.Connection, connection.connection.dbapi_connection)
+    return prod(driver.execute(f"PRAGMA page_{of}").fetchone()[0] for of in ("count", "size"))
 
 
 @cache
@@ -89,6 +104,10 @@ class Database:
         return self.is_sqlite and not Path(str(self.url.database)).exists()
 
     @property
+    def reserve(self) -> Reserve:
+        return Reserve(Path(str(self.url.database)))
+
+    @property
     def now(self) -> ColumnElement[float]:
         """The database's clock, since those of several machines may differ."""
         if self.is_sqlite:
@@ -101,7 +120,17 @@ class Database:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if self.is_missing:
             os.close(os.open(path, os.O_CREAT, 0o600))
-        with closing(sqlite3.connect(path, timeout=WAIT_SECONDS)) as connection:
+        try:
+            self._use_log()
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname not in NO_ROOM:
+                raise
+            # Even reading needs room, for the log's index.
+            self.reserve.give_up()
+            self._use_log()
+
+    def _use_log(self) -> None:
+        with closing(sqlite3.connect(str(self.url.database), timeout=WAIT_SECONDS)) as connection:
             if connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
                 connection.executescript("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL")
 
@@ -114,10 +143,8 @@ class Database:
         except (exc.OperationalError, exc.InternalError, exc.TimeoutError) as error:
             cause = getattr(error, "orig", None)
             code = getattr(cause, "sqlite_errorname", getattr(cause, "sqlstate", ""))
-            if code in ("SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE"):
-                raise UnavailableError(CANNOT_WRITE) from error
-            if code in DISK_FULL:
-                raise UnavailableError("the server's disk is full; nothing was stored") from error
+            if code in NO_ROOM:
+                raise DiskFullError(NO_ROOM[code]) from error
             raise UnavailableError("the server cannot use its database; try again") from error
 
     @contextmanager
@@ -131,6 +158,10 @@ class Database:
             if self.is_sqlite:
                 run(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
                 run("BEGIN IMMEDIATE")
+                before = _sqlite_bytes(connection)
+                yield connection
+                if (after := _sqlite_bytes(connection)) > before and not self.reserve.allows(after):
+                    raise DiskFullError(DISK_FULL)
             else:
                 run(f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'")
                 # A server that vanishes in mid-write must not hold the turn for ever.
@@ -138,28 +169,37 @@ class Database:
                 if not durable:
                     run("SET LOCAL synchronous_commit = off")
                 run(f"SELECT pg_advisory_xact_lock({WRITE_LOCK})")
-            yield connection
+                yield connection
             connection.commit()
 
-    def clear_log(self) -> None:
-        """SQLite's log would go on holding what has just been deleted.
+    def clear_log(self, seconds: float = WAIT_SECONDS) -> bool:
+        """SQLite's log would go on holding what has just been deleted, and the room that it took.
 
         Each try keeps writers out while it waits for readers, such as a backup, so it is short.
-        If none succeeds, the deletion stands and later writes overwrite the log.
+        If none succeeds in that many seconds, later writes overwrite the log.
         """
-        if not self.is_sqlite:
-            return
-        deadline, path = perf_counter() + WAIT_SECONDS, str(self.url.database)
+        deadline, path = perf_counter() + seconds, str(self.url.database)
         with (
             suppress(sqlite3.OperationalError),
             closing(sqlite3.connect(path, timeout=0.05)) as connection,
         ):
             _configure_sqlite(connection, None)
-            while perf_counter() < deadline:
-                busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-                if not busy:
-                    return
+            while not self._try_to_clear(connection):
+                if perf_counter() >= deadline:
+                    return False
                 sleep(0.2)
+            return True
+        return False
+
+    def _try_to_clear(self, connection: sqlite3.Connection) -> bool:
+        """Moves the log's pages into the file, with the reserve's room if they need it."""
+        checkpoint = "PRAGMA wal_checkpoint(TRUNCATE)"
+        try:
+            busy, *_ = connection.execute(checkpoint).fetchone()
+        except sqlite3.OperationalError:
+            self.reserve.give_up()
+            busy, *_ = connection.execute(checkpoint).fetchone()
+        return not busy
 
     def close(self) -> None:
         _engine(self.url).dispose()

@@ -1,5 +1,6 @@
 """Why the store said no. Each text is meant for the person who asked."""
 
+DISK_FULL = "the server's disk is full; nothing was stored"
 CANNOT_WRITE = "the server cannot write to its disk, which may be full; nothing was stored"
 
 
@@ -31,3 +32,7 @@ class QueueFullError(StoreError):
 
 class UnavailableError(StoreError):
     """The database cannot be used at the moment."""
+
+
+class DiskFullError(UnavailableError):
+    """The database's disk takes no more."""

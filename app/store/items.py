@@ -8,8 +8,10 @@ from sqlalchemy import ColumnElement, Connection, Table, exists, insert, select,
 
 from app.runs.errors import RefusedError
 from app.store.database import Database
+from app.store.deleting import delete_rows
 from app.store.errors import ConflictError
 from app.store.keys import Created, digest, named, new_keys, owned_row
+from app.store.owners import former_owner
 from app.store.quota import Quota, size_of
 from app.store.schema import classes, items, job_uses, jobs, kept_runs
 
@@ -75,20 +77,28 @@ class Items:
         return payload
 
     def delete(self, kind: Kind, id: str, token: str) -> None:
-        with self.database.writing() as connection:
+        def piece(connection: Connection, most: int) -> bool:
             owned_row(connection, items, kind, id, token)
             if connection.scalar(select(items.c.id).where(items.c.id == id, in_use())):
                 raise ConflictError(
                     "id: a link, run, sweep or class uses this dataset; delete that first"
                 )
             self.quota.discard(connection, items, items.c.id == id)
+            return True
+
+        delete_rows(self.database, piece)
 
 
 def discard_owned(
-    connection: Connection, quota: Quota, is_theirs: Callable[[Table], ColumnElement[bool]]
-) -> None:
-    """All that some people stored, except a table that someone else still uses."""
+    connection: Connection,
+    quota: Quota,
+    most: int,
+    is_theirs: Callable[[Table], ColumnElement[bool]],
+) -> bool:
+    """A `Piece` of all that some people stored, except a table that someone else still uses."""
     links = items.c.kind == "link"
     for table, *only in (kept_runs,), (jobs,), (items, links), (items, ~in_use()):
-        quota.discard(connection, table, is_theirs(table), *only)
-    connection.execute(update(items).where(is_theirs(items)).values(owner=None))
+        if not quota.discard_some(connection, table, most, is_theirs(table), *only):
+            return False
+    connection.execute(update(items).where(is_theirs(items)).values(owner=former_owner(items)))
+    return True

@@ -23,6 +23,11 @@ def owned_in(table: Table, class_id: str) -> ColumnElement[bool]:
     return func.substr(table.c.owner, 1, len(class_id)) == class_id
 
 
+def former_owner(table: Table) -> ColumnElement[str]:
+    """No student's any more. The length is the same, or SQLite would write the whole row again."""
+    return func.replace(table.c.owner, "/", " ")
+
+
 def require_owner(connection: Connection, owner: str) -> None:
     """Nothing must be left behind by an upload that was under way as its class was deleted."""
     if not connection.scalar(select(classes.c.id).where(classes.c.id == owner.partition("/")[0])):

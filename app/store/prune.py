@@ -3,8 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import Connection, exists, func, select
 
+from app.store.deleting import delete_rows
 from app.store.jobs import UNFINISHED
 from app.store.schema import classes, items, job_uses, jobs, kept_runs
 from app.store.store import Store
@@ -20,7 +21,7 @@ class Pruned(NamedTuple):
 def prune(store: Store, days: float, dry_run: bool = False) -> Pruned:
     """Keeps unfinished jobs, and datasets that anything kept still uses."""
     kinds, size = Counter[str](), 0
-    with store.database.writing() as connection:
+    with store.database.reading() as connection:
         before = connection.execute(select(store.database.now)).scalar_one() - days * DAY
         old_job = (jobs.c.updated <= before) & jobs.c.status.not_in(UNFINISHED)
         link = items.alias()
@@ -37,6 +38,12 @@ def prune(store: Store, days: float, dry_run: bool = False) -> Pruned:
             totals = select(table.c.kind, func.count(), func.sum(table.c.size)).where(old)
             for kind, count, total in connection.execute(totals.group_by(table.c.kind)):
                 kinds[kind], size = count, size + int(total)
-            if not dry_run:
-                store.quota.discard(connection, table, old)
+
+    def piece(connection: Connection, most: int) -> bool:
+        # What uses a dataset goes before it does.
+        order = (jobs, old_job), (items, old_item & (items.c.kind == "link")), (items, old_item)
+        return all(store.quota.discard_some(connection, table, most, old) for table, old in order)
+
+    if not dry_run:
+        delete_rows(store.database, piece)
     return Pruned(kinds, size)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, Table, delete, func, select, update
 
+from app.store.deleting import first_rows
 from app.store.errors import QuotaError
 from app.store.owners import is_student, of_students, require_owner
 from app.store.schema import items, jobs, kept_runs, usage
@@ -41,11 +42,18 @@ class Quota:
         """What is left of that student's share."""
         return self.most_bytes // SHARES - _used(connection, owner)
 
-    def discard(self, connection: Connection, table: Table, *which: ColumnElement[bool]) -> None:
-        """Deletes those rows, and gives their bytes back."""
+    def discard(self, connection: Connection, table: Table, *which: ColumnElement[bool]) -> int:
+        """Deletes those rows, gives their bytes back, and says how many there were."""
         size = connection.scalar(select(func.sum(table.c.size)).where(*which)) or 0
-        connection.execute(delete(table).where(*which))
+        count = connection.execute(delete(table).where(*which)).rowcount
         self.charge(connection, -int(size))
+        return count
+
+    def discard_some(
+        self, connection: Connection, table: Table, most: int, *which: ColumnElement[bool]
+    ) -> bool:
+        """Discards the first `most` of those rows, and says whether it ran out of them."""
+        return self.discard(connection, table, first_rows(table, most, *which)) < most
 
     def _require_room(self, connection: Connection, size: int, owner: str | None) -> None:
         if connection.execute(select(usage.c.bytes)).scalar_one() + size > self.most_bytes:

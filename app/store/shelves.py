@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
 from app.store.database import Database
+from app.store.deleting import delete_rows
 from app.store.errors import NotFoundError, QuotaError
 from app.store.items import require_dataset
 from app.store.owners import student_owner
@@ -96,8 +97,10 @@ class Shelves:
                 raise NotFoundError.of("run")
 
     def delete(self, student: str, id: str) -> None:
-        with self.database.writing() as connection:
-            self.quota.discard(connection, kept_runs, _one(student, id))
+        def piece(connection: Connection, most: int) -> bool:
+            return self.quota.discard_some(connection, kept_runs, most, _one(student, id))
+
+        delete_rows(self.database, piece)
 
     def _require_place(self, connection: Connection, class_id: str, student: str) -> None:
         if not connection.scalar(

@@ -1,6 +1,7 @@
 """The store as a whole. It holds only settings, so it can be sent to another process."""
 
 import sqlite3
+from contextlib import suppress
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -8,7 +9,8 @@ from app.store.bookmarks import Bookmarks
 from app.store.classes import Classes
 from app.store.coursework import Coursework
 from app.store.database import Database
-from app.store.errors import StoreError
+from app.store.deleting import finish_wiping
+from app.store.errors import DiskFullError, StoreError
 from app.store.items import Items
 from app.store.jobs import Jobs
 from app.store.leases import Leases
@@ -42,6 +44,11 @@ class Store:
             if self.database.is_sqlite:
                 self.database.create_file()
             migrate(self.database)
+            if self.database.is_sqlite:
+                # The lab must start even so, since deleting more is the way to make room.
+                with suppress(DiskFullError):
+                    finish_wiping(self.database)
+                self.database.reserve.fill()
         except (OSError, ImportError, sqlite3.Error, SQLAlchemyError, StoreError) as error:
             url = self.database.url
             place = url.database if self.database.is_sqlite else url.set(query={})

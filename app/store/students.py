@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, 
 
 from app.store.classes import announce
 from app.store.database import Database
+from app.store.deleting import delete_rows
 from app.store.errors import ConflictError, ForbiddenError, NotFoundError
 from app.store.items import discard_owned
 from app.store.keys import digest, has_id, new_code, new_keys, new_token, tidy_code
@@ -153,14 +154,18 @@ class Students:
         """With their marks and all that they stored, for good."""
         theirs = (students.c.class_id == class_id) & has_id(students, id)
         owner = student_owner(class_id, id)
-        with self.database.writing() as connection:
+
+        def piece(connection: Connection, most: int) -> bool:
             if not connection.scalar(select(students.c.id).where(theirs)):
                 raise NotFoundError.of("student")
-            discard_owned(connection, self.quota, lambda table: table.c.owner == owner)
+            if not discard_owned(connection, self.quota, most, lambda t: t.c.owner == owner):
+                return False
             connection.execute(delete(screens).where(screens.c.id == id))
             connection.execute(delete(students).where(theirs))
             announce(connection, class_id)
-        self.database.clear_log()
+            return True
+
+        delete_rows(self.database, piece, has_names=True)
 
     def offer_claim(self, class_id: str, id: str) -> str:
         code, ends = new_code(CLAIM_LENGTH), self.database.now + CLAIM_SECONDS
