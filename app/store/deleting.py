@@ -5,7 +5,8 @@ deletion needs as much room as it frees. When there is none, the reserve is give
 without being wiped, and the file then shrinks over their pages a piece at a time.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from sqlalchemy import ColumnElement, Connection, Table, select, tuple_
 
@@ -23,6 +24,16 @@ PIECE_SIZES = 1024, 64, 1
 # The value of `auto_vacuum` with which the file shrinks only when asked. It is stored in the file,
 # so it also marks a deletion that has yet to be wiped.
 INCREMENTAL = 2
+REWRITE_STUDENTS = (
+    "PRAGMA foreign_keys = OFF",
+    "PRAGMA temp_store = MEMORY",
+    "PRAGMA synchronous = FULL",
+    "BEGIN IMMEDIATE",
+    "CREATE TEMP TABLE staying AS SELECT * FROM students",
+    "DELETE FROM students",
+    "INSERT INTO students SELECT * FROM staying",
+    "COMMIT",
+)
 
 
 def first_rows(table: Table, most: int, *which: ColumnElement[bool]) -> ColumnElement[bool]:
@@ -74,19 +85,43 @@ def _shrink(connection: Connection, most_pages: int) -> bool:
     return free <= most_pages
 
 
+@contextmanager
+def _after_deleting() -> Iterator[None]:
+    try:
+        yield
+    except DiskFullError as error:
+        raise DiskFullError(
+            "it is deleted, but the disk is too full to wipe it from the files; "
+            "that is tried again when the next class is deleted"
+        ) from error
+
+
 def finish_wiping(database: Database) -> None:
     """Wipes what was deleted on a full disk, whether just now or before a crash."""
     with database.reading() as connection:
         if not _shrinks_when_asked(connection):
             return
-    try:
+    with _after_deleting():
         _in_pieces(database, _shrink)
-    except DiskFullError as error:
-        raise DiskFullError(
-            "it is deleted, but the disk is too full to wipe it from the files; "
-            "that is tried again at the next deletion or start"
-        ) from error
     database.clear_log()
+
+
+def _rewrite_students(database: Database) -> None:
+    """A row that SQLite has moved can leave a copy behind, which goes only with its whole page."""
+    with database.reading() as connection:
+        connection.detach()
+        for statement in REWRITE_STUDENTS:
+            connection.exec_driver_sql(statement)
+
+
+def _wipe_names(database: Database) -> None:
+    try:
+        _rewrite_students(database)
+    except DiskFullError:
+        database.reserve.give_up()
+        database.clear_log()
+        with _after_deleting():
+            _rewrite_students(database)
 
 
 def delete_rows(database: Database, piece: Piece, has_names: bool = False) -> None:
@@ -103,6 +138,8 @@ def delete_rows(database: Database, piece: Piece, has_names: bool = False) -> No
         except DiskFullError:
             _in_pieces(database, piece)
         finish_wiping(database)
+        if has_names:
+            _wipe_names(database)
         database.clear_log(WAIT_SECONDS if has_names else 0)
     finally:
         database.reserve.fill()
