@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 IS_NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
+# The tests start hundreds of processes, and each would compile the lab afresh.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-all bench lint browser pins venv
+.PHONY: run test test-all test-versions try-newest try-lowest bench lint browser pins venv
 
 run: .venv/.run
 	$(BIN)/backprop-lab $(ARGS)
@@ -12,6 +14,12 @@ test: .venv/.dev browser
 
 test-all: test node_modules/.package-lock.json
 	$(BIN)/pytest -n 2 --dist worksteal -m slow
+
+test-versions: .venv/.dev
+	$(MAKE) --no-print-directory --jobs 2 try-newest try-lowest
+
+try-newest try-lowest: try-%: .venv/.dev
+	scripts/try_versions.sh $*
 
 bench: .venv/.peers browser
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -105,6 +105,19 @@ def test_a_strict_open_xml_workbook_is_read():
     assert read(file.getvalue()).table == CLEAN
 
 
+def test_a_workbook_that_declares_an_entity_is_refused():
+    """Entities can grow without a bound. openpyxl refuses them only if defusedxml is installed."""
+    with (
+        zipfile.ZipFile(io.BytesIO(BOOK)) as old,
+        zipfile.ZipFile(file := io.BytesIO(), "w") as new,
+    ):
+        for name in old.namelist():
+            declared = b'<!DOCTYPE worksheet [<!ENTITY a "1">]><worksheet '
+            new.writestr(name, old.read(name).replace(b"<worksheet ", declared))
+    with pytest.raises(TableError, match="damaged"):
+        read(file.getvalue())
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
