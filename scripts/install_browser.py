@@ -5,10 +5,17 @@ import shutil
 import subprocess
 import sys
 
+SHELL = "chromium-headless-shell"
+
 
 def chromium_on_path() -> str | None:
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium", "chromium-browser", "google-chrome", SHELL)
     return next(filter(None, map(shutil.which, names)), None)
+
+
+def chromium_for_tests() -> str | None:
+    """The shell is Chromium without its windows, and opens a page with half the work."""
+    return shutil.which(SHELL) or chromium_on_path()
 
 
 def main() -> None:
@@ -16,7 +23,7 @@ def main() -> None:
         return
     if shutil.which("apt-get") and os.geteuid() == 0:
         subprocess.run(["apt-get", "update", "-qq"], check=True)
-        install = ["apt-get", "install", "-qq", "--no-install-recommends", "chromium"]
+        install = ["apt-get", "install", "-qq", "--no-install-recommends", SHELL]
         subprocess.run(install, check=True, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"})
     else:
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from scripts.install_browser import chromium_on_path
+from scripts.install_browser import chromium_for_tests
 from tests.support.page import Lab
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -11,7 +11,7 @@ expect.set_options(timeout=10_000)
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_on_path(), args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium_for_tests(), args=QUIET)
 
 
 @pytest.fixture

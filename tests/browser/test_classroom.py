@@ -13,7 +13,7 @@ from pydantic import HttpUrl
 
 from app import network
 from app.web.class_pages import invitation
-from scripts.install_browser import chromium_on_path
+from scripts.install_browser import chromium_for_tests
 from tests.browser.conftest import QUIET
 from tests.support.classes import HOST, TEACHER_KEY, Classroom, ok
 from tests.support.page import Lab, number
@@ -29,7 +29,7 @@ TREES = "height,girth,kind\n" + "".join(
 @pytest.fixture(scope="module")
 def browser(browser):
     mapped = browser.browser_type.launch(
-        executable_path=chromium_on_path(),
+        executable_path=chromium_for_tests(),
         args=[*QUIET, f"--host-resolver-rules=MAP {HOST} 127.0.0.1"],
     )
     yield mapped

@@ -7,7 +7,7 @@ from itertools import chain
 import httpx
 from playwright.sync_api import expect, sync_playwright
 
-from scripts.install_browser import chromium_on_path
+from scripts.install_browser import chromium_for_tests
 from tests.support.classes import TLS
 from tests.support.client import decode
 from tests.support.page import Lab, number
@@ -52,7 +52,7 @@ class Pupil(Lab):
 @contextmanager
 def pupils(room, count):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_on_path(), args=QUIET)
+        browser = playwright.chromium.launch(executable_path=chromium_for_tests(), args=QUIET)
         yield [Pupil(browser, room, f"Pupil {n}") for n in range(count)]
         browser.close()
 
