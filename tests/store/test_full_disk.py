@@ -19,6 +19,8 @@ from tests.support.classes import ok
 from tests.support.disk import small_disk
 from tests.support.server import COMMAND, Server
 
+pytestmark = pytest.mark.slow
+
 MB = 2**20
 LARGE = RESERVE_BYTES + 4 * MB
 # This is in every name and all the work of the class that is deleted.
@@ -176,7 +178,6 @@ def test_a_class_is_wiped_while_the_log_holds_pages_that_the_file_has_no_room_fo
     assert_only_the_class_is_gone(disk)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("commit", "is_listed"), [(2, True), (3, False), (5, False)])
 def test_a_deletion_that_is_killed_half_way_can_be_finished(stored, disk, commit, is_listed):
     disk.fill()
