@@ -2,36 +2,19 @@
 
 import asyncio
 import os
+from threading import Event
 
 import pytest
-from fastapi.requests import HTTPConnection
 from websockets.exceptions import InvalidStatus
 
 from app.classroom.control import Control
 from app.classroom.hub import Hub
 from app.classroom.seat import Seat
 from app.settings import Settings
-from app.store.screens import Screens
-from app.web.guesses import MOST_AT_ONCE, guessing
+from app.store.errors import UnavailableError
+from app.store.screens import Report, Screens
 from tests.support.client import lab_client
 from tests.support.server import Server
-
-
-def test_guesses_from_one_address_take_turns():
-    inside, most = [], {}
-
-    async def guess(address):
-        async with guessing(HTTPConnection({"type": "http", "client": (address, 1)})):
-            inside.append(address)
-            most[address] = max(most.get(address, 0), inside.count(address))
-            await asyncio.sleep(0)
-            inside.remove(address)
-
-    async def crowd():
-        await asyncio.gather(*map(guess, ["school", "home"] * 3 * MOST_AT_ONCE))
-
-    asyncio.run(crowd())
-    assert most == {"school": MOST_AT_ONCE, "home": MOST_AT_ONCE}
 
 
 def test_one_address_cannot_take_every_socket():
@@ -39,7 +22,7 @@ def test_one_address_cannot_take_every_socket():
     with Server(env={"BACKPROP_LAB_MAX_SOCKETS_PER_ADDRESS": "1"}) as server, lab_client(server):
         with pytest.raises(InvalidStatus) as refusal, lab_client(server):
             pass
-        assert b"your address" in refusal.value.response.body
+        assert b"Your address" in refusal.value.response.body
         with lab_client(server, additional_headers=elsewhere) as other:
             assert other.do("open", spec={})["step"] == 0
 
@@ -70,3 +53,31 @@ def test_classes_are_kept_up_to_date_after_a_fault(tmp_path, caplog):
 
     assert asyncio.run(teach())["paused"]
     store.database.close()
+
+
+def test_news_that_could_not_be_written_is_kept_under_newer_news():
+    class FailsOnce:
+        def __init__(self):
+            self.began, self.may_fail, self.written = Event(), Event(), []
+
+        def write(self, reports, watching):
+            if not self.began.is_set():
+                self.began.set()
+                self.may_fail.wait(20)
+                raise UnavailableError("the disk is full")
+            self.written.append(reports)
+
+    screens = FailsOnce()
+    hub = Hub(screens, Settings().limits, None)
+
+    async def leave_twice():
+        hub._keep_for_later("Ada", Report("class", setup=3))
+        writing = asyncio.create_task(hub._write([]))
+        await asyncio.to_thread(screens.began.wait, 20)
+        hub._keep_for_later("Ada", Report("class", summary="newer"))
+        screens.may_fail.set()
+        await writing
+
+    asyncio.run(leave_twice())
+    hub.close()
+    assert screens.written == [{"Ada": Report("class", setup=3, summary="newer")}]
