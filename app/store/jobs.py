@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, func, insert, select, update
 
 from app.accounts.ledger import KEYLESS_SHARE
 from app.store.database import Database
+from app.store.deleting import delete_rows
 from app.store.errors import ConflictError, NotFoundError, QueueFullError
 from app.store.items import require_dataset
 from app.store.keys import Created, digest, named, new_keys, owned_row
@@ -128,9 +129,12 @@ class Jobs:
             self.change(connection, id, **standing._asdict(), **_FRESH)
 
     def delete(self, kind: str, id: str, token: str) -> None:
-        with self.database.writing() as connection:
+        def piece(connection: Connection, most: int) -> bool:
             owned_row(connection, jobs, kind, id, token)
             self.quota.discard(connection, jobs, jobs.c.id == id)
+            return True
+
+        delete_rows(self.database, piece)
 
     def change(self, connection: Connection, id: str, **values: Any) -> None:
         statement = update(jobs).where(jobs.c.id == id)

@@ -10,7 +10,7 @@ import pytest
 import segno
 from playwright.sync_api import expect
 
-from scripts.install_browser import chromium_on_path
+from scripts.install_browser import chromium_for_tests
 from tests.browser.conftest import QUIET
 from tests.support.classes import HOST, TEACHER_KEY, Classroom, ok
 from tests.support.page import Lab, number
@@ -26,7 +26,7 @@ TREES = "height,girth,kind\n" + "".join(
 @pytest.fixture(scope="module")
 def browser(browser):
     mapped = browser.browser_type.launch(
-        executable_path=chromium_on_path(),
+        executable_path=chromium_for_tests(),
         args=[*QUIET, f"--host-resolver-rules=MAP {HOST} 127.0.0.1"],
     )
     yield mapped
