@@ -85,7 +85,10 @@ class Settings(BaseSettings, Limits):
     def new_ledger(self) -> Ledger:
         """For one web worker."""
         memory = (self.max_memory_bytes or psutil.virtual_memory().total // 2) // self.workers
-        return Ledger(memory, self.max_client_bytes, self.max_sockets, self.max_sockets_per_address)
+        # A stranger has an account in each worker. With less than this, the digits would not fit.
+        strangers = self.max_client_bytes // (8 if self.workers == 1 else 16)
+        labs = self.max_sockets, self.max_sockets_per_address
+        return Ledger(memory, self.max_client_bytes, strangers, *labs)
 
     @property
     def store(self) -> Store:

@@ -3,6 +3,7 @@
 It has a process of its own, so that its work does not delay the students' measurements.
 """
 
+import logging
 import os
 import sys
 import time
@@ -55,9 +56,9 @@ def abandoned_checks() -> None:
 def paused_digits() -> None:
     with ExitStack() as stack:
         for seed in range(100):
-            with suppress(RefusalError):
-                lab = stack.enter_context(greed.strangers_lab(server))
-                lab.do("open", spec=greed.noisy_digits(seed))
+            lab = stack.enter_context(greed.strangers_lab(server))
+            lab.send("open", spec=greed.noisy_digits(seed))
+            lab.receive()
         over.wait(8)
 
 
@@ -86,6 +87,8 @@ ACTS = (
 
 # A real stranger would bring their own processor.
 os.nice(5)
+# The client library logs a fault when it is cut off in the middle of sending.
+logging.disable()
 with ThreadPoolExecutor(len(ACTS)) as threads:
     acting = [threads.submit(keep_on, act) for act in ACTS]
     time.sleep(float(sys.argv[2]))

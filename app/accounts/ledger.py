@@ -22,7 +22,7 @@ MOST_CALLS = 4096
 # A whole class may be joining from one address.
 CALLS_OF_AN_ADDRESS, CALLS_OF_A_STUDENT = 512, 64
 LABS_OF_A_STUDENT = 4
-STRANGERS_MEMORY_SHARE, STRANGERS_TIME_SHARE = 1 / 8, 1 / 50
+STRANGERS_TIME_SHARE = 1 / 50
 
 
 def site_of(address: str) -> str:
@@ -38,9 +38,10 @@ def _share(most: Amounts, share: float) -> Amounts:
 
 class Ledger:
     def __init__(
-        self, most_bytes: int, most_bytes_each: int, most_labs: int, most_labs_each: int
+        self, most_bytes: int, bytes_each: int, strangers_bytes: int, most_labs: int, labs_each: int
     ) -> None:
-        self._bytes_each, self._labs_each = most_bytes_each, most_labs_each
+        self._bytes_each, self._strangers_bytes = bytes_each, strangers_bytes
+        self._labs_each = labs_each
         most: Amounts = {"bytes": most_bytes, "labs": most_labs, "calls": MOST_CALLS}
         self.server = Account("This server has", most)
         self._others = Account("This server has", _share(most, NON_TEACHERS_SHARE), self.server)
@@ -69,7 +70,7 @@ class Ledger:
         return self._open.setdefault(("guest", site_of(address)), account)
 
     def stranger(self, address: str) -> Account:
-        account = self._by_address(int(STRANGERS_MEMORY_SHARE * self._bytes_each))
+        account = self._by_address(self._strangers_bytes)
         account.time_share = STRANGERS_TIME_SHARE
         return self._open.setdefault(("stranger", site_of(address)), account)
 

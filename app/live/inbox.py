@@ -17,6 +17,8 @@ MOST_QUEUED = 10_000
 # A client whose account is full must still be able to pause and step, and to hear why not to open.
 FEW_QUEUED, BRIEF_MESSAGE = 64, 100
 LONG_MESSAGE = 10_000
+# Nearly every message is this one, so it is known without being read.
+USUAL_ACK = '{"type":"ack"}'
 INTERRUPTIONS = Open, Pause, Seek
 
 
@@ -33,6 +35,8 @@ class Inbox:
 
     async def add(self, text: str | bytes) -> bool:
         """Returns whether it was an `ack`, which is not queued."""
+        if text == USUAL_ACK:
+            return True
         if len(self._queued) >= MOST_QUEUED:
             raise NoRoomError(f"This lab has {MOST_QUEUED:,} commands waiting; wait", is_own=True)
         message, weight = await self._read(text)

@@ -11,7 +11,7 @@ from tests.support.loop import run_async
 
 @pytest.fixture
 def ledger():
-    return Ledger(most_bytes=1000, most_bytes_each=1600, most_labs=8, most_labs_each=5)
+    return Ledger(most_bytes=1000, bytes_each=800, strangers_bytes=200, most_labs=8, labs_each=5)
 
 
 def refusal(account, resource, amount=1):

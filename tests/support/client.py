@@ -51,7 +51,9 @@ class Client:
     def do(self, kind, **fields):
         """Sends a command, and returns its reply or the first frame that shows its result."""
         number = self.send(kind, **fields)
-        message = self.until(lambda m: m.get("id") == number or (m.get("done") or 0) >= number)
+        # A socket that is about to be closed is refused with no id.
+        ids = number, None
+        message = self.until(lambda m: m.get("id", 0) in ids or (m.get("done") or 0) >= number)
         if message.get("type") == "error":
             raise RefusalError(message["detail"])
         return message
