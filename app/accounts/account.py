@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from math import inf
 from threading import Lock
@@ -56,6 +56,8 @@ class Account:
     held: Counter[Resource] = field(default_factory=Counter)
     in_order: asyncio.Lock = field(default_factory=asyncio.Lock)
     """Held by those of its requests that must take effect in the order in which they came."""
+    long_work: AbstractAsyncContextManager[None] = field(default_factory=nullcontext)
+    """Entered for each long request. A lock here gives the client one worker at a time."""
     _paid_until: float = 0.0
 
     def charge(self, resource: Resource, amount: int = 1) -> "Charge":

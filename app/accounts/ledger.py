@@ -7,6 +7,7 @@
 Each web process has its own ledger. An account is forgotten once nothing refers to it.
 """
 
+import asyncio
 from contextlib import suppress
 from ipaddress import IPv6Address, ip_network
 from math import ceil
@@ -71,7 +72,7 @@ class Ledger:
 
     def stranger(self, address: str) -> Account:
         account = self._by_address(self._strangers_bytes)
-        account.time_share = STRANGERS_TIME_SHARE
+        account.time_share, account.long_work = STRANGERS_TIME_SHARE, asyncio.Lock()
         return self._open.setdefault(("stranger", site_of(address)), account)
 
     def _by_address(self, most_bytes: int) -> Account:

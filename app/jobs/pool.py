@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import TypeVar
 
 from app.accounts.account import Account
@@ -33,11 +33,11 @@ class Lane:
     async def run(self, work: Callable[[], T], account: Account, memory: int = 0) -> T:
         """`work` may be done twice, so it must store nothing. Cancelling this stops it.
 
-        `memory` is charged while a process has the work. If there is no room for it now, it is
-        refused at once, and not after its wait.
+        Long work has `memory` charged while a process has it. If there is no room for that now,
+        it is refused at once, and not after its wait.
         """
         account.require_room("bytes", memory)
-        async with self._places.one_for(account):
+        async with account.long_work if memory else nullcontext(), self._places.one_for(account):
             # Even work that needs none must not add to the replies of one who is overdrawn.
             account.require_room("bytes", 0)
             with account.charge("bytes", memory):
