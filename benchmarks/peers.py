@@ -9,7 +9,9 @@ import torch
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
+from app.engine.arrays import Array
 from app.engine.backprop import Backprop
+from app.engine.replay import record
 from app.runs.problem import Problem
 
 Training = Callable[[Problem, int], None]
@@ -60,12 +62,18 @@ def bare(problem: Problem, epochs: int) -> None:
     """The products and activations alone: no shuffling, averaging, update or loss."""
     size, width = problem.dataset.train, problem.tuning.batch_width(problem.dataset.train)
     (x, y), theta = problem.arrays, problem.initial_state()[0]
-    network = Backprop(problem.architecture, problem.objective, theta, width)
-    network.finish_gradient = lambda: None  # type: ignore[method-assign]
+
+    class Unaveraged(Backprop):
+        def gradient_from(self, accumulated: Array) -> Array:
+            return accumulated
+
+    def both_passes(state: list[Array], x: Array, y: Array) -> None:
+        Unaveraged(problem.architecture, problem.objective, state[0], x, y)
+
+    replay = record(both_passes, [theta], x[:width].T, y[:width].T)
     for _ in range(epochs):
         for start in range(0, size - width + 1, width):
-            network.forward(x[start : start + width].T)
-            network.backward(y[start : start + width].T)
+            replay(x[start : start + width].T, y[start : start + width].T)
 
 
 PEERS: dict[str, Training] = {"scikit-learn": scikit_learn, "PyTorch": pytorch}

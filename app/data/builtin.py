@@ -12,7 +12,7 @@ from numpy.random import RandomState
 from app.data import digits, shapes
 from app.data.dataset import Dataset, Scale, Task, encode_classes, split
 from app.data.features import FEATURES, compute_features, subscript
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.engine.randomness import Purpose, stream
 
 BUNDLED = Path(__file__).parent / "bundled"

@@ -8,8 +8,7 @@ from typing import Literal
 import numpy as np
 
 from app.data.tables.wording import counted, quoted
-from app.engine.layer import Array
-from app.engine.network import with_ones
+from app.engine.arrays import Array, with_ones
 from app.engine.randomness import Purpose, stream
 
 Task = Literal["binary", "classes", "regression"]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from app.data.dataset import Scale
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 FILE = Path(__file__).parent / "bundled/digits.npz"
 FULL_SIDE = 28

@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.data.digits import FULL_SIDE, INK, as_pixels, crop
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 BOX = 20
 """MNIST's digits were scaled to fit a square of this many pixels."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.data.dataset import UNSCALED, Dataset, Scale, Task, split
 from app.data.features import subscript
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 
 def _describe(y: Array) -> tuple[Task, tuple[str, ...], Array]:

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 HEADER = 128
 BYTE_ORDERS = {b"\x00\x01IM": "<", b"\x01\x00MI": ">"}

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import RandomState
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 REACH = 5.0
 Points = tuple[Array, Array]

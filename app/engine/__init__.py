@@ -1,11 +1,11 @@
-"""The mathematics, in NumPy alone. Read layer.py, network.py and backprop.py in that order.
+"""The mathematics, in NumPy alone. Start at backprop.py, which has the forward and backward passes.
 
-Three habits make it fast, because a small network's time goes on the number of NumPy calls:
+- An example is a column, so z, a and δ have a row for each unit.
+- Column 0 of each Θ is the bias, which meets a row of ones above the activations.
+- All parameters are one flat vector, and each Θ is a view of a part of it.
+- Any array may have a leading axis of networks, which are then computed together. That is why the
+  code writes `a[..., 1:, :]` for `a[1:]`, and `theta.mT` for `theta.T`.
 
-- Buffers are allocated once. A call's last argument receives its result: `add(x, y, out)`.
-- An example is a column, and each layer's activations sit under a standing row of ones.
-- All parameters are one flat vector, and each matrix Θ is a view into it. Likewise, each layer's z
-  and a are rows of one array.
-
-Any array may have a leading axis of networks, which are then computed together.
+Nothing here is written for speed. Training records these same expressions once, with replay.py,
+and repeats the NumPy calls that they made.
 """

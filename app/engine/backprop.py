@@ -1,156 +1,122 @@
-"""The backward pass, built from named pieces so that any one of them can be replaced."""
+"""The forward pass and the backward pass."""
 
-from collections.abc import Callable, Iterator
-from copy import copy
-from dataclasses import dataclass
-from itertools import groupby, pairwise
-from operator import itemgetter
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
-from numpy import divide, multiply
 
-from app.engine.activations import Activation
-from app.engine.layer import Architecture, Array, Layer, Units
-from app.engine.network import Network, Objective
-
-
-def output_delta(network: "Backprop", y: Array) -> None:
-    """δ⁽ᴸ⁾ = ∂loss/∂z⁽ᴸ⁾, which the loss knows."""
-    network.loss.delta(network.output, y)
+from app.engine.activations import ACTIVATIONS, Activation
+from app.engine.architecture import Architecture
+from app.engine.arrays import Array, dot, under_ones
+from app.engine.objective import Objective
 
 
-def accumulate(layer: Layer) -> None:
-    """Δ = Σ δaᵀ over the batch. With an example in each column, that is one matrix product."""
-    layer.product(layer.delta, layer.source_t, layer.accumulated)
+def forward(architecture: Architecture, theta: Array, x: Array) -> list["Layer"]:
+    """z = Θa and a = g(z), layer by layer. `x` is the inputs under a row of ones."""
+    layers: list[Layer] = []
+    for matrix, name in zip(architecture.matrices(theta), architecture.activations, strict=True):
+        g = ACTIVATIONS[name]
+        source = under_ones(layers[-1].a) if layers else x
+        z = dot(matrix, source)
+        layers.append(Layer(matrix, g, source, z, a=g.apply(z)))
+    return layers
 
 
-def send_back(network: "Backprop", layer: Layer, previous: Layer) -> None:
-    """Θᵀδ: how much the loss changes with each activation of the previous layer."""
-    layer.product(layer.theta_t, layer.delta, previous.returned_with_bias)
-
-
-def hidden_slope(activation: Activation) -> Callable[[Units], None]:
-    """Chooses the function that writes g′(z) for hidden units."""
-    return activation.slope
-
-
-def average(network: "Backprop") -> None:
-    """Δ/b"""
-    operation, number = network.averaging
-    operation(network.accumulated, number, network.gradient)
-
-
-def add_penalty(network: "Backprop") -> None:
-    """(λ/m)·Θ + (λ₁/m)·sign Θ, outside the bias columns."""
-    if network.l2 is not None:
-        network.gradient += network.l2 * network.theta
-    if network.l1 is not None:
-        network.gradient += network.l1 * np.sign(network.theta)
-
-
-def hold_biases(network: "Backprop") -> None:
-    """Biases that are frozen or absent have a gradient of 0."""
-    if network.held is not None:
-        network.gradient[..., network.held] = 0
-
-
-def sum_over_batch(network: "Backprop") -> None:
-    network.gradient *= network.width
-
-
-@dataclass(frozen=True)
-class Pieces:
-    """The steps of the backward pass. The defaults are the correct ones."""
-
-    output_delta: Callable[["Backprop", Array], None] = output_delta
-    accumulate: Callable[[Layer], None] = accumulate
-    send_back: Callable[["Backprop", Layer, Layer], None] = send_back
-    hidden_slope: Callable[[Activation], Callable[[Units], None]] = hidden_slope
-    average: Callable[["Backprop"], None] = average
-    add_penalty: Callable[["Backprop"], None] = add_penalty
-    bias_gradient: Callable[["Backprop"], None] = hold_biases
-    learning_rate: float | Array = 0.0
-    """No correct piece needs it, but one that updates the weights too early does."""
-
-
-CORRECT = Pieces()
-
-
-class Backprop(Network):
-    """A network that can also go backward. It fills `gradient` and leaves Θ and every z alone."""
+class Backprop:
+    """One batch, forward and then backward. Each piece is a method, which a mistake can replace."""
 
     def __init__(
-        self,
-        architecture: Architecture,
-        objective: Objective,
-        theta: Array,
-        width: int,
-        pieces: Pieces = CORRECT,
+        self, architecture: Architecture, objective: Objective, theta: Array, x: Array, y: Array
     ) -> None:
-        super().__init__(architecture, objective, theta, width)
-        self.accumulated, self.gradient = np.zeros_like(theta), np.zeros_like(theta)
-        views = map(architecture.matrices, (self.accumulated, self.gradient))
-        for layer, accumulated, gradient in zip(self.layers, *views, strict=True):
+        self.architecture, self.objective, self.theta, self.y = architecture, objective, theta, y
+        self.loss, self.width = objective.loss_of(architecture), x.shape[-1]
+        self.layers = forward(architecture, theta, x)
+
+        self.output.delta = self.output_delta(self.output)
+        for after, layer in pairwise(reversed(self.layers)):
+            # The hidden delta: δ = (Θᵀδ of the layer after, without its bias row) ⊙ g′(z).
+            layer.returned, layer.slope = self.send_back(after), self.hidden_slope(layer)
+            layer.delta = layer.returned[..., 1:, :] * layer.slope
+
+        self.accumulated = architecture.join(theta, map(self.accumulate, self.layers))
+        self.gradient = self.gradient_from(self.accumulated)
+        parts = map(architecture.matrices, (self.accumulated, self.gradient))
+        for layer, accumulated, gradient in zip(self.layers, *parts, strict=True):
             layer.accumulated, layer.gradient = accumulated, gradient
 
-        # For a power of two, multiplying gives the same bits in a fifth of the time.
-        operation, number = (multiply, 1 / width) if width.bit_count() == 1 else (divide, width)
-        self.averaging = operation, np.array(number, theta.dtype)
-        self.l2, self.l1 = map(self._for_each_weight, (objective.l2, objective.l1))
-        trained = architecture.biases == "trained"
-        self.held = None if trained else np.flatnonzero(~architecture.is_weight)
-        self._backward = list(pairwise(reversed(self.layers)))
-        self.use(pieces)
+    def output_delta(self, output: "Layer") -> Array:
+        """∂loss/∂z, which for log loss is a − y."""
+        return self.loss.delta(output.z, output.a, self.y)
 
-    def use(self, pieces: Pieces) -> None:
-        """Chooses the pieces, and leaves out any that would have nothing to do."""
-        self.pieces = pieces
-        self._slopes = [(pieces.hidden_slope(g), units) for g, units in self._hidden_groups()]
-        self._finishing = [pieces.average]
-        if self.l2 is not None or self.l1 is not None:
-            self._finishing.append(pieces.add_penalty)
-        if self.held is not None or pieces.bias_gradient is not hold_biases:
-            self._finishing.append(pieces.bias_gradient)
-        if self.objective.reduction == "sum":
-            self._finishing.append(sum_over_batch)
+    def send_back(self, after: "Layer") -> Array:
+        """Θᵀδ: how much the loss changes with each activation that feeds the layer after."""
+        return dot(after.theta.mT, after.delta)
 
-    def backward(self, y: Array) -> None:
-        """From the last forward pass and its targets `y` (outputs, width) to the gradient."""
-        pieces = self.pieces
-        accumulate, send_back = pieces.accumulate, pieces.send_back
-        for slope, units in self._slopes:
-            slope(units)
-        pieces.output_delta(self, y)
-        for layer, previous in self._backward:
-            accumulate(layer)
-            send_back(self, layer, previous)
-            multiply(previous.returned, previous.slope, previous.delta)
-        accumulate(self.layers[0])
-        self.finish_gradient()
+    def hidden_slope(self, layer: "Layer") -> Array:
+        """g′(z)"""
+        return layer.g.slope(layer.z, layer.a)
 
-    def finish_gradient(self) -> None:
-        """Turns Δ into the gradient, for all layers in one go."""
-        for piece in self._finishing:
-            piece(self)
+    def accumulate(self, layer: "Layer") -> Array:
+        """Δ = Σ δaᵀ over the batch. With an example in each column, that is one matrix product."""
+        return dot(layer.delta, layer.source.mT)
 
-    def without_accumulated(self) -> "Backprop":
-        """The same network, with the gradient written over Δ: a large one then stays in cache."""
-        lean = copy(self)
-        # Some mistakes read Δ and the gradient in the middle of the pass.
-        if self.pieces is CORRECT:
-            lean.gradient = self.accumulated
-        return lean
+    def gradient_from(self, accumulated: Array) -> Array:
+        """∂J/∂Θ, for all the layers at once."""
+        gradient = self.average(accumulated)
+        if self.objective.has_penalty:
+            gradient = self.add_penalty(gradient)
+        gradient = self.bias_gradient(gradient)
+        return gradient * self.width if self.objective.reduction == "sum" else gradient
 
-    def _hidden_groups(self) -> Iterator[tuple[Activation, Units]]:
-        """Neighbouring layers with the same activation, whose slopes take one set of calls."""
-        hidden = zip(self.activations, self.layers[:-1], strict=False)
-        for activation, group in groupby(hidden, itemgetter(0)):
-            alike = [layer for _, layer in group]
-            yield activation, Units(*self.units.rows(alike[0].start + 1, alike[-1].stop))
+    def average(self, accumulated: Array) -> Array:
+        return accumulated / self.width
 
-    def _for_each_weight(self, strength: float | Array) -> Array | None:
-        """λ/m for each weight and 0 for each bias, or None when there is no such penalty."""
-        if not np.any(strength):
-            return None
-        factors = strength / self.objective.examples * self.architecture.is_weight
-        return factors.astype(self.theta.dtype)
+    def add_penalty(self, gradient: Array) -> Array:
+        """(λ/m)·Θ + (λ₁/m)·sign Θ, outside the bias columns."""
+        l2, l1 = self.objective.strengths(self.architecture, self.theta.dtype)
+        if l2.any():
+            gradient = gradient + l2 * self.theta
+        if l1.any():
+            gradient = gradient + l1 * np.sign(self.theta)
+        return gradient
+
+    def bias_gradient(self, gradient: Array) -> Array:
+        """Biases that are frozen or absent have a gradient of 0."""
+        if self.architecture.biases == "trained":
+            return gradient
+        return np.where(self.architecture.is_weight, gradient, 0)
+
+    @property
+    def output(self) -> "Layer":
+        return self.layers[-1]
+
+    @property
+    def loss_terms(self) -> Array:
+        """Each output unit's share of each example's loss."""
+        return self.loss.terms(self.output.z, self.output.a, self.y)
+
+    @property
+    def cost(self) -> Array:
+        return self.objective.cost(self.architecture, self.theta, self.loss_terms)
+
+
+@dataclass
+class Layer:
+    """A layer after the input. z, a, the slope and δ are (units, examples)."""
+
+    theta: Array
+    """The Θ that feeds it: (units, sources + 1)."""
+    g: Activation
+    source: Array
+    """The activations of the layer before, under their row of ones."""
+    z: Array
+    a: Array
+    # The backward pass fills in the rest. Only a hidden layer has the first two.
+    returned: Array = field(init=False)
+    """Θᵀδ of the layer after. Row 0 belongs to the bias unit."""
+    slope: Array = field(init=False)
+    delta: Array = field(init=False)
+    accumulated: Array = field(init=False)
+    """Δ, shaped like Θ."""
+    gradient: Array = field(init=False)
+    """∂J/∂Θ, shaped like Θ."""

@@ -1,57 +1,67 @@
 """The loss and the outputs over a whole set of examples, in bounded memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from app.engine.layer import Architecture, Array
-from app.engine.network import Network, Objective
+from app.engine.architecture import Architecture
+from app.engine.arrays import Array
+from app.engine.backprop import Layer, forward
+from app.engine.objective import Objective
+from app.engine.replay import Function, record
 
 VALUES_AT_ONCE = 2**17
 
 
-class Chunks:
-    """Takes `x` (examples, inputs + 1) forward through `theta` as it stands at each use."""
+def _chunks(architecture: Architecture, theta: Array, examples: int) -> list[slice]:
+    networks = theta.size // architecture.parameters
+    width = max(32, VALUES_AT_ONCE // (networks * sum(architecture.sizes[1:])))
+    return [slice(start, start + width) for start in range(0, examples, width)]
 
-    def __init__(
-        self, architecture: Architecture, objective: Objective, theta: Array, x: Array
-    ) -> None:
-        networks_in_stack = theta.size // architecture.parameters
-        width = max(32, VALUES_AT_ONCE // (networks_in_stack * sum(architecture.sizes[1:])))
-        networks: dict[int, Network] = {}
-        self.parts = []
-        for start in range(0, x.shape[-2], width):
-            columns = slice(start, start + width)
-            chunk = x.mT[..., columns]
-            count = chunk.shape[-1]
-            if count not in networks:
-                networks[count] = Network(architecture, objective, theta, count)
-            self.parts.append((networks[count], chunk, columns))
 
-    def __iter__(self) -> Iterator[tuple[Network, slice]]:
-        """The network after each chunk's forward pass, and which examples the chunk holds."""
-        for network, chunk, columns in self.parts:
-            network.forward(chunk)
-            yield network, columns
+def forward_in_chunks(
+    architecture: Architecture, theta: Array, x: Array
+) -> Iterator[tuple[list[Layer], slice]]:
+    """`x` is (examples, inputs + 1). Gives each chunk's layers, and which examples it holds."""
+    for chunk in _chunks(architecture, theta, x.shape[-2]):
+        yield forward(architecture, theta, x.mT[..., chunk]), chunk
+
+
+def outputs_of(architecture: Architecture, theta: Array, x: Array) -> Array:
+    """(outputs, examples)"""
+    return np.hstack([layers[-1].a for layers, _ in forward_in_chunks(architecture, theta, x)])
 
 
 class Evaluator:
-    """`evaluate` fills `losses` (examples) and `outputs` (outputs, examples)."""
+    """`evaluate` fills `losses` (examples) and `outputs` (outputs, examples) from Θ as it is."""
 
     def __init__(
         self, architecture: Architecture, objective: Objective, theta: Array, x: Array, y: Array
     ) -> None:
+        self._architecture, self._theta = architecture, theta
+        self._loss = objective.loss_of(architecture)
         targets = np.ascontiguousarray(y.mT)
         self.outputs = np.empty((*theta.shape[:-1], *targets.shape[-2:]), theta.dtype)
         self.losses = np.empty((*theta.shape[:-1], targets.shape[-1]))
         self._parts = [
-            (network, inputs, targets[..., at], self.losses[..., at], self.outputs[..., at])
-            for network, inputs, at in Chunks(architecture, objective, theta, x).parts
+            (x.mT[..., at], targets[..., at], self.losses[..., at], self.outputs[..., at])
+            for at in _chunks(architecture, theta, x.shape[-2])
         ]
+        self._replays: dict[int, Function] = {}
+        self._is_first = True
 
     def evaluate(self) -> None:
-        for network, x, y, losses, outputs in self._parts:
-            network.forward(x)
-            terms = network.loss.terms(network.output, y)
-            losses[...] = terms[..., 0, :] if terms.shape[-2] == 1 else np.add.reduce(terms, -2)
-            outputs[...] = network.output.a
+        for x, y, losses, outputs in self._parts:
+            # Many runs are scored only once, and recording would cost them more than it saves.
+            if self._is_first:
+                losses[...], outputs[...] = self._score([self._theta], x, y)
+                continue
+            if (width := x.shape[-1]) not in self._replays:
+                self._replays[width] = record(self._score, [self._theta], x, y)
+            losses[...], outputs[...] = self._replays[width](x, y)
+        self._is_first = False
+
+    def _score(self, state: Sequence[Array], x: Array, y: Array) -> tuple[Array, Array]:
+        output = forward(self._architecture, state[0], x)[-1]
+        terms = self._loss.terms(output.z, output.a, y)
+        return terms[..., 0, :] if terms.shape[-2] == 1 else terms.sum(-2), output.a

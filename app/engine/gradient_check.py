@@ -5,9 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from app.engine.backprop import CORRECT, Backprop, Pieces
-from app.engine.layer import Architecture, Array
-from app.engine.network import Network, Objective
+from app.engine.architecture import Architecture
+from app.engine.arrays import Array
+from app.engine.backprop import Backprop, forward
+from app.engine.objective import Objective
 from app.engine.randomness import Purpose, stream
 
 EPSILON = 1e-4
@@ -74,32 +75,28 @@ class Checker:
         theta: Array,
         x: Array,
         y: Array,
-        pieces: Pieces = CORRECT,
+        backprop: type[Backprop] = Backprop,
     ) -> None:
         self.architecture, self.objective = architecture, objective
         self.theta, self.x, self.y = (np.asarray(value, np.float64) for value in (theta, x, y))
         self.width = x.shape[-1]
-        self.network = Backprop(architecture, objective, self.theta, self.width, pieces)
-        self.network.forward(self.x)
-        self.network.backward(self.y)
+        self.network = backprop(architecture, objective, self.theta, self.x, self.y)
 
     def nudged_costs(self, indices: Array, nudges: Array) -> tuple[Array, Array]:
         """J with each parameter moved by its nudge, and whether that move crosses a kink."""
         values = self.theta.size + self.width * sum(self.architecture.sizes)
         stack = np.empty((min(len(indices), 1 + VALUES_AT_ONCE // values), self.theta.size))
-        network = Network(self.architecture, self.objective, stack, self.width)
         costs, crossed = np.empty(len(indices)), np.zeros(len(indices), bool)
         for start in range(0, len(indices), max(1, len(stack))):
             part = slice(start, start + len(stack))
             count = len(indices[part])
             stack[:] = self.theta
             stack[np.arange(count), indices[part]] += nudges[part]
-            network.forward(self.x)
-            costs[part] = network.cost(self.y)[:count]
-            for moved, still, g in zip(
-                network.layers, self.network.layers, network.activations, strict=True
-            ):
-                if g.kinked:
+            layers = forward(self.architecture, stack, self.x)
+            terms = self.network.loss.terms(layers[-1].z, layers[-1].a, self.y)
+            costs[part] = self.objective.cost(self.architecture, stack, terms)[:count]
+            for moved, still in zip(layers, self.network.layers, strict=True):
+                if still.g.kinked:
                     crossed[part] |= ((moved.z[:count] > 0) != (still.z > 0)).any(axis=(1, 2))
         if self.objective.l1:
             before = self.theta[indices]
@@ -171,7 +168,7 @@ class Checker:
         if not gradient.size:
             return "nothing to check"
         # J is rounded in its last bits, however small it is, if the terms behind it are near 1.
-        magnitude = max(float(self.network.cost(self.y)), self.objective.scale(self.width))
+        magnitude = max(float(self.network.cost), self.objective.scale(self.width))
         rounding = 2 * np.finfo(float).eps * magnitude / epsilon * np.sqrt(gradient.size)
         bending = ERROR_ALLOWANCE * norm(coarse - fine)
         size, difference = norm(coarse) + norm(gradient), norm(coarse - gradient)

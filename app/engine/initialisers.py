@@ -7,7 +7,8 @@ from math import sqrt
 import numpy as np
 from numpy.random import RandomState
 
-from app.engine.layer import Architecture, Array
+from app.engine.architecture import Architecture
+from app.engine.arrays import Array
 
 
 @dataclass(frozen=True)

@@ -2,98 +2,73 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache
 
 import numpy as np
-from numpy import add, multiply, subtract
+from numpy import exp
 
 from app.engine.activations import OUTPUT
-from app.engine.layer import Array, Layer
+from app.engine.arrays import Array
 
 LOSS_LABELS = {"log": "Log loss", "squared": "Squared", "half_squared": "Half squared"}
 
 
 @dataclass(frozen=True)
 class Loss:
-    terms: Callable[[Layer, Array], Array]
-    """Each output unit's share of each example's loss, given the targets: (units, width)."""
-    delta: Callable[[Layer, Array], None]
-    """Writes the output layer's delta."""
+    """Both functions take the output layer's z and a, and the targets y."""
+
+    terms: Callable[[Array, Array, Array], Array]
+    """Each output unit's share of each example's loss."""
+    delta: Callable[[Array, Array, Array], Array]
     formula: str
     """One unit's share of the loss, as the page and listings print it."""
     delta_formula: str
     """The delta likewise; `slope` stands for g′(z)."""
 
 
-def binary_cross_entropy(layer: Layer, y: Array) -> Array:
+def binary_cross_entropy(z: Array, a: Array, y: Array) -> Array:
     """−y·log(a) − (1−y)·log(1−a), rearranged in z so that it neither overflows nor rounds to 0."""
-    z = layer.z
-    terms: Array = np.maximum(z, layer.zero) - y * z + np.log1p(np.exp(-np.abs(z)))
-    return terms
+    return np.maximum(z, 0) - y * z + np.log1p(exp(-abs(z)))
 
 
-def categorical_cross_entropy(layer: Layer, y: Array) -> Array:
+def categorical_cross_entropy(z: Array, a: Array, y: Array) -> Array:
     """−y·log(a), from z for the same reason."""
-    shifted = layer.z - np.maximum.reduce(layer.z, -2, keepdims=True)
-    terms: Array = y * (np.log(add.reduce(np.exp(shifted), -2, keepdims=True)) - shifted)
-    return terms
+    shifted = z - z.max(-2, keepdims=True)
+    return y * (np.log(exp(shifted).sum(-2, keepdims=True)) - shifted)
 
 
-def squared_error(factor: float, layer: Layer, y: Array) -> Array:
-    terms: Array = factor * np.square(layer.a - y)
-    return terms
-
-
-def difference(layer: Layer, y: Array) -> None:
-    """δ = a − y, for the pairs in which the activation's slope cancels."""
-    subtract(layer.a, y, layer.delta)
-
-
-def squared_error_delta(
-    factor: float, through_activation: Callable[[Layer], None], layer: Layer, y: Array
-) -> None:
-    """∂loss/∂a = 2·factor·(a − y), taken back through the output activation."""
-    subtract(layer.a, y, layer.returned)
-    multiply(layer.returned, 2 * factor, layer.returned)
-    through_activation(layer)
-
-
-def through_slope(slope: Callable[[Layer], None], layer: Layer) -> None:
-    slope(layer)
-    multiply(layer.returned, layer.slope, layer.delta)
-
-
-def through_softmax(layer: Layer) -> None:
-    """Every z moves every a, so δ = a ⊙ (e − Σ a·e), where e = ∂loss/∂a."""
-    shared = add.reduce(layer.a * layer.returned, -2, keepdims=True)
-    multiply(layer.a, layer.returned - shared, layer.delta)
-
-
+# With these outputs, the activation's slope cancels and leaves δ = a − y.
 LOG_LOSSES = {
     "sigmoid": Loss(
-        binary_cross_entropy, difference, "-y * log(a) - (1 - y) * log(1 - a)", "a - y"
+        binary_cross_entropy, lambda z, a, y: a - y, "-y * log(a) - (1 - y) * log(1 - a)", "a - y"
     ),
-    "softmax": Loss(categorical_cross_entropy, difference, "-y * log(a)", "a - y"),
+    "softmax": Loss(categorical_cross_entropy, lambda z, a, y: a - y, "-y * log(a)", "a - y"),
 }
+# The factor in front of (a − y)², the loss as it is printed, and ∂loss/∂a likewise.
 SQUARED_LOSSES = {
     "squared": (1.0, "(a - y) ** 2", "2 * (a - y)"),
     "half_squared": (0.5, "(a - y) ** 2 / 2", "(a - y)"),
 }
 
 
+@cache
 def loss_for(name: str, output: str) -> Loss:
     """The loss called `name` on top of that output activation. Log loss needs a probability."""
     if name == "log":
         return LOG_LOSSES[output]
     factor, formula, error = SQUARED_LOSSES[name]
-    through: Callable[[Layer], None]
+
+    def terms(z: Array, a: Array, y: Array) -> Array:
+        return factor * (a - y) ** 2
+
+    def delta(z: Array, a: Array, y: Array) -> Array:
+        return 2 * factor * (a - y) * OUTPUT[output].slope(z, a)
+
+    def softmax_delta(z: Array, a: Array, y: Array) -> Array:
+        """Every z moves every a, so δ = a ⊙ (e − Σ a·e), where e = ∂loss/∂a."""
+        e = 2 * factor * (a - y)
+        return a * (e - (a * e).sum(-2, keepdims=True))
+
     if output == "softmax":
-        through, delta_formula = through_softmax, f"a * ({error} - sum(a * {error}))"
-    else:
-        through, delta_formula = partial(through_slope, OUTPUT[output].slope), f"{error} * slope"
-    return Loss(
-        partial(squared_error, factor),
-        partial(squared_error_delta, factor, through),
-        formula,
-        delta_formula,
-    )
+        return Loss(terms, softmax_delta, formula, f"a * ({error} - sum(a * {error}))")
+    return Loss(terms, delta, formula, f"{error} * slope")

@@ -1,18 +1,18 @@
 """Mistakes that learners make, each written as a replacement for one piece of the backward pass."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from app.engine.activations import HIDDEN, Activation, linear_slope, sigmoid_slope
-from app.engine.backprop import CORRECT, Backprop, Pieces, output_delta, send_back
-from app.engine.layer import Architecture, Array, Layer, Units
+from app.engine.activations import HIDDEN
+from app.engine.architecture import Architecture
+from app.engine.arrays import Array, dot
+from app.engine.backprop import Backprop, Layer
 from app.engine.losses import SQUARED_LOSSES
-from app.engine.network import Objective
+from app.engine.objective import Objective
 
-Slope = Callable[[Units], None]
 MOST_AT_ONCE = 2
 # The activations whose slope is taught as a formula in a.
 SLOPE_FROM_A = ("sigmoid", "tanh")
@@ -27,135 +27,135 @@ PHASES = {
 }
 
 
-def extra_output_slope(network: Backprop, y: Array) -> None:
-    output_delta(network, y)
-    network.activations[-1].slope(network.output)
-    network.output.delta *= network.output.slope
+class Mistaken(Backprop):
+    """A backward pass in which the functions below take the place of some methods."""
+
+    learning_rate: Array
+    """No correct piece needs it, but one that updates the weights too early does."""
 
 
-def missing_output_slope(network: Backprop, y: Array) -> None:
-    output_delta(network, y)
-    network.output.delta[...] = network.output.returned
+def extra_output_slope(network: Backprop, output: Layer) -> Array:
+    return Backprop.output_delta(network, output) * output.g.slope(output.z, output.a)
 
 
-def squared_error_factor(network: Backprop, y: Array) -> None:
-    output_delta(network, y)
-    network.output.delta *= 0.5 if network.objective.loss == "squared" else 2
+def missing_output_slope(network: Backprop, output: Layer) -> Array:
+    factor, *_ = SQUARED_LOSSES[network.objective.loss]
+    return 2 * factor * (output.a - network.y)
 
 
-def flipped_sign(network: Backprop, y: Array) -> None:
-    output_delta(network, y)
-    network.output.delta *= -1
+def squared_error_factor(network: Backprop, output: Layer) -> Array:
+    factor = 0.5 if network.objective.loss == "squared" else 2
+    return factor * Backprop.output_delta(network, output)
 
 
-def slope_of_activation(activation: Activation) -> Slope:
-    def slope(units: Units) -> None:
-        again = Units(units.a, np.empty_like(units.a), units.slope)
-        activation.apply(again)
-        activation.slope(again)
-
-    return slope
+def flipped_sign(network: Backprop, output: Layer) -> Array:
+    return -Backprop.output_delta(network, output)
 
 
-def slope_formula_on_z(activation: Activation) -> Slope:
-    def slope(units: Units) -> None:
-        activation.slope(Units(units.z, units.z, units.slope))
-
-    return slope if activation in map(HIDDEN.get, SLOPE_FROM_A) else activation.slope
+def slope_of_activation(network: Backprop, layer: Layer) -> Array:
+    return layer.g.slope(layer.a, layer.g.apply(layer.a))
 
 
-def missing_hidden_slope(activation: Activation) -> Slope:
-    return linear_slope
+def slope_formula_on_z(network: Backprop, layer: Layer) -> Array:
+    is_in_a = layer.g in map(HIDDEN.get, SLOPE_FROM_A)
+    return layer.g.slope(layer.z, layer.z if is_in_a else layer.a)
 
 
-def sigmoid_slope_everywhere(activation: Activation) -> Slope:
-    return sigmoid_slope
+def missing_hidden_slope(network: Backprop, layer: Layer) -> Array:
+    return np.ones_like(layer.z)
 
 
-def _send_through(matrix: Array, layer: Layer, previous: Layer) -> None:
-    np.matmul(matrix.mT, layer.delta, previous.returned_with_bias)
+def sigmoid_slope_everywhere(network: Backprop, layer: Layer) -> Array:
+    return layer.a * (1 - layer.a)
 
 
-def updated_weights(network: Backprop, layer: Layer, previous: Layer) -> None:
-    network.finish_gradient()
-    rate = np.asarray(network.pieces.learning_rate, layer.theta.dtype)[..., None]
-    _send_through(layer.theta - rate * layer.gradient, layer, previous)
+def _gradient_so_far(network: Backprop, after: Layer) -> Array:
+    """One layer's gradient, in the middle of the pass."""
+    index = next(index for index, layer in enumerate(network.layers) if layer is after)
+    matrices, accumulated = network.architecture.matrices, np.zeros_like(network.theta)
+    matrices(accumulated)[index][...] = network.accumulate(after)
+    return matrices(network.gradient_from(accumulated))[index]
 
 
-def gradient_for_weights(network: Backprop, layer: Layer, previous: Layer) -> None:
-    network.finish_gradient()
-    _send_through(layer.gradient, layer, previous)
+def updated_weights(network: Mistaken, after: Layer) -> Array:
+    rate = network.learning_rate.astype(after.theta.dtype)[..., None]
+    return dot((after.theta - rate * _gradient_so_far(network, after)).mT, after.delta)
 
 
-def untransposed_weights(network: Backprop, layer: Layer, previous: Layer) -> None:
-    send_back(network, layer, previous)
-    if layer.z.shape == previous.z.shape:
-        previous.returned[...] = layer.theta[..., 1:] @ layer.delta
+def gradient_for_weights(network: Backprop, after: Layer) -> Array:
+    return dot(_gradient_so_far(network, after).mT, after.delta)
 
 
-def dropped_wrong_column(network: Backprop, layer: Layer, previous: Layer) -> None:
-    send_back(network, layer, previous)
-    previous.returned[...] = previous.returned_with_bias[..., :-1, :]
+def untransposed_weights(network: Backprop, after: Layer) -> Array:
+    right, weights = Backprop.send_back(network, after), after.theta[..., 1:]
+    if weights.shape[-2] != weights.shape[-1]:
+        return right
+    return np.concatenate([right[..., :1, :], weights @ after.delta], axis=-2)
 
 
-def averaged_twice(network: Backprop, layer: Layer, previous: Layer) -> None:
-    send_back(network, layer, previous)
-    previous.returned_with_bias /= network.width
+def dropped_wrong_column(network: Backprop, after: Layer) -> Array:
+    right = Backprop.send_back(network, after)
+    return np.concatenate([right[..., :1, :], right[..., :-1, :]], axis=-2)
 
 
-def last_example_only(layer: Layer) -> None:
-    np.matmul(layer.delta[..., -1:], layer.source[..., -1:].mT, layer.accumulated)
+def averaged_twice(network: Backprop, after: Layer) -> Array:
+    return Backprop.send_back(network, after) / network.width
 
 
-def missing_average(network: Backprop) -> None:
-    network.gradient[...] = network.accumulated
+def last_example_only(network: Backprop, layer: Layer) -> Array:
+    return layer.delta[..., -1:] @ layer.source[..., -1:].mT
 
 
-def _penalise(network: Backprop, l2_of: Array, l1_of: Array) -> None:
-    """Adds λ/m times the first and λ₁/m times the second."""
+def missing_average(network: Backprop, accumulated: Array) -> Array:
+    return accumulated
+
+
+def _penalised(network: Backprop, gradient: Array, l2_of: Array, l1_of: Array) -> Array:
+    """With λ/m times the first and λ₁/m times the second."""
     objective = network.objective
-    network.gradient += (objective.l2 * l2_of + objective.l1 * l1_of) / objective.examples
+    penalty = (objective.l2 * l2_of + objective.l1 * l1_of) / objective.examples
+    return (gradient + penalty).astype(gradient.dtype)
 
 
 def _weights(network: Backprop) -> Array:
-    weights: Array = network.theta * network.architecture.is_weight
-    return weights
+    return network.theta * network.architecture.is_weight
 
 
-def regularised_bias(network: Backprop) -> None:
-    _penalise(network, network.theta, np.sign(network.theta))
+def regularised_bias(network: Backprop, gradient: Array) -> Array:
+    return _penalised(network, gradient, network.theta, np.sign(network.theta))
 
 
-def missing_penalty(network: Backprop) -> None:
-    """Adds nothing."""
+def missing_penalty(network: Backprop, gradient: Array) -> Array:
+    return gradient
 
 
-def penalty_not_averaged(network: Backprop) -> None:
+def penalty_not_averaged(network: Backprop, gradient: Array) -> Array:
     weights, m = _weights(network), network.objective.examples
-    _penalise(network, m * weights, m * np.sign(weights))
+    return _penalised(network, gradient, m * weights, m * np.sign(weights))
 
 
-def penalty_halved(network: Backprop) -> None:
+def penalty_halved(network: Backprop, gradient: Array) -> Array:
     weights = _weights(network)
-    _penalise(network, weights / 2, np.sign(weights))
+    return _penalised(network, gradient, weights / 2, np.sign(weights))
 
 
-def penalty_summed(network: Backprop) -> None:
-    totals = _weights(network)
-    signs = np.sign(totals)
-    for matrix in network.architecture.matrices(totals):
-        matrix[..., 1:] = matrix.sum((-2, -1), keepdims=True)
-    _penalise(network, totals, signs)
+def penalty_summed(network: Backprop, gradient: Array) -> Array:
+    architecture, weights = network.architecture, _weights(network)
+    sums = (matrix.sum((-2, -1), keepdims=True) for matrix in architecture.matrices(weights))
+    totals = np.where(architecture.is_weight, architecture.join(weights, sums), 0)
+    return _penalised(network, gradient, totals, np.sign(weights))
 
 
-def zero_bias_gradient(network: Backprop) -> None:
-    for layer in network.layers:
-        layer.gradient[..., 0] = 0
+def zero_bias_gradient(network: Backprop, gradient: Array) -> Array:
+    return np.where(network.architecture.is_weight, gradient, 0)
 
 
-def bias_gradient_summed(network: Backprop) -> None:
-    for layer in network.layers:
-        layer.gradient[..., 0] = layer.gradient[..., 0].sum(-1, keepdims=True)
+def bias_gradient_summed(network: Backprop, gradient: Array) -> Array:
+    architecture = network.architecture
+    sums = (
+        each[..., 0].sum(-1, keepdims=True)[..., None] for each in architecture.matrices(gradient)
+    )
+    return np.where(architecture.is_weight, gradient, architecture.join(gradient, sums))
 
 
 @dataclass(frozen=True)
@@ -195,7 +195,7 @@ class Mistake:
     replacement: Callable[..., Any]
     """Its name is the mistake's id."""
     piece: str
-    """The field of `Pieces` that it takes the place of."""
+    """The method of `Backprop` that it takes the place of."""
     need: Need
     label: str
     does: str
@@ -395,7 +395,8 @@ _ALL = (
 MISTAKES = {mistake.replacement.__name__: mistake for mistake in _ALL}
 
 
-def pieces_for(ids: Iterable[str], learning_rate: float | Array) -> Pieces:
+def backprop_with(ids: Iterable[str], learning_rate: float | Array) -> type[Backprop]:
     """The backward pass with those mistakes in it. For a stack, the rate may be a column."""
-    wrong: dict[str, Any] = {MISTAKES[name].piece: MISTAKES[name].replacement for name in ids}
-    return replace(CORRECT, learning_rate=learning_rate, **wrong) if wrong else CORRECT
+    if not (wrong := {MISTAKES[name].piece: MISTAKES[name].replacement for name in ids}):
+        return Backprop
+    return type("Mistaken", (Mistaken,), {**wrong, "learning_rate": np.asarray(learning_rate)})

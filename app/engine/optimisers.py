@@ -1,96 +1,83 @@
 """Update rules, as PyTorch defines them, with its defaults and a momentum of 0.9.
 
-Each changes `theta` and its own `memory` in place, and uses up `gradient`. `step` counts the
-updates made so far.
+Each takes the weights w, their gradient g, the learning rate, the update's number t (from 1) and
+then its own memory. It returns the new weights, and then its new memory.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from numpy import divide, multiply, sqrt, subtract
+from numpy import sqrt
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
-MOMENTUM = 0.9
-RMS_DECAY = 0.99
-ADAM_DECAYS = (0.9, 0.999)
-EPSILON = 1e-8
+State = Sequence[Array]
 
-# theta, memory, gradient, learning rate, step, scratch
-Update = Callable[[Array, Sequence[Array], Array, Array, int, Array], None]
+
+@dataclass(frozen=True)
+class InPyTorch:
+    name: str
+    """Of the class in torch.optim."""
+    settings: str = ""
+    memory: tuple[str, ...] = ()
+    """Its names for the optimiser's memory."""
 
 
 @dataclass(frozen=True)
 class Optimiser:
-    """The formulas print the rule for one weight w with gradient g, at update number t."""
-
     label: str
-    update: Update
+    update: Callable[..., State]
     formula: str
+    """The new w, as the page and listings print it."""
     memory: tuple[tuple[str, str], ...] = ()
     """The name of each number that it keeps for a weight, and the formula of its next value."""
+    in_pytorch: InPyTorch | None = None
+    """Without this, an exported PyTorch script spells the formulas out."""
 
 
-def sgd(
-    theta: Array, memory: Sequence[Array], gradient: Array, rate: Array, step: int, scratch: Array
-) -> None:
-    multiply(rate, gradient, gradient)
-    subtract(theta, gradient, theta)
+def sgd(w: Array, g: Array, alpha: Array, t: int) -> State:
+    return [w - alpha * g]
 
 
-def momentum(
-    theta: Array, memory: Sequence[Array], gradient: Array, rate: Array, step: int, scratch: Array
-) -> None:
-    (velocity,) = memory
-    velocity *= MOMENTUM
-    velocity += gradient
-    subtract(theta, multiply(rate, velocity, gradient), theta)
+def momentum(w: Array, g: Array, alpha: Array, t: int, v: Array) -> State:
+    v = 0.9 * v + g
+    return w - alpha * v, v
 
 
-def _blend(average: Array, decay: float, value: Array, scratch: Array) -> None:
-    """average ← decay·average + (1 − decay)·value"""
-    multiply(value, 1 - decay, scratch)
-    average *= decay
-    average += scratch
+def rmsprop(w: Array, g: Array, alpha: Array, t: int, s: Array) -> State:
+    s = 0.99 * s + (1 - 0.99) * g**2
+    return w - alpha * (g / (sqrt(s) + 1e-8)), s
 
 
-def rmsprop(
-    theta: Array, memory: Sequence[Array], gradient: Array, rate: Array, step: int, scratch: Array
-) -> None:
-    (square,) = memory
-    _blend(square, RMS_DECAY, multiply(gradient, gradient, scratch), scratch)
-    sqrt(square, scratch)
-    scratch += EPSILON
-    sgd(theta, (), divide(gradient, scratch, gradient), rate, step, scratch)
-
-
-def adam(
-    theta: Array, memory: Sequence[Array], gradient: Array, rate: Array, step: int, scratch: Array
-) -> None:
-    mean, square = memory
-    _blend(mean, ADAM_DECAYS[0], gradient, scratch)
-    _blend(square, ADAM_DECAYS[1], multiply(gradient, gradient, scratch), scratch)
-    # Both averages start at 0; dividing by these shares makes up for that.
-    mean_share, square_share = 1 - ADAM_DECAYS[0] ** (step + 1), 1 - ADAM_DECAYS[1] ** (step + 1)
-    sqrt(divide(square, square_share, scratch), scratch)
-    scratch += EPSILON
-    scratch *= mean_share
-    sgd(theta, (), divide(mean, scratch, gradient), rate, step, scratch)
+def adam(w: Array, g: Array, alpha: Array, t: int, v: Array, s: Array) -> State:
+    v = 0.9 * v + (1 - 0.9) * g
+    s = 0.999 * s + (1 - 0.999) * g**2
+    # Both averages start at 0, and dividing by these shares makes up for that.
+    v_share, s_share = 1 - 0.9**t, 1 - 0.999**t
+    return w - alpha * (v / ((sqrt(s / s_share) + 1e-8) * v_share)), v, s
 
 
 OPTIMISERS = {
-    "sgd": Optimiser("SGD", sgd, "w - alpha * g"),
-    "momentum": Optimiser("Momentum", momentum, "w - alpha * v", (("v", "0.9 * v + g"),)),
+    "sgd": Optimiser("SGD", sgd, "w - alpha * g", in_pytorch=InPyTorch("SGD")),
+    "momentum": Optimiser(
+        "Momentum",
+        momentum,
+        "w - alpha * v",
+        (("v", "0.9 * v + g"),),
+        InPyTorch("SGD", ", momentum=0.9", ("momentum_buffer",)),
+    ),
     "rmsprop": Optimiser(
         "RMSProp",
         rmsprop,
         "w - alpha * g / (sqrt(s) + 1e-8)",
         (("s", "0.99 * s + 0.01 * g ** 2"),),
+        InPyTorch("RMSprop", memory=("square_avg",)),
     ),
     "adam": Optimiser(
         "Adam",
         adam,
         "w - alpha * (v / (1 - 0.9 ** t)) / (sqrt(s / (1 - 0.999 ** t)) + 1e-8)",
         (("v", "0.9 * v + 0.1 * g"), ("s", "0.999 * s + 0.001 * g ** 2")),
+        InPyTorch("Adam", memory=("exp_avg", "exp_avg_sq")),
     ),
 }

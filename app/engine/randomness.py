@@ -5,7 +5,7 @@ from zlib import crc32
 
 from numpy.random import RandomState
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 
 class Purpose(IntEnum):

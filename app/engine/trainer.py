@@ -1,15 +1,16 @@
 """One step of training: forward, backward, update."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from app.engine.backprop import CORRECT, Backprop, Pieces
-from app.engine.layer import Architecture, Array, all_finite
-from app.engine.network import Objective
+from app.engine.architecture import Architecture
+from app.engine.arrays import Array, all_finite
+from app.engine.backprop import Backprop
+from app.engine.objective import Objective
 from app.engine.optimisers import Optimiser
+from app.engine.replay import Function, record
 
 Batch = tuple[Array, Array]
 """Inputs under a row of ones, and targets, with an example in each column."""
@@ -17,16 +18,15 @@ Batch = tuple[Array, Array]
 
 @dataclass(frozen=True)
 class Trace:
-    """Everything that one step computes. The next use of the trainer overwrites `network`."""
+    """Everything that one step computes."""
 
     network: Backprop
-    y: Array
     cost: Array
     next_state: Array
 
     def is_finite(self) -> bool:
         network = self.network
-        values = [network.units.z, network.units.a, *(layer.delta for layer in network.layers)]
+        values = [each for layer in network.layers for each in (layer.z, layer.a, layer.delta)]
         values += [self.cost, network.accumulated, network.gradient, self.next_state]
         return all_finite(values)
 
@@ -48,52 +48,45 @@ class Trainer:
         optimiser: Optimiser,
         learning_rate: float | Array,
         state: Array,
-        pieces: Pieces = CORRECT,
+        backprop: type[Backprop] = Backprop,
     ) -> None:
-        self.architecture, self.objective, self.pieces = architecture, objective, pieces
-        self.state = state
-        self.theta, *self._memory = state
-        self._update = optimiser.update
-        self._rate = np.array(learning_rate, state.dtype)
-        self._scratch = np.empty_like(self.theta)
-        self._networks: dict[int, tuple[Backprop, Backprop]] = {}
-        self._latest: Backprop | None = None
+        self.architecture, self.objective, self.backprop = architecture, objective, backprop
+        self.state, self.theta = state, state[0]
+        self._optimiser, self._rate = optimiser, np.array(learning_rate, state.dtype)
+        self._replays: dict[int, Function] = {}
+        self._latest_z: list[Array] = []
 
-    @cached_property
-    def spare(self) -> Backprop:
-        """Buffers for one example from outside the batch."""
-        return Backprop(self.architecture, self.objective, self.theta, 1, self.pieces)
+    def backpropagate(self, x: Array, y: Array) -> Backprop:
+        return self.backprop(self.architecture, self.objective, self.theta, x, y)
 
-    def _networks_for(self, width: int) -> tuple[Backprop, Backprop]:
-        """One to train with, and one that keeps every value. They share their buffers."""
-        if width not in self._networks:
-            network = Backprop(self.architecture, self.objective, self.theta, width, self.pieces)
-            self._networks[width] = network.without_accumulated(), network
-        return self._networks[width]
+    def trace(self, x: Array, y: Array, step: int) -> Trace:
+        """The step that follows that many updates. It changes nothing."""
+        network, updated = self._step(list(self.state), x, y, step + 1)
+        return Trace(network, network.cost, np.array(updated))
 
     def train(self, batches: Iterable[Batch], step: int) -> int:
         """Makes an update from each batch, after `step` earlier ones. Returns the new count."""
-        theta, memory, rate, scratch = self.theta, self._memory, self._rate, self._scratch
-        network, update = self._latest, self._update
+        replays = self._replays
         for x, y in batches:
-            if not network or x.shape[-1] != network.width:
-                network = self._latest = self._networks_for(x.shape[-1])[0]
-            network.forward(x)
-            network.backward(y)
-            update(theta, memory, network.gradient, rate, step, scratch)
             step += 1
+            if (width := x.shape[-1]) not in replays:
+                replays[width] = record(self._update, list(self.state), x, y, step)
+            self._latest_z = replays[width](x, y, step)
         return step
 
     def overflowed(self) -> bool:
         """Whether the last update did. A sigmoid can hide an infinite z from the weights."""
-        return not all_finite([self.state, *([self._latest.units.z] if self._latest else [])])
+        return not all_finite([self.state, *self._latest_z])
 
-    def trace(self, x: Array, y: Array, step: int) -> Trace:
-        """The same step with its update made on a copy, so that nothing changes."""
-        network = self._networks_for(x.shape[-1])[1]
-        network.forward(x)
-        network.backward(y)
-        next_state = self.state.copy()
-        theta, *memory = next_state
-        self._update(theta, memory, network.gradient.copy(), self._rate, step, self._scratch)
-        return Trace(network, y, network.cost(y), next_state)
+    def _step(
+        self, state: Sequence[Array], x: Array, y: Array, t: int
+    ) -> tuple[Backprop, Sequence[Array]]:
+        theta, *memory = state
+        network = self.backprop(self.architecture, self.objective, theta, x, y)
+        return network, self._optimiser.update(theta, network.gradient, self._rate, t, *memory)
+
+    def _update(self, state: Sequence[Array], x: Array, y: Array, t: int) -> list[Array]:
+        network, updated = self._step(state, x, y, t)
+        for old, new in zip(state, updated, strict=True):
+            old[...] = new
+        return [layer.z for layer in network.layers]

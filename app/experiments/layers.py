@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.engine.backprop import Backprop
+from app.engine.arrays import Array
 from app.engine.evaluation import VALUES_AT_ONCE
-from app.engine.layer import Array
 from app.engine.randomness import Purpose, stream
 from app.experiments.stack import stacked_settings
-from app.explain.sample import pass_sample, sample_rows, sample_size
+from app.explain.sample import sample_rows, sample_size, scale_to_batch
 from app.explain.statistics import LayerStatistics, summarise
 from app.runs.problem import Problem
 
@@ -21,9 +20,9 @@ def _together(problems: Sequence[Problem], thetas: Array) -> list[list[LayerStat
     rows = [sample_rows(p, random) if width < examples else slice(examples) for p in problems]
     pairs = list(zip(problems, rows, strict=True))
     x, y = (np.stack([p.arrays[part][own] for p, own in pairs]).mT for part in (0, 1))
-    objective, _, pieces = stacked_settings(problems)
-    network = Backprop(first.architecture, objective, thetas, width, pieces)
-    pass_sample(network, x, y, first.tuning.batch_width(examples))
+    objective, _, backprop = stacked_settings(problems)
+    network = backprop(first.architecture, objective, thetas, x, y)
+    scale_to_batch(network, first.tuning.batch_width(examples))
     return summarise(network)
 
 

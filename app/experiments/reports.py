@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, JsonValue
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.experiments.task import Status
 from app.explain.statistics import LayerStatistics
 from app.runs.figures import Figures

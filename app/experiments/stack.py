@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from app.engine.backprop import Pieces
+from app.engine.arrays import Array
+from app.engine.backprop import Backprop
 from app.engine.evaluation import Evaluator
-from app.engine.layer import Array
-from app.engine.mistakes import pieces_for
-from app.engine.network import Objective
+from app.engine.mistakes import backprop_with
+from app.engine.objective import Objective
 from app.engine.optimisers import OPTIMISERS
 from app.engine.randomness import Purpose, stream
 from app.engine.trainer import Trainer, initial_state
@@ -87,12 +87,14 @@ def steps_in_epoch(problem: Problem) -> int:
     return -(-examples // problem.tuning.batch_width(examples))
 
 
-def stacked_settings(problems: Sequence[Problem]) -> tuple[Objective, float | Array, Pieces]:
-    """The objective, learning rate and pieces, with a column wherever the networks differ."""
+def stacked_settings(
+    problems: Sequence[Problem],
+) -> tuple[Objective, float | Array, type[Backprop]]:
+    """The objective, learning rate and backward pass, with a column where networks differ."""
     tunings = [(p.tuning.learning_rate, p.tuning.l2, p.tuning.l1) for p in problems]
     rate, l2, l1 = (c[:, None] if np.ptp(c) else c[0] for c in np.array(tunings).T)
     objective, mistakes = problems[0].objective, problems[0].spec.training.mistakes
-    return replace(objective, l2=l2, l1=l1), rate, pieces_for(mistakes, rate)
+    return replace(objective, l2=l2, l1=l1), rate, backprop_with(mistakes, rate)
 
 
 class Stack:
@@ -108,9 +110,9 @@ class Stack:
         spacing = max(1, -(-epochs // POINTS), min(USUAL_SPACING, epochs // FEWEST_POINTS))
         self._spacing = spacing * self._batches
 
-        objective, rate, pieces = stacked_settings(problems)
+        objective, rate, backprop = stacked_settings(problems)
         architecture, optimiser = first.architecture, OPTIMISERS[first.spec.training.optimizer]
-        self._trainer = Trainer(architecture, objective, optimiser, rate, progress.state, pieces)
+        self._trainer = Trainer(architecture, objective, optimiser, rate, progress.state, backprop)
         theta = self._trainer.theta
         self._evaluator = Evaluator(architecture, objective, theta, self._data.x, self._data.y)
         self._scored = -1
@@ -137,7 +139,7 @@ class Stack:
             right = dataset.classify(self._evaluator.outputs) == self._data.labels
             progress.figures[:, 3:] = self._means(right)
         trace = self._trainer.trace(*self._data.batch(progress.step), progress.step)
-        for values in trace.cost, *trace.next_state, trace.network.units.z:
+        for values in trace.cost, *trace.next_state, *(layer.z for layer in trace.network.layers):
             self._require_finite(values)
 
     def _require_finite(self, values: Array) -> None:

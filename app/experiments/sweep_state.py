@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.experiments.stack import Progress
 from app.runs.errors import RefusedError
 from app.runs.json_text import from_json, to_json

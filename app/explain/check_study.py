@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from app.engine.architecture import Architecture
+from app.engine.arrays import Array
+from app.engine.backprop import Backprop, forward
 from app.engine.gradient_check import Checker, GradientCheck, relative_difference
-from app.engine.layer import Architecture, Array
 from app.runs.edits import Place
 from app.runs.reports import CheckRequest, checker_for, verdicts
 from app.runs.run import Run
@@ -38,15 +40,15 @@ def multiplications(architecture: Architecture) -> list[dict[str, int]]:
 
 
 def _costs(checker: Checker) -> dict[str, Any]:
-    network, architecture = checker.network, checker.architecture
+    network, architecture, objective = checker.network, checker.architecture, checker.objective
+    theta, x, y = checker.theta, checker.x, checker.y
 
     def one_cost() -> None:
-        network.forward(checker.x)
-        network.cost(checker.y)
+        output = forward(architecture, theta, x)[-1]
+        objective.cost(architecture, theta, network.loss.terms(output.z, output.a, y))
 
     def one_gradient() -> None:
-        network.forward(checker.x)
-        network.backward(checker.y)
+        Backprop(architecture, objective, theta, x, y)
 
     return {
         "multiplications": multiplications(architecture),

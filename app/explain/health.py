@@ -11,10 +11,10 @@ from math import isfinite, sqrt
 
 import numpy as np
 
-from app.engine.backprop import Backprop
-from app.engine.layer import Array, Layer
+from app.engine.arrays import Array
+from app.engine.backprop import Backprop, Layer
 from app.engine.losses import SQUARED_LOSSES
-from app.explain.sample import pass_sample, sample_rows
+from app.explain.sample import sample_rows, scale_to_batch
 from app.explain.statistics import (
     LayerHistograms,
     LayerStatistics,
@@ -123,7 +123,7 @@ def _guessing_loss(problem: Problem) -> float:
 
 def _twins(layer: Layer, following: Layer) -> Array:
     """True for each unit whose weights, in and out, are another's too."""
-    incoming, outgoing = layer.theta, following.theta_t[1:]
+    incoming, outgoing = layer.theta, following.theta.T[1:]
     # Twins have the same z, so sorting by it puts them side by side.
     key = layer.z.sum(axis=1)
     order = key.argsort()
@@ -164,7 +164,7 @@ def _flat_shares(network: Backprop) -> dict[int, Array]:
     # Log loss cancels the output's slope, so saturation does no harm there.
     layers = network.layers[:-1] if network.objective.loss == "log" else network.layers
     for index, layer in enumerate(layers):
-        if bounds := network.activations[index].bounds:
+        if bounds := layer.g.bounds:
             low, high = bounds
             # For both curves the slope is in proportion to this product.
             slope = (layer.a - low) * (high - layer.a)
@@ -204,19 +204,11 @@ class Examiner:
         self._guessing = _guessing_loss(problem)
         starts = problem.architecture.matrices(problem.initial_theta())
         self._started_at_zero = _has_zeros(starts)
-        self._follow_trainer()
-
-    def _follow_trainer(self) -> None:
-        self._trainer = trainer = self._run.trainer
-        self._network = Backprop(
-            trainer.architecture, trainer.objective, trainer.theta, self._y.shape[1], trainer.pieces
-        )
 
     def _pass(self) -> Backprop:
-        if self._trainer is not self._run.trainer:
-            self._follow_trainer()
-        pass_sample(self._network, self._x, self._y, self._run.stretch.width)
-        return self._network
+        network = self._run.trainer.backpropagate(self._x, self._y)
+        scale_to_batch(network, self._run.stretch.width)
+        return network
 
     @np.errstate(all="ignore")
     def layers(self) -> list[LayerStatistics]:
@@ -233,8 +225,8 @@ class Examiner:
 
     def _diagnose(self) -> dict[str, Findings]:
         network, history = self._pass(), self._run.history.rows(until_step=self._run.step)
-        dead = list(map(dead_units, network.layers, network.activations))
-        loss = float(network.total_loss(self._y)) / network.width
+        dead = list(map(dead_units, network.layers))
+        loss = float(network.loss_terms.sum()) / network.width
 
         found = {"identical": _identical(network), "dead": _dead(dead)}
         if loss > LEARNED * self._guessing:

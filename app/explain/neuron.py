@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.explain.subject import Row, Step
 from app.explain.tokens import Printer, Symbol, Token, Tokens, add_up, number, symbol
 
@@ -12,7 +12,7 @@ class NeuronWorking:
         self._step, self._number, self._unit = step, layer, unit
         self._network, self._column = step.example.network, step.example.column
         self._layer = self._network.layers[max(0, layer - 2)]
-        self._activation = self._network.activations[max(0, layer - 2)]
+        self._activation = self._layer.g
         self._values = {name: self._own(getattr(self._layer, name)) for name in ("z", "a")}
         self._is_output = self._layer is self._network.output
         if self._is_output:
@@ -120,5 +120,5 @@ class NeuronWorking:
                 ")",
             ],
             expanded,
-            lambda: [own(self._layer.returned, None), " · ", own(self._layer.slope, slope)],
+            lambda: [own(self._layer.returned[1:], None), " · ", own(self._layer.slope, slope)],
         )

@@ -2,8 +2,8 @@
 
 from numpy.random import RandomState
 
+from app.engine.arrays import Array
 from app.engine.backprop import Backprop
-from app.engine.layer import Array
 from app.engine.randomness import Purpose, stream
 from app.runs.problem import Problem
 
@@ -22,10 +22,7 @@ def sample_rows(problem: Problem, reuse: RandomState | None = None) -> Array:
     return random.permutation(problem.dataset.train)[: sample_size(problem)]
 
 
-def pass_sample(network: Backprop, x: Array, y: Array, batch_width: int) -> None:
-    """Takes it forward and backward."""
-    network.forward(x)
-    network.backward(y)
+def scale_to_batch(network: Backprop, batch_width: int) -> None:
+    """Training sums the gradient over a batch, not over the sample."""
     if network.objective.reduction == "sum":
-        # Training sums over a batch, not over the sample.
         network.gradient *= batch_width / network.width

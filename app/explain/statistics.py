@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.engine.activations import HIDDEN, Activation
-from app.engine.backprop import Backprop
-from app.engine.layer import Array, Layer
+from app.engine.activations import HIDDEN
+from app.engine.arrays import Array
+from app.engine.backprop import Backprop, Layer
 
 BINS = 24
 
@@ -72,21 +72,21 @@ def rms(matrix: Array) -> Array:
     return _at_any_size(_root_mean_square, matrix)
 
 
-def dead_units(layer: Layer, activation: Activation) -> Array | None:
+def dead_units(layer: Layer) -> Array | None:
     """True for each ReLU that no example turns on."""
-    return layer.z.max(axis=-1) <= 0 if activation is HIDDEN["relu"] else None
+    return layer.z.max(axis=-1) <= 0 if layer.g is HIDDEN["relu"] else None
 
 
-def _summarise_layer(layer: Layer, activation: Activation) -> list[LayerStatistics]:
+def _summarise_layer(layer: Layer) -> list[LayerStatistics]:
     figures = [std(layer.z), std(layer.a), std(layer.delta), rms(layer.gradient)]
-    dead = dead_units(layer, activation)
+    dead = dead_units(layer)
     figures.append(np.full_like(figures[0], None, object) if dead is None else dead.mean(axis=-1))
     return list(map(LayerStatistics, *(np.ravel(figure).tolist() for figure in figures)))
 
 
 def summarise(network: Backprop) -> list[list[LayerStatistics]]:
     """The layers of each network in the stack, or of the only one."""
-    layers = map(_summarise_layer, network.layers, network.activations)
+    layers = map(_summarise_layer, network.layers)
     return list(map(list, zip(*layers, strict=True)))
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.explain.subject import Step, Subject
 
 EXAMPLES_SHOWN, UNITS_SHOWN = 10, 10
@@ -44,13 +44,7 @@ def tables(step: Step, subject: Subject, added: int) -> dict[str, Table]:
         "theta": ("input", layer.theta, units, sources),
         "z": (forward, layer.z.T, examples, units),
         "a": (forward, layer.a.T, examples, units),
-        "y": ("input", trace.y.T, examples, units),
-        "returned": (
-            backward,
-            layer.returned_with_bias.T,
-            examples,
-            slice(units.start, units.stop + 1),
-        ),
+        "y": ("input", network.y.T, examples, units),
         "delta": (backward, layer.delta.T, examples, units),
         "one_delta": ("accumulate", layer.delta[:, n : n + 1], units, every),
         "one_source": ("accumulate", layer.source[:, n : n + 1].T, every, sources),
@@ -58,6 +52,9 @@ def tables(step: Step, subject: Subject, added: int) -> dict[str, Table]:
         "gradient": ("gradient", layer.gradient, units, sources),
         "next": ("update", next_theta, units, sources),
     }
+    if layer is not network.output:
+        with_bias = slice(units.start, units.stop + 1)
+        parts["returned"] = backward, layer.returned.T, examples, with_bias
     del parts["returned" if layer is network.output else "y"]
     found = {
         name: Table(matrix[rows, columns], matrix.shape, (rows.start or 0, columns.start or 0))

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 Token = str | dict[str, Any]
 Tokens = list[Token]

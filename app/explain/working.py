@@ -24,7 +24,7 @@ def _example_loss(step: Step) -> Row:
 def _cost(step: Step) -> Row:
     trace, rows = step.moment.trace, step.moment.rows
     network, objective = trace.network, trace.network.objective
-    losses = network.loss.terms(network.output, trace.y).sum(axis=0)
+    losses = network.loss_terms.sum(axis=0)
     weights = network.theta[network.architecture.is_weight].astype(float)
     tuning = step.run.stretch.tuning
 

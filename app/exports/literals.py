@@ -3,7 +3,7 @@
 import zlib
 from base64 import b64encode
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 MOST_PLAIN_VALUES = 2000
 UNPACK = '''def unpack(dtype, shape, text):

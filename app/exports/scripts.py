@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from app.engine import optimisers
 from app.engine.activations import ACTIVATIONS, LEAK
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.engine.losses import loss_for
+from app.engine.optimisers import OPTIMISERS
 from app.explain.code.formulas import translate
 from app.explain.code.listing import listing, variables
 from app.exports.literals import UNPACK, array_literal, is_packed
@@ -41,13 +41,6 @@ TORCH_ACTIVATIONS = {
     "leaky_relu": f"F.leaky_relu(z, {LEAK})",
     "elu": "F.elu(z)",
     "silu": "F.silu(z)",
-}
-# The class, its settings, and its names for the optimiser's memory.
-TORCH_OPTIMISERS = {
-    "sgd": ("SGD", "", ()),
-    "momentum": ("SGD", f", momentum={optimisers.MOMENTUM}", ("momentum_buffer",)),
-    "rmsprop": ("RMSprop", "", ("square_avg",)),
-    "adam": ("Adam", "", ("exp_avg", "exp_avg_sq")),
 }
 
 
@@ -133,14 +126,16 @@ def pytorch_script(run: Run, epochs: int = EPOCHS) -> str:
     else:
         arrays = {"a": _torch_activation(output), "y": "Y"}
         total = translate(f"total({loss_for(loss, output).formula})", "torch", arrays)
-    optimiser, options, memory = TORCH_OPTIMISERS[run.problem.spec.training.optimizer]
+    optimiser = OPTIMISERS[run.problem.spec.training.optimizer]
+    arrays = {name: name for name in ("w", "g", *dict(optimiser.memory))}
+    rule = [*optimiser.memory, ("w", optimiser.formula)]
     return _render(
         "pytorch.py.jinja",
         run,
         epochs,
         hidden=list(map(_torch_activation, hidden)),
         total=total,
-        optimiser=optimiser,
-        options=options,
-        memory=memory,
+        stock=optimiser.in_pytorch,
+        rule={name: translate(formula, "torch", arrays) for name, formula in rule},
+        memory=optimiser.in_pytorch.memory if optimiser.in_pytorch else [*dict(optimiser.memory)],
     )

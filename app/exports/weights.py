@@ -12,7 +12,7 @@ from numpy.lib import format as npy
 
 from app.data import matlab
 from app.data.tables.arrays import BOUNDED_METHODS
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.runs.errors import OverLimitError, RefusedError
 from app.runs.limits import Limits
 from app.runs.run import Run

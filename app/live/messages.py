@@ -8,7 +8,7 @@ from msgspec.json import Decoder
 from pydantic import Field, StrictInt, TypeAdapter, ValidationError
 
 from app.data.drawing import digit_from_strokes
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.explain.code.listing import Language, Notation
 from app.explain.subject import Subject
 from app.runs.edits import Change, Edits, Index

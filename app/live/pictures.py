@@ -6,8 +6,8 @@ import numpy as np
 
 from app.data.inline import are_probabilities
 from app.engine.activations import ACTIVATIONS
-from app.engine.evaluation import Chunks
-from app.engine.layer import Array
+from app.engine.arrays import Array
+from app.engine.evaluation import forward_in_chunks
 from app.live.messages import Neuron
 from app.live.plane import Plane
 from app.live.wire import Frame
@@ -44,7 +44,7 @@ class Painter:
         dataset, architecture = problem.dataset, problem.architecture
         self._shape = (side, side) if len(plane.axes) == 2 else (1, side * THUMBNAIL_STRIDE)
         self._plane = plane
-        self._allocate("f4")
+        self._use_precision("f4")
         output = architecture.activations[-1]
         # For a classifier with sigmoid or softmax outputs, log-odds interpolate far better than a.
         self._odds = output in ("sigmoid", "softmax") and dataset.task != "regression"
@@ -53,11 +53,8 @@ class Painter:
             low, high = float(dataset.y[:, 0].min()), float(dataset.y[:, 0].max())
             self._target_range = (low, high) if low < high else (low - 1, high + 1)
 
-    def _allocate(self, dtype: str) -> None:
-        architecture, objective = self._problem.architecture, self._problem.objective
+    def _use_precision(self, dtype: str) -> None:
         self._x = self._plane.grid(self._shape[1]).astype(dtype)
-        self._theta = np.empty(architecture.parameters, dtype)
-        self._chunks = Chunks(architecture, objective, self._theta, self._x)
 
     def paint(self, frame: Frame, theta: Array, focus: Neuron | None, thumbnails: bool) -> None:
         sizes = self._problem.architecture.sizes
@@ -79,16 +76,16 @@ class Painter:
 
     def _respond(self, theta: Array, layers: set[int]) -> tuple[dict[int, Array], Array]:
         """The activations of those layers at every cell, and the output's z."""
-        self._theta[:], dtype = theta, self._theta.dtype
-        sizes, cells = self._problem.architecture.sizes, len(self._x)
+        architecture, dtype = self._problem.architecture, self._x.dtype
+        sizes, cells = architecture.sizes, len(self._x)
         a = {layer: np.empty((sizes[layer - 1], cells), dtype) for layer in layers - {1}}
         z = np.empty((sizes[-1], cells), dtype)
-        for network, columns in self._chunks:
-            z[:, columns] = network.output.z
+        for computed, columns in forward_in_chunks(architecture, theta.astype(dtype), self._x):
+            z[:, columns] = computed[-1].z
             for layer, values in a.items():
-                values[:, columns] = network.layers[layer - 2].a
+                values[:, columns] = computed[layer - 2].a
         if dtype == "f4" and not np.isfinite(z).all():
-            self._allocate("f8")
+            self._use_precision("f8")
             return self._respond(theta, layers)
         return a | {1: self._x.T[1:]}, z
 

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from app.data.dataset import Dataset
-from app.engine.layer import Array
-from app.engine.network import with_ones
+from app.engine.arrays import Array, with_ones
 
 MOST_POINTS = 2000
 MARGIN = 0.07

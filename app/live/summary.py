@@ -7,7 +7,8 @@ import numpy as np
 
 from app.data.builtin import BUILTINS
 from app.engine.activations import ACTIVATIONS
-from app.engine.evaluation import Chunks
+from app.engine.arrays import Array
+from app.engine.evaluation import outputs_of
 from app.engine.optimisers import OPTIMISERS
 from app.live.camera import PLANE_UP_TO_INPUTS
 from app.live.pictures import signed_bytes
@@ -45,19 +46,17 @@ class Summariser:
     @np.errstate(all="ignore")
     def __init__(self, player: Player) -> None:
         self.player, problem = player, player.run.problem
-        self._grid: Chunks | None = None
+        self._grid: Array | None = None
         if len(problem.dataset.inputs) <= PLANE_UP_TO_INPUTS:
             x = Plane(problem.dataset, default_axes(problem.dataset)).grid(SIDE)
-            theta = player.run.theta
-            self._grid = Chunks(
-                problem.architecture, problem.objective, theta, x.astype(theta.dtype)
-            )
+            self._grid = x.astype(player.run.theta.dtype)
 
     def _picture(self) -> dict[str, Any] | None:
-        if not self._grid:
+        if self._grid is None:
             return None
-        dataset = self.player.run.problem.dataset
-        outputs = np.hstack([network.output.a.copy() for network, _ in self._grid])
+        run = self.player.run
+        dataset = run.problem.dataset
+        outputs = outputs_of(run.problem.architecture, run.theta, self._grid)
         classes = dataset.task == "classes"
         low, high = float(dataset.y[:, 0].min()), float(dataset.y[:, 0].max())
         cells = (outputs.argmax(axis=0) % 128).astype("i1")

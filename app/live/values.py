@@ -4,7 +4,7 @@ from math import ceil
 
 import numpy as np
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.explain.statistics import rms
 from app.explain.subject import Step
 from app.live.pictures import NARROW, signed_bytes

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Collection
 from typing import Any
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.runs.json_text import to_json
 
 ALIGNMENT = 8

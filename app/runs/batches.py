@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.random import RandomState
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.engine.randomness import shuffle
 from app.engine.trainer import Batch
 from app.runs.problem import Problem

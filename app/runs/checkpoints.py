@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 FIRST_SPACING = 64
 # A small network replays this many steps in about ten milliseconds.

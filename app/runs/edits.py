@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.runs.errors import RefusedError
 from app.runs.problem import Problem, Tuning
 from app.runs.spec import BatchSize, Model, Strength

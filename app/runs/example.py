@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.data.dataset import encode_classes
+from app.engine.arrays import Array, all_finite, with_ones
 from app.engine.backprop import Backprop
-from app.engine.layer import Array, all_finite
-from app.engine.network import with_ones
+from app.engine.evaluation import outputs_of
 from app.runs.run import Moment, Run
 
 
@@ -24,41 +24,35 @@ class Example:
     @property
     def loss_terms(self) -> Array:
         """Each output unit's share of its loss."""
-        return self.network.loss.terms(self.network.output, self.y[:, None])[:, self.column]
+        return self.network.loss_terms[:, self.column]
 
 
 class Follower:
     def __init__(self, run: Run) -> None:
         self._run = run
 
-    @property
-    def _alone(self) -> Backprop:
-        return self._run.trainer.spare
-
     def follow(self, moment: Moment, row: int | None) -> Example:
         """The example in that row of the data, or else the batch's first."""
         x, y = self._run.problem.arrays
         columns = [0] if row is None else np.flatnonzero(moment.rows == row)
         if row is not None and not len(columns):
-            self._alone.forward(x[row, :, None])
-            return self._finish_alone(moment, row, y[row])
+            return self._alone(moment, row, x[row], y[row])
         row = int(moment.rows[columns[0]])
         return Example(row, moment.trace.network, int(columns[0]), y[row], in_batch=True)
 
     def follow_new(self, moment: Moment, coordinates: Array, label: int | None) -> Example:
         """An example from outside the data. Without a label, the network's guess is its target."""
-        dataset, dtype = self._run.problem.dataset, self._run.theta.dtype
-        self._alone.forward(with_ones(dataset.encode(coordinates[None])).astype(dtype).T)
-        labels = dataset.classify(self._alone.output.a) if label is None else np.array([label])
-        return self._finish_alone(
-            moment, None, encode_classes(labels, len(dataset.outputs))[0].astype(dtype)
-        )
+        problem, theta = self._run.problem, self._run.theta
+        x = with_ones(problem.dataset.encode(coordinates[None])).astype(theta.dtype)
+        guess = problem.dataset.classify(outputs_of(problem.architecture, theta, x))
+        labels = guess if label is None else np.array([label])
+        y = encode_classes(labels, len(problem.dataset.outputs)).astype(theta.dtype)
+        return self._alone(moment, None, x[0], y[0])
 
-    def _finish_alone(self, moment: Moment, row: int | None, y: Array) -> Example:
-        self._alone.backward(y[:, None])
-        example = Example(row, self._alone, 0, y, in_batch=False)
-        values = [v for layer in self._alone.layers for v in (layer.z, layer.delta)]
-        values += [self._alone.accumulated, example.loss_terms.sum()]
-        if all_finite(values):
-            return example
+    def _alone(self, moment: Moment, row: int | None, x: Array, y: Array) -> Example:
+        """One that overflows gives way to the batch's first."""
+        network = self._run.trainer.backpropagate(x[:, None], y[:, None])
+        values = [each for layer in network.layers for each in (layer.z, layer.delta)]
+        if all_finite([*values, network.accumulated, network.loss_terms.sum()]):
+            return Example(row, network, 0, y, in_batch=False)
         return self.follow(moment, None)

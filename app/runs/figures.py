@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from numpy import add
 
 from app.data.dataset import Dataset
+from app.engine.arrays import Array
 from app.engine.evaluation import Evaluator
-from app.engine.layer import Array
 from app.runs.history import Record
 from app.runs.problem import Problem
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 BUCKETS = 256
 

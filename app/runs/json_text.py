@@ -7,7 +7,7 @@ from msgspec import Raw
 from msgspec.json import Encoder, decode
 from pydantic import BaseModel, ValidationError
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.runs.errors import RefusedError, describe_errors
 
 __all__ = ["Raw", "from_json", "parse", "to_json"]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pydantic import BaseModel, Field
 
-from app.engine.layer import Architecture
+from app.engine.architecture import Architecture
 from app.runs.errors import OverLimitError
 
 

@@ -1,7 +1,7 @@
 """About how many bytes a run holds at most, worked out before any of them are allocated."""
 
+from app.engine.architecture import Architecture
 from app.engine.evaluation import VALUES_AT_ONCE
-from app.engine.layer import Architecture
 from app.engine.optimisers import OPTIMISERS
 from app.runs.checkpoints import capacity
 from app.runs.spec import TrainingSpec

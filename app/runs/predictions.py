@@ -10,9 +10,8 @@ from app.data.builtin import BUILTINS
 from app.data.dataset import InputColumn
 from app.data.tables.cells import category_key, is_gap, parse_number
 from app.data.tables.wording import counted, listed, number_text, quoted
-from app.engine.evaluation import VALUES_AT_ONCE, Chunks
-from app.engine.layer import Array
-from app.engine.network import with_ones
+from app.engine.arrays import Array, with_ones
+from app.engine.evaluation import VALUES_AT_ONCE, outputs_of
 from app.runs.errors import RefusedError
 from app.runs.problem import Problem
 from app.runs.reports import BYTES_A_REPLY_VALUE
@@ -96,8 +95,7 @@ def _outputs(run: Run, columns: Sequence[InputColumn], values: list[Array]) -> A
         rows = slice(start, start + at_once)
         parts = [column.expand(cells[rows]) for column, cells in zip(columns, values, strict=True)]
         x = with_ones(problem.dataset.encode(np.hstack(parts)).astype(run.theta.dtype))
-        for network, chunk in Chunks(problem.architecture, problem.objective, run.theta, x):
-            outputs[rows][chunk] = network.output.a.T
+        outputs[rows] = outputs_of(problem.architecture, run.theta, x).T
     return outputs
 
 

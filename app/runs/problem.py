@@ -10,11 +10,12 @@ from numpy.random import RandomState
 from app.data.dataset import Dataset, training_size
 from app.data.inline import are_probabilities, suit_targets
 from app.data.tables.table import TableFinder, no_tables
+from app.engine.architecture import Architecture
+from app.engine.arrays import Array, all_finite
 from app.engine.initialisers import initial_theta
-from app.engine.layer import Architecture, Array, all_finite
 from app.engine.losses import LOG_LOSSES
-from app.engine.mistakes import MISTAKES, pieces_for
-from app.engine.network import Objective
+from app.engine.mistakes import MISTAKES, backprop_with
+from app.engine.objective import Objective
 from app.engine.optimisers import OPTIMISERS
 from app.engine.randomness import Purpose, stream
 from app.engine.trainer import Trainer, initial_state
@@ -101,8 +102,10 @@ class Problem:
     def trainer(self, state: Array, tuning: Tuning) -> Trainer:
         objective = replace(self.objective, l2=tuning.l2, l1=tuning.l1)
         optimiser = OPTIMISERS[self.spec.training.optimizer]
-        pieces = pieces_for(self.spec.training.mistakes, tuning.learning_rate)
-        return Trainer(self.architecture, objective, optimiser, tuning.learning_rate, state, pieces)
+        backprop = backprop_with(self.spec.training.mistakes, tuning.learning_rate)
+        return Trainer(
+            self.architecture, objective, optimiser, tuning.learning_rate, state, backprop
+        )
 
 
 def _check_theta(network: NetworkSpec, architecture: Architecture) -> None:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from app.engine.arrays import Array
 from app.engine.evaluation import Evaluator
-from app.engine.layer import Array
 from app.runs.figures import Scorer, split_means
 from app.runs.history import Record
 from app.runs.problem import Problem

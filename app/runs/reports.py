@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from app.data.tables.table import TableFinder
+from app.engine.arrays import Array
 from app.engine.gradient_check import EPSILON, Checker, GradientCheck
-from app.engine.layer import Array
 from app.runs.limits import Limits
 from app.runs.problem import resolve
 from app.runs.run import Run
@@ -67,7 +67,7 @@ def trace_report(run: Run, request: StepRequest) -> dict[str, Any]:
         "cost": float(moment.trace.cost),
         "rows": moment.rows,
         "x": _exact(network.layers[0].source[1:].T),
-        "y": _exact(moment.trace.y.T),
+        "y": _exact(network.y.T),
         **{n: [_exact(getattr(x, n).T) for x in network.layers] for n in ("z", "a", "delta")},
         **{name: architecture.matrices(_exact(vector)) for name, vector in flat.items()},
     }
@@ -76,7 +76,9 @@ def trace_report(run: Run, request: StepRequest) -> dict[str, Any]:
 def checker_for(run: Run) -> Checker:
     trace, trainer = run.look().trace, run.trainer
     x = trace.network.layers[0].source
-    return Checker(trainer.architecture, trainer.objective, run.theta, x, trace.y, trainer.pieces)
+    return Checker(
+        trainer.architecture, trainer.objective, run.theta, x, trace.network.y, trainer.backprop
+    )
 
 
 def verdicts(run: Run, check: GradientCheck, request: CheckRequest) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from math import inf, isfinite
 
 import numpy as np
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.engine.trainer import Trace
 from app.runs.batches import Batches
 from app.runs.checkpoints import FIRST_SPACING, Checkpoints
@@ -27,7 +27,7 @@ FIRST_STEP_OVERFLOWS = "the first step already overflows; use smaller weights, i
 
 @dataclass(frozen=True)
 class Moment:
-    """The step that a run is about to make. Valid until the run moves."""
+    """The step that a run is about to make. Its Θ is the run's own, and moves with it."""
 
     trace: Trace
     rows: Array

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import AfterValidator
 
 from app.data.tables.table import TableFinder, no_tables
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.runs.edits import Edits, Index, check_edits
 from app.runs.errors import RefusedError
 from app.runs.history import BUCKETS, History, Record, as_records

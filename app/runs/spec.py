@@ -20,11 +20,11 @@ from pydantic import (
 from app.data.builtin import BUILTINS
 from app.data.tables.roles import TargetTask
 from app.engine.activations import HIDDEN, OUTPUT
+from app.engine.architecture import Biases
 from app.engine.initialisers import INITIALISERS
-from app.engine.layer import Biases
 from app.engine.losses import LOSS_LABELS
 from app.engine.mistakes import MISTAKES, MOST_AT_ONCE
-from app.engine.network import Reduction
+from app.engine.objective import Reduction
 from app.engine.optimisers import OPTIMISERS
 from app.runs.errors import MOST_ERRORS
 

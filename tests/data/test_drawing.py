@@ -3,7 +3,8 @@ import pytest
 
 from app.data.digits import read_digits
 from app.data.drawing import digit_from_strokes
-from app.engine.network import Network, with_ones
+from app.engine.arrays import with_ones
+from app.engine.evaluation import outputs_of
 from app.runs.presets import PRESETS
 from tests.support.runs import run_of
 
@@ -40,11 +41,11 @@ def picture(strokes):
 def test_a_trained_network_reads_digits_of_any_size_and_place(name):
     run = run_of(PRESETS[name].spec, epochs=15)
     problem, digits = run.problem, run.problem.dataset
-    network = Network(problem.architecture, problem.objective, run.theta, 10)
     for place in (1, 0, 0), (0.01, 0.8, 0.1), (37, -500, 1200):
         drawn = [digit_from_strokes(moved(one, *place), digits.image_side) for one in WRITTEN]
-        network.forward(with_ones(digits.encode(np.array(drawn))).T.astype(run.theta.dtype))
-        assert digits.classify(network.output.a).tolist() == list(range(10))
+        x = with_ones(digits.encode(np.array(drawn))).astype(run.theta.dtype)
+        outputs = outputs_of(problem.architecture, run.theta, x)
+        assert digits.classify(outputs).tolist() == list(range(10))
 
 
 @pytest.mark.parametrize("strokes", WRITTEN)

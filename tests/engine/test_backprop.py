@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from app.engine.activations import HIDDEN, OUTPUT
+from app.engine.architecture import Architecture
+from app.engine.arrays import with_ones
 from app.engine.backprop import Backprop
-from app.engine.layer import Architecture
 from app.engine.losses import LOG_LOSSES, LOSS_LABELS
-from app.engine.network import Objective, with_ones
+from app.engine.objective import Objective
 from app.engine.optimisers import OPTIMISERS
 from app.engine.trainer import Trainer, initial_state
 from tests.support.textbook import G
@@ -53,16 +54,15 @@ def test_gradient_is_the_slope_of_the_cost(hidden, output, loss):
     random = np.random.default_rng(list(f"{hidden}{output}{loss}".encode()))
     for (l2, l1), depth in product([(0, 0), (0.7, 0), (0, 0.4), (0.7, 0.4)], range(4)):
         architecture, objective, theta, x, y = draw(random, hidden, output, loss, l2, l1, depth)
-        network, before = Backprop(architecture, objective, theta, len(x)), theta.copy()
-        network.forward(with_ones(x).T)
-        network.backward(y.T)
+        before = theta.copy()
+        network = Backprop(architecture, objective, theta, with_ones(x).T, y.T)
 
         def cost(theta, rest=(architecture, objective), data=(x, y)):
             return plain_cost(*rest, theta, *data)
 
         nudges = 1e-6 * np.eye(theta.size)
         numerical = np.array([cost(theta + n) - cost(theta - n) for n in nudges]) / 2e-6
-        assert network.cost(y.T) == pytest.approx(cost(theta), rel=1e-11)
+        assert network.cost == pytest.approx(cost(theta), rel=1e-11)
         expected = numerical * architecture.is_trainable
         np.testing.assert_allclose(network.gradient, expected, rtol=1e-6, atol=2e-7)
         assert np.array_equal(theta, before)
@@ -71,9 +71,8 @@ def test_gradient_is_the_slope_of_the_cost(hidden, output, loss):
 @pytest.mark.parametrize(("name", "slope"), [("relu", 0), ("leaky_relu", 0.01), ("elu", 1)])
 def test_slope_at_zero(name, slope):
     architecture = Architecture((1, 1, 1), (name, "linear"))
-    network = Backprop(architecture, Objective("squared", 1, l1=1), np.zeros(4), 1)
-    network.forward(np.ones((2, 1)))
-    network.backward(np.zeros((1, 1)))
+    objective, x, y = Objective("squared", 1, l1=1), np.ones((2, 1)), np.zeros((1, 1))
+    network = Backprop(architecture, objective, np.zeros(4), x, y)
     assert network.layers[0].slope.item() == slope
     assert not network.gradient.any()
 
@@ -81,11 +80,10 @@ def test_slope_at_zero(name, slope):
 @pytest.mark.parametrize("output", LOG_LOSSES)
 def test_log_loss_does_not_overflow(output):
     theta = np.array([0, 1000.0, 0, -1000])
-    network = Backprop(Architecture((1, 2), (output,)), Objective("log", 1), theta, 1)
+    case = Architecture((1, 2), (output,)), Objective("log", 1), theta, np.ones((2, 1))
     with np.errstate(over="ignore"):
-        network.forward(np.ones((2, 1)))
-    assert network.cost(np.array([[0.0], [1]])) == 2000
-    assert network.cost(np.array([[1.0], [0]])) == 0
+        assert Backprop(*case, np.array([[0.0], [1]])).cost == 2000
+        assert Backprop(*case, np.array([[1.0], [0]])).cost == 0
 
 
 @pytest.mark.parametrize("optimiser", OPTIMISERS.values(), ids=list(OPTIMISERS))

@@ -1,20 +1,19 @@
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from app.engine.activations import HIDDEN
-from app.engine.backprop import CORRECT, accumulate
+from app.engine.backprop import Backprop
 from app.engine.gradient_check import TOLERANCE, Checker, relative_difference
-from app.engine.mistakes import MISTAKES, pieces_for
+from app.engine.mistakes import MISTAKES, backprop_with
 from app.explain.check_study import EPSILONS
 from app.runs.reports import checker_for
 from tests.support.runs import WORKED, run_of
 
 
-def check(spec, epochs=0, pieces=CORRECT):
+def check(spec, epochs=0, backprop=Backprop):
     c = checker_for(run_of(spec, epochs))
-    return Checker(c.architecture, c.objective, c.theta, c.x, c.y, pieces).check()
+    return Checker(c.architecture, c.objective, c.theta, c.x, c.y, backprop).check()
 
 
 def test_the_coursera_network_is_within_its_published_bound():
@@ -52,7 +51,7 @@ def test_no_mistake_passes_at_any_epsilon(name):
         c = checker_for(right)
         if not MISTAKES[name].applies(c.architecture, c.objective):
             continue
-        wrong = Checker(c.architecture, c.objective, c.theta, c.x, c.y, pieces_for([name], 0.5))
+        wrong = Checker(c.architecture, c.objective, c.theta, c.x, c.y, backprop_with([name], 0.5))
         if relative_difference(wrong.network.gradient, c.network.gradient) > 2 * TOLERANCE:
             caught += wrong.check().outcome == "failed"
             assert not [e for e in EPSILONS if wrong.check(e).passed], activation
@@ -91,13 +90,12 @@ def test_a_converged_xor_passes():
 
 
 def test_a_wrong_first_layer_fails_even_where_its_gradient_is_tiny():
-    def slightly_wrong(layer):
-        accumulate(layer)
-        if layer.theta.shape[1] == 3:
-            layer.accumulated *= 1.05
+    class SlightlyWrong(Backprop):
+        def accumulate(self, layer):
+            return super().accumulate(layer) * (1.05 if layer is self.layers[0] else 1)
 
     spec = {"network": {"hidden": [4] * 6, "activation": "sigmoid"}}
-    result = check(spec, pieces=replace(CORRECT, accumulate=slightly_wrong))
+    result = check(spec, backprop=SlightlyWrong)
     assert [layer.verdict for layer in result.layers] == ["failed"] + ["passed"] * 6
     assert result.relative_difference < 1e-4
     assert not result.passed

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.io import loadmat
 
+from app.engine.architecture import Architecture
 from app.engine.initialisers import initial_theta
-from app.engine.layer import Architecture
 from app.engine.optimisers import OPTIMISERS
 from app.engine.randomness import Purpose, shuffle, stream
 from tests.support.runs import FIXTURES, WORKED, flat, outside, run_of

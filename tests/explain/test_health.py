@@ -1,10 +1,10 @@
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import numpy as np
 import pytest
 
-from app.engine.backprop import CORRECT
+from app.engine.mistakes import backprop_with
 from app.explain.health import Examiner
 from app.explain.statistics import histogram, rms, std
 from app.runs.edits import Change
@@ -149,7 +149,7 @@ def test_it_follows_edits_and_replaced_pieces():
     run.edit(Change(l2=1000))
     assert examiner.layers()[0].gradient_rms > 5 * before[0].gradient_rms
     run.trainer = run.problem.trainer(run.state, run.stretch.tuning)
-    run.trainer.pieces = replace(CORRECT, add_penalty=lambda network: None)
+    run.trainer.backprop = backprop_with(["missing_penalty"], 0)
     assert examiner.layers() == before
 
 

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 from app.engine.activations import HIDDEN, OUTPUT
-from app.engine.layer import Biases
+from app.engine.architecture import Biases
 from app.engine.losses import LOG_LOSSES, LOSS_LABELS
-from app.engine.network import Reduction
+from app.engine.objective import Reduction
 from app.engine.optimisers import OPTIMISERS
 from app.explain.code.formulas import translate
 from app.explain.code.listing import Language, Notation, listing, variables
@@ -83,7 +83,7 @@ def case_of(index, notation):
             for name, row in zip((parameter.name, *parameter.memory), state, strict=False)
         }
 
-    known = named(run.state) | {"X": trace.network.layers[0].source[1:].T, "Y": trace.y.T}
+    known = named(run.state) | {"X": trace.network.layers[0].source[1:].T, "Y": trace.network.y.T}
     known |= {"alpha": problem.tuning.learning_rate, "t": run.step + 1, "m": objective.examples}
     known |= {"lambda2": objective.l2, "lambda1": objective.l1}
     expected = {"J": trace.cost} | named(trace.next_state)

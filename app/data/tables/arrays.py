@@ -22,7 +22,7 @@ from app.data.tables.errors import (
 from app.data.tables.layout import unique_names
 from app.data.tables.table import Column
 from app.data.tables.wording import counted, listed, quoted
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 # NumPy and spreadsheets write no other methods, and zipfile unpacks those without a bound.
 BOUNDED_METHODS = ZIP_STORED, ZIP_DEFLATED

@@ -20,7 +20,7 @@ from app.data.tables.cells import (
 )
 from app.data.tables.table import Column
 from app.data.tables.wording import counted, listed, number_text, on_lines, quoted
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 # Each finds a cell whose mark can only be a decimal one, since it groups no thousands.
 SURE = {

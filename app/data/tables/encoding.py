@@ -11,7 +11,7 @@ from app.data.tables.errors import TableError
 from app.data.tables.roles import TargetTask, gives_away
 from app.data.tables.table import Column, Table
 from app.data.tables.wording import counted, listed, quoted
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 
 def _fit(column: Column, training_rows: Array) -> InputColumn:

@@ -20,7 +20,7 @@ from app.data.tables.table import LONGEST_NAME, Column, Table
 from app.data.tables.text import BLANKS, decode, split_text
 from app.data.tables.wording import counted, listed, quoted
 from app.data.tables.workbook import read_workbook
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 __all__ = ["ReadOptions", "Reading", "TableError", "TooLargeError", "read_table"]
 

@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from app.data.tables.errors import MOST_COLUMNS, TableError, require_shape
 from app.data.tables.wording import number_text
-from app.engine.layer import Array
+from app.engine.arrays import Array
 
 MAGIC, VERSION = b"BPLTABLE", 1
 PREFIX = struct.Struct("<8sBI")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from app.engine.layer import Architecture
-from app.engine.network import Objective
+from app.engine.architecture import Architecture
+from app.engine.objective import Objective
 from app.explain.code.languages import Language, Syntax
 from app.explain.code.step import Step
 from app.explain.code.variables import Notation, Variables, variables

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from app.engine.activations import ACTIVATIONS
-from app.engine.layer import Architecture
+from app.engine.architecture import Architecture
 from app.engine.losses import loss_for
-from app.engine.network import Objective
+from app.engine.objective import Objective
 from app.engine.optimisers import OPTIMISERS
 from app.explain.code.formulas import substitute, translate
 from app.explain.code.languages import SYNTAX, Language

@@ -5,8 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from app.engine.layer import Architecture, Array
-from app.engine.network import Objective
+from app.engine.architecture import Architecture
+from app.engine.arrays import Array
+from app.engine.objective import Objective
 from app.engine.optimisers import OPTIMISERS
 from app.explain.code.formulas import names_in
 

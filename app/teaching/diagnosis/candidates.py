@@ -2,9 +2,8 @@
 
 from itertools import combinations
 
-from app.engine.backprop import Backprop
-from app.engine.layer import Array
-from app.engine.mistakes import MISTAKES, pieces_for
+from app.engine.arrays import Array
+from app.engine.mistakes import MISTAKES, backprop_with
 from app.runs.problem import Problem
 
 Ids = tuple[str, ...]
@@ -16,9 +15,8 @@ class Candidates:
     """`x` is (inputs + 1, m) and `y` is (outputs, m). With `theta`, they may be a stack."""
 
     def __init__(self, problem: Problem, theta: Array, x: Array, y: Array) -> None:
-        self._rate, self._y = problem.tuning.learning_rate, y
-        self._network = Backprop(problem.architecture, problem.objective, theta, x.shape[-1])
-        self._network.forward(x)
+        self._rate = problem.tuning.learning_rate
+        self._case = problem.architecture, problem.objective, theta, x, y
         self.right = self._gradient(())
         self.singles: dict[Ids, Array] = {
             (name,): self._gradient((name,))
@@ -34,6 +32,4 @@ class Candidates:
         }
 
     def _gradient(self, ids: Ids) -> Array:
-        self._network.use(pieces_for(ids, self._rate))
-        self._network.backward(self._y)
-        return self._network.gradient.copy()
+        return backprop_with(ids, self._rate)(*self._case).gradient

@@ -8,7 +8,8 @@ import numpy as np
 from pydantic import Discriminator, Field, Tag
 
 from app.data.tables.table import TableFinder, no_tables
-from app.engine.layer import Architecture, Array
+from app.engine.architecture import Architecture
+from app.engine.arrays import Array
 from app.engine.mistakes import MISTAKES
 from app.runs.errors import RefusedError
 from app.runs.json_text import parse, to_json

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import RandomState
 from pydantic import Field
 
-from app.engine.layer import Array
-from app.engine.network import Network, with_ones
+from app.engine.arrays import Array, with_ones
+from app.engine.backprop import forward
 from app.engine.randomness import Purpose, stream
 from app.runs.limits import Limits
 from app.runs.problem import Problem, resolve
@@ -79,9 +79,7 @@ def _narrowest_gaps(candidates: Candidates) -> Array:
 
 
 def _clear_of_kinks(problem: Problem, theta: Array, x: Array) -> Array:
-    network = Network(problem.architecture, problem.objective, theta, x.shape[-1])
-    network.forward(x)
-    every_z = np.concatenate([layer.z for layer in network.layers], axis=1)
+    every_z = np.concatenate([each.z for each in forward(problem.architecture, theta, x)], axis=1)
     clear: Array = np.abs(every_z).min(axis=(1, 2)) > CLEARANCE
     return clear
 

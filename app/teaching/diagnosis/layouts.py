@@ -12,7 +12,8 @@ from typing import Literal
 
 import numpy as np
 
-from app.engine.layer import Architecture, Array
+from app.engine.architecture import Architecture
+from app.engine.arrays import Array
 from app.runs.errors import RefusedError
 from app.teaching.diagnosis.reading import Block
 from app.teaching.diagnosis.rounding import tolerance, with_zeros_restored

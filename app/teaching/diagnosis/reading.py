@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.runs.errors import RefusedError
 
 MAX_CHARACTERS = 500_000

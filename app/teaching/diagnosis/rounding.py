@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.teaching.diagnosis.reading import Block
 
 # Nobody prints a gradient as whole numbers, so a 0 among no decimals is taken to have four.

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from app.engine.activations import ACTIVATIONS
-from app.engine.layer import Array
+from app.engine.arrays import Array
 from app.engine.losses import loss_for
 from app.runs.limits import Limits
 from app.runs.problem import Problem, resolve

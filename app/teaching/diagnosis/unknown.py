@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from app.engine.layer import Architecture, Array
+from app.engine.architecture import Architecture
+from app.engine.arrays import Array
 from app.teaching.diagnosis.layouts import Layout, entries
 
 # An entry says something about a ratio once it is this many times its tolerance.

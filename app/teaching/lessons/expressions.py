@@ -10,7 +10,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from simpleeval import InvalidExpression, SimpleEval, safe_power
 
-from app.engine.layer import Architecture
+from app.engine.architecture import Architecture
 from app.explain.check_study import multiplications
 from app.runs.errors import RefusedError
 from app.teaching.lessons.readings import READINGS, Readings, trained

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from app.engine.layer import Array, Layer
+from app.engine.arrays import Array
+from app.engine.backprop import Layer
 from app.explain.health import WORDING, Examiner
 from app.explain.statistics import rms
 from app.runs.example import Follower
