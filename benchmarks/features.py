@@ -7,8 +7,8 @@ from typing import Any
 import httpx
 import numpy as np
 
-from app.engine.activations import HIDDEN
-from app.engine.optimisers import OPTIMISERS
+from backprop_lab.engine.activations import HIDDEN
+from backprop_lab.engine.optimisers import OPTIMISERS
 from benchmarks.table import Row, best, seconds
 from tests.support.classes import TEACHER_KEY, Classroom, ok
 from tests.support.client import lab_client

@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 from websockets.asyncio.client import ClientConnection, connect
 
-from app.runs.json_text import from_json, to_json
+from backprop_lab.base.json_text import from_json, to_json
 from benchmarks.table import Row, p95
 from tests.support.classes import TEACHER_KEY, Classroom
 from tests.support.server import Server

@@ -9,10 +9,10 @@ import torch
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
-from app.engine.arrays import Array
-from app.engine.backprop import Backprop
-from app.engine.replay import record
-from app.runs.problem import Problem
+from backprop_lab.base.arrays import Array
+from backprop_lab.engine.backprop import Backprop
+from backprop_lab.engine.replay import record
+from backprop_lab.runs.problem import Problem
 
 Training = Callable[[Problem, int], None]
 

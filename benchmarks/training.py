@@ -6,7 +6,7 @@ from typing import Any
 
 import httpx
 
-from app.jobs.process import use_one_blas_thread
+from backprop_lab.server.jobs.process import use_one_blas_thread
 from benchmarks.peers import PEERS, Training, bare
 from benchmarks.table import Row, best
 from tests.support.runs import problem_of

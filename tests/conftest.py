@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from app.jobs.process import use_one_blas_thread
+from backprop_lab.server.jobs.process import use_one_blas_thread
 from tests.support.client import lab_client
 from tests.support.server import Server
 

@@ -5,17 +5,17 @@ import tracemalloc
 import pytest
 from pydantic import ValidationError
 
-from app.accounts.weight import weight_of_json
-from app.classroom.sending import SetupRequest
-from app.data.builtin import builtin_dataset, other_pictures
-from app.data.tables.table import no_tables
-from app.engine.mistakes import MISTAKES
-from app.experiments.requests import SweepRequest
-from app.jobs.views import PredictRequest
-from app.live.messages import Open, Play, parse
-from app.live.player import Player
-from app.runs.errors import MOST_ERRORS
-from app.runs.limits import Limits
+from backprop_lab.base.errors import MOST_ERRORS
+from backprop_lab.calls.stored import PredictRequest
+from backprop_lab.data.builtin import builtin_dataset, other_pictures
+from backprop_lab.data.tables.table import no_tables
+from backprop_lab.engine.mistakes import MISTAKES
+from backprop_lab.experiments.requests import SweepRequest
+from backprop_lab.live.messages import Open, Play, parse
+from backprop_lab.live.player import Player
+from backprop_lab.runs.limits import Limits
+from backprop_lab.server.accounts.weight import weight_of_json
+from backprop_lab.server.classroom.sending import SetupRequest
 from tests.support.greed import compact, noisy_digits, wide_trace
 
 WEIGHT = {"matrix": 0, "row": 0, "column": 0, "value": 0.5}

@@ -2,10 +2,10 @@ import asyncio
 
 import pytest
 
-from app.accounts.account import NoRoomError
-from app.accounts.ledger import CALLS_OF_A_STUDENT, Ledger
-from app.accounts.line import Line, Places
-from app.runs.errors import OverLimitError
+from backprop_lab.base.errors import OverLimitError
+from backprop_lab.server.accounts.account import NoRoomError
+from backprop_lab.server.accounts.ledger import CALLS_OF_A_STUDENT, Ledger
+from backprop_lab.server.accounts.line import Line, Places
 from tests.support.loop import run_async
 
 

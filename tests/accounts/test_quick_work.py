@@ -4,11 +4,11 @@ import asyncio
 import os
 from contextlib import closing
 
-from app.accounts.ledger import Ledger
-from app.data.tables.table import no_tables
-from app.jobs.pool import Pool
-from app.jobs.workers import Workers
-from app.runs.limits import Limits
+from backprop_lab.data.tables.table import no_tables
+from backprop_lab.runs.limits import Limits
+from backprop_lab.server.accounts.ledger import Ledger
+from backprop_lab.server.jobs.pool import Pool
+from backprop_lab.server.jobs.workers import Workers
 from tests.support.loop import run_async
 from tests.support.work import slowly_give_process_id
 

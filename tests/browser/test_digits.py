@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from app.runs.presets import PRESETS
+from backprop_lab.runs.presets import PRESETS
 from tests.support.page import number
 
 

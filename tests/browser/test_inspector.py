@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from app.runs.presets import PRESETS
+from backprop_lab.runs.presets import PRESETS
 from tests.support.page import assert_prints, number
 from tests.support.runs import WORKED
 from tests.support.specs import evaluate, random_spec

@@ -7,8 +7,8 @@ import segno
 from playwright.sync_api import expect
 from pydantic import HttpUrl
 
-from app import network
-from app.web.class_pages import invitation
+from backprop_lab.server import network
+from backprop_lab.server.web.class_pages import invitation
 from tests.support.classes import TEACHER_KEY, Classroom
 from tests.support.server import Server, command_after
 
@@ -45,7 +45,8 @@ def server_with(adapters):
     return Server(
         *("--host", "0.0.0.0"),
         command=command_after(
-            f"from app import network as n; n.local_addresses = lambda _: {adapters}"
+            f"from backprop_lab.server import network\n"
+            f"network.local_addresses = lambda _: {adapters}"
         ),
         env={"BACKPROP_LAB_TEACHER_KEY": TEACHER_KEY},
     )

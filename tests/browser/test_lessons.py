@@ -5,9 +5,9 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from app.engine.mistakes import MISTAKES
-from app.live.messages import Unit, View
-from app.teaching.lessons.lesson import OPTIONS
+from backprop_lab.engine.mistakes import MISTAKES
+from backprop_lab.live.messages import Unit, View
+from backprop_lab.teaching.lessons.lesson import OPTIONS
 from tests.support.page import assert_prints, number
 from tests.support.runs import run_of
 

@@ -7,10 +7,10 @@ from collections import defaultdict
 import pytest
 from playwright.sync_api import expect
 
-from app.runs.limits import Limits
-from app.runs.problem import resolve
-from app.runs.run import Run
-from app.runs.snapshot import Snapshot, records_of
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.problem import resolve
+from backprop_lab.runs.run import Run
+from backprop_lab.runs.snapshot import Snapshot, records_of
 from tests.support.classes import TEACHER_KEY
 from tests.support.school import School, join, leave
 from tests.support.server import Server, eventually

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from app.runs.edits import Change
+from backprop_lab.runs.edits import Change
 from tests.support.page import assert_prints
 from tests.support.runs import run_of
 

@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from app.data.builtin import BUILTINS
+from backprop_lab.data.builtin import BUILTINS
 from tests.support.page import assert_prints
 from tests.support.runs import ROOT, problem_of
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from app.runs.presets import PRESETS
+from backprop_lab.runs.presets import PRESETS
 from tests.support.page import assert_prints
 from tests.support.runs import run_of
 from tests.support.server import Server

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from app.settings import Settings
-from app.web.application import create_app
+from backprop_lab.server.settings import Settings
+from backprop_lab.server.web.application import create_app
 from tests.support.classes import HOST, Classroom, ok
 
 PEOPLE = ("stranger", "removed", "student", "other teacher", "teacher")

@@ -7,13 +7,13 @@ from io import StringIO
 
 import pytest
 
-from app.settings import Settings
-from app.store.errors import ForbiddenError, QueueFullError
-from app.store.jobs import MOST_UNFINISHED_EACH, Contents, Standing
-from app.store.owners import student_owner
-from app.store.prune import prune
-from app.store.schema import metadata
-from app.web.guesses import FREE_GUESSES, HALF_LIFE, LONGEST_WAIT, Guesses
+from backprop_lab.server.settings import Settings
+from backprop_lab.server.store.errors import ForbiddenError, QueueFullError
+from backprop_lab.server.store.jobs import MOST_UNFINISHED_EACH, Contents, Standing
+from backprop_lab.server.store.owners import student_owner
+from backprop_lab.server.store.prune import prune
+from backprop_lab.server.store.schema import metadata
+from backprop_lab.server.web.guesses import FREE_GUESSES, HALF_LIFE, LONGEST_WAIT, Guesses
 from tests.support.classes import HOST, TEACHER_KEY, Classroom, ok
 from tests.support.server import Server
 

@@ -3,7 +3,7 @@ import socket
 import psutil
 import segno
 
-from app.network import local_addresses
+from backprop_lab.server.network import local_addresses
 from tests.support.classes import HOST, ok
 
 

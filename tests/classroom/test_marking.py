@@ -5,13 +5,13 @@ import json
 import numpy as np
 import pytest
 
-from app.classroom import marking
-from app.classroom.tasks import ChallengeTask
-from app.runs.edits import Change
-from app.runs.limits import Limits
-from app.runs.snapshot import take_snapshot
-from app.teaching.lessons.lesson import Code, Number
-from app.teaching.lessons.library import load_library
+from backprop_lab.runs.edits import Change
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.snapshot import take_snapshot
+from backprop_lab.server.classroom import marking
+from backprop_lab.server.classroom.assignments import ChallengeAssignment
+from backprop_lab.teaching.lessons.lesson import Code, Number
+from backprop_lab.teaching.lessons.library import load_library
 from tests.support.classes import ok
 from tests.support.runs import run_of
 from tests.support.textbook import textbook
@@ -198,7 +198,7 @@ def test_a_challenge_is_retrained_so_a_forged_snapshot_earns_nothing(room):
 
 def test_retraining_in_turns_follows_the_edits(monkeypatch):
     monkeypatch.setattr(marking, "TURN_SECONDS", -1)
-    task, limits = ChallengeTask(kind="challenge", data="spiral"), Limits()
+    task, limits = ChallengeAssignment(kind="challenge", data="spiral"), Limits()
     run = run_of(task.spec(7).model_dump(), 2)
     run.edit(Change(learning_rate=0.7, batch_size=3))
     run.advance(200)

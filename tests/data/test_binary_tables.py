@@ -11,8 +11,8 @@ import pytest
 from openpyxl import Workbook
 from scipy.io import savemat
 
-from app.data.tables.reading import ReadOptions, TableError, TooLargeError, read_table
-from app.data.tables.table import Column, Table
+from backprop_lab.data.tables.reading import ReadOptions, TableError, TooLargeError, read_table
+from backprop_lab.data.tables.table import Column, Table
 
 X, Y = np.array([[0.5, 1], [1.234, 3], [2, 5]]), np.array([1, 0, 1])
 

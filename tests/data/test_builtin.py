@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from app.data.builtin import BUILTINS
-from app.data.dataset import split
-from app.data.features import FEATURES
+from backprop_lab.data.builtin import BUILTINS
+from backprop_lab.data.dataset import split
+from backprop_lab.data.features import FEATURES
 from tests.support.runs import problem_of, run_of
 
 

@@ -4,9 +4,9 @@ import sys
 import numpy as np
 import pytest
 
-from app.data.builtin import BUILTINS
-from app.runs.errors import RefusedError
-from app.runs.presets import PRESETS
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.data.builtin import BUILTINS
+from backprop_lab.runs.presets import PRESETS
 from tests.support.runs import ROOT, problem_of, run_of
 
 SIZES = {"digits20": (400, 25, 10), "digits28": (784, 128, 10)}
@@ -52,7 +52,8 @@ def test_pictures_have_no_inputs_to_choose():
 
 def test_importing_reads_no_pictures():
     code = (
-        "import app.runs.problem, app.data.drawing, app.data.digits as digits;"
+        "import backprop_lab.runs.problem, backprop_lab.data.drawing;"
+        "import backprop_lab.data.digits as digits;"
         "assert not digits.read_digits.cache_info().currsize"
     )
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from app.data.digits import read_digits
-from app.data.drawing import digit_from_strokes
-from app.engine.arrays import with_ones
-from app.engine.evaluation import outputs_of
-from app.runs.presets import PRESETS
+from backprop_lab.data.digits import read_digits
+from backprop_lab.data.drawing import digit_from_strokes
+from backprop_lab.engine.evaluation import outputs_of
+from backprop_lab.engine.matrices import with_ones
+from backprop_lab.runs.presets import PRESETS
 from tests.support.runs import run_of
 
 

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from app.data.tables.reading import ReadOptions, TableError, TooLargeError, read_table
-from app.runs.json_text import from_json, to_json
+from backprop_lab.base.json_text import from_json, to_json
+from backprop_lab.data.tables.reading import ReadOptions, TableError, TooLargeError, read_table
 
 HEADER = "größe,weight,kind"
 ROWS = ["1.5,1200,cat", "2.25,,dog", "-0.5,950,cat", "4.75,30,dog", "3,12500,cat", "6.5,8,dog"]

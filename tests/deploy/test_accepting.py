@@ -10,7 +10,7 @@ from time import perf_counter
 
 import pytest
 
-from app import accepting
+from backprop_lab.server.startup import accepting
 
 GAVE_UP = OSError(errno.EINVAL, "The specified network name is no longer available")
 
@@ -91,7 +91,7 @@ def mended(*errors):
 
 
 def test_asyncio_alone_stops_listening():
-    """Once this fails in the oldest Python that the lab runs on, app/accepting.py can go."""
+    """Once this fails in the oldest Python that the lab runs on, accepting.py can go."""
     assert not is_a_client_served(Proactor([GAVE_UP]))
 
 

@@ -14,9 +14,9 @@ import pytest
 from pydantic import ValidationError
 from websockets.exceptions import InvalidStatus
 
-from app.main import greeting
-from app.network import student_host
-from app.settings import Settings
+from backprop_lab.server.network import student_host
+from backprop_lab.server.settings import Settings
+from backprop_lab.server.startup.serve import greeting
 from tests.support.classes import TEACHER_KEY, Classroom, ok
 from tests.support.client import lab_client
 from tests.support.postgres import new_database

@@ -6,8 +6,8 @@ import httpx
 import psutil
 import pytest
 
-from app.listeners import listen
-from app.settings import Settings
+from backprop_lab.server.settings import Settings
+from backprop_lab.server.startup.listeners import listen
 from tests.support.client import lab_client
 from tests.support.server import COMMAND, Server, eventually
 

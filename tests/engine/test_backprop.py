@@ -5,14 +5,14 @@ from itertools import product
 import numpy as np
 import pytest
 
-from app.engine.activations import HIDDEN, OUTPUT
-from app.engine.architecture import Architecture
-from app.engine.arrays import with_ones
-from app.engine.backprop import Backprop
-from app.engine.losses import LOG_LOSSES, LOSS_LABELS
-from app.engine.objective import Objective
-from app.engine.optimisers import OPTIMISERS
-from app.engine.trainer import Trainer, initial_state
+from backprop_lab.engine.activations import HIDDEN, OUTPUT
+from backprop_lab.engine.architecture import Architecture
+from backprop_lab.engine.backprop import Backprop
+from backprop_lab.engine.losses import LOG_LOSSES, LOSS_LABELS
+from backprop_lab.engine.matrices import with_ones
+from backprop_lab.engine.objective import Objective
+from backprop_lab.engine.optimisers import OPTIMISERS
+from backprop_lab.engine.trainer import Trainer, initial_state
 from tests.support.textbook import G
 
 PAIRS = [(o, loss) for o, loss in product(OUTPUT, LOSS_LABELS) if loss != "log" or o in LOG_LOSSES]

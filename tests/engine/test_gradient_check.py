@@ -1,13 +1,12 @@
-
 import numpy as np
 import pytest
 
-from app.engine.activations import HIDDEN
-from app.engine.backprop import Backprop
-from app.engine.gradient_check import TOLERANCE, Checker, relative_difference
-from app.engine.mistakes import MISTAKES, backprop_with
-from app.explain.check_study import EPSILONS
-from app.runs.reports import checker_for
+from backprop_lab.engine.activations import HIDDEN
+from backprop_lab.engine.backprop import Backprop
+from backprop_lab.engine.gradient_check import TOLERANCE, Checker, relative_difference
+from backprop_lab.engine.mistakes import MISTAKES, backprop_with
+from backprop_lab.explain.check_study import EPSILONS
+from backprop_lab.runs.reports import checker_for
 from tests.support.runs import WORKED, run_of
 
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from app.engine.mistakes import MISTAKES
-from app.experiments.layers import layer_statistics
-from app.experiments.stack import Progress, Stack, stackable
-from app.runs.errors import RefusedError
-from app.runs.reports import checker_for
-from app.runs.spec import Spec
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.engine.mistakes import MISTAKES
+from backprop_lab.experiments.layers import layer_statistics
+from backprop_lab.experiments.stack import Stack, StackState, stackable
+from backprop_lab.runs.reports import checker_for
+from backprop_lab.runs.spec import Spec
 from tests.support.runs import flat, problem_of, run_of
 from tests.support.textbook import random_case, textbook
 
@@ -45,7 +45,7 @@ def test_the_gradient_check_catches_it(name):
 def test_a_stack_makes_it_as_a_single_run_does(name):
     specs = [spec_with(name, learning_rate=r, l2=l2) for r, l2 in [(0.1, 1), (0.03, 0.2)]]
     problems = list(map(problem_of, specs))
-    progress = Progress.start(problems)
+    progress = StackState.start(problems)
     Stack(problems, 1, progress).advance(100)
     np.testing.assert_allclose(progress.state[0], [run_of(spec, 1).theta for spec in specs])
 
@@ -53,7 +53,7 @@ def test_a_stack_makes_it_as_a_single_run_does(name):
 def test_sweeps_keep_right_and_wrong_networks_apart():
     problems = [problem_of(spec_with()), problem_of(spec_with("missing_hidden_slope"))]
     assert len(list(stackable(problems))) == 2
-    [right], [wrong] = (layer_statistics([p], Progress.start([p]).state[0]) for p in problems)
+    [right], [wrong] = (layer_statistics([p], StackState.start([p]).state[0]) for p in problems)
     assert right[0] != wrong[0]
 
 

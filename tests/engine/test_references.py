@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy.io import loadmat
 
-from app.engine.architecture import Architecture
-from app.engine.initialisers import initial_theta
-from app.engine.optimisers import OPTIMISERS
-from app.engine.randomness import Purpose, shuffle, stream
+from backprop_lab.engine.architecture import Architecture
+from backprop_lab.engine.initialisers import initial_theta
+from backprop_lab.engine.optimisers import OPTIMISERS
+from backprop_lab.engine.randomness import Purpose, shuffle, stream
 from tests.support.runs import FIXTURES, WORKED, flat, outside, run_of
 
 

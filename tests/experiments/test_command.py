@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from app.data.tables.table import no_tables
-from app.experiments.command import run_command
-from app.exports.run_file import RunFile, open_run_file
-from app.runs.limits import Limits
+from backprop_lab.data.tables.table import no_tables
+from backprop_lab.experiments.command import run_command
+from backprop_lab.exports.run_file import RunFile, open_run_file
+from backprop_lab.runs.limits import Limits
 from tests.support.runs import flat, run_of
 
 XOR = {"data": {"builtin": "xor"}}

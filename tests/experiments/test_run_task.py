@@ -4,13 +4,13 @@ from io import StringIO
 
 import pytest
 
-from app.data.tables.table import no_tables
-from app.experiments.reports import RunReport
-from app.experiments.requests import RunRequest
-from app.experiments.run_task import RunTask
-from app.runs.errors import RefusedError
-from app.runs.json_text import to_json
-from app.runs.limits import Limits
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.base.json_text import to_json
+from backprop_lab.data.tables.table import no_tables
+from backprop_lab.experiments.reports import RunReport
+from backprop_lab.experiments.requests import RunRequest
+from backprop_lab.experiments.single_run import SingleRun
+from backprop_lab.runs.limits import Limits
 from tests.support.runs import EXPLODING, finish, run_of
 from tests.support.specs import random_spec
 
@@ -19,7 +19,7 @@ XOR = {"data": {"builtin": "xor"}, "network": {"hidden": [2]}}
 
 def task_of(spec, epochs, saved=None):
     request = RunRequest.model_validate({"spec": spec, "epochs": epochs})
-    return RunTask(request, Limits(), no_tables, saved)
+    return SingleRun(request, Limits(), no_tables, saved)
 
 
 def sent(task):

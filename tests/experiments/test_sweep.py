@@ -5,15 +5,15 @@ from io import StringIO
 import numpy as np
 import pytest
 
-from app.data.tables.table import no_tables
-from app.experiments.reports import SweepReport
-from app.experiments.requests import RunRequest, SweepRequest
-from app.experiments.run_task import RunTask
-from app.experiments.sweep_task import SweepTask
-from app.runs.errors import OverLimitError, RefusedError
-from app.runs.json_text import to_json
-from app.runs.limits import Limits
-from app.runs.snapshot import restore
+from backprop_lab.base.errors import OverLimitError, RefusedError
+from backprop_lab.base.json_text import to_json
+from backprop_lab.data.tables.table import no_tables
+from backprop_lab.experiments.reports import SweepReport
+from backprop_lab.experiments.requests import RunRequest, SweepRequest
+from backprop_lab.experiments.single_run import SingleRun
+from backprop_lab.experiments.sweep import Sweep
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.snapshot import restore
 from tests.support.runs import EXPLODING, finish, flat
 from tests.support.specs import random_spec
 
@@ -22,7 +22,7 @@ SMALL = {"data": {"size": 40}}
 
 def sweep(spec, epochs, grid, saved=None):
     request = SweepRequest.model_validate({"spec": spec, "epochs": epochs, "grid": grid})
-    return SweepTask(request, Limits(), no_tables, saved)
+    return Sweep(request, Limits(), no_tables, saved)
 
 
 def sent(task):
@@ -38,7 +38,7 @@ def single(spec, params, epochs):
         part, _, name = path.rpartition(".")
         (spec.setdefault(part, {}) if part else spec)[name] = value
     request = RunRequest.model_validate({"spec": spec, "epochs": epochs})
-    return finish(RunTask(request, Limits(), no_tables))
+    return finish(SingleRun(request, Limits(), no_tables))
 
 
 def about(values, close):

@@ -4,11 +4,11 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
-from app.engine.mistakes import backprop_with
-from app.explain.health import Examiner
-from app.explain.statistics import histogram, rms, std
-from app.runs.edits import Change
-from app.runs.presets import PRESETS
+from backprop_lab.engine.mistakes import backprop_with
+from backprop_lab.explain.health import Examiner
+from backprop_lab.explain.statistics import histogram, rms, std
+from backprop_lab.runs.edits import Change
+from backprop_lab.runs.presets import PRESETS
 from tests.support.runs import EXPLODING, WORKED, run_of
 
 EPOCHS = {"xor": 5000, "moons": 3000, "digits20": 40, "digits28": 15}

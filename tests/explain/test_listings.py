@@ -10,14 +10,14 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from app.engine.activations import HIDDEN, OUTPUT
-from app.engine.architecture import Biases
-from app.engine.losses import LOG_LOSSES, LOSS_LABELS
-from app.engine.objective import Reduction
-from app.engine.optimisers import OPTIMISERS
-from app.explain.code.formulas import translate
-from app.explain.code.listing import Language, Notation, listing, variables
-from app.runs.phases import phases
+from backprop_lab.engine.activations import HIDDEN, OUTPUT
+from backprop_lab.engine.architecture import Biases
+from backprop_lab.engine.losses import LOG_LOSSES, LOSS_LABELS
+from backprop_lab.engine.objective import Reduction
+from backprop_lab.engine.optimisers import OPTIMISERS
+from backprop_lab.explain.code.formulas import translate
+from backprop_lab.explain.code.listing import Language, Notation, listing, variables
+from backprop_lab.runs.phases import phases
 from tests.support.runs import problem_of, run_of
 
 ENDINGS = [(o, loss) for o in OUTPUT for loss in LOSS_LABELS if loss != "log" or o in LOG_LOSSES]

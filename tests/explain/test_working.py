@@ -5,14 +5,14 @@ import random
 
 import pytest
 
-from app.engine.activations import HIDDEN
-from app.engine.optimisers import OPTIMISERS
-from app.explain.check_study import multiplications
-from app.explain.subject import Step, Subject
-from app.explain.tables import tables
-from app.explain.working import working
-from app.runs.example import Follower
-from app.runs.phases import phases, revealed
+from backprop_lab.engine.activations import HIDDEN
+from backprop_lab.engine.optimisers import OPTIMISERS
+from backprop_lab.explain.check_study import multiplications
+from backprop_lab.explain.subject import ShownStep, Subject
+from backprop_lab.explain.tables import tables
+from backprop_lab.explain.working import working
+from backprop_lab.runs.example import Follower
+from backprop_lab.runs.phases import phases, revealed
 from tests.support.runs import problem_of, run_of
 from tests.support.specs import evaluate, random_spec
 
@@ -28,7 +28,9 @@ def text_of(tokens):
 
 def step_of(run, phase="all", row=None, unfold=False):
     moment, layers = run.look(), len(run.problem.architecture.sizes)
-    return Step(run, moment, Follower(run).follow(moment, row), revealed(layers, phase), unfold)
+    return ShownStep(
+        run, moment, Follower(run).follow(moment, row), revealed(layers, phase), unfold
+    )
 
 
 def subjects(sizes):

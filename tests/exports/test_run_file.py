@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from app.data.tables.table import Column, Table, no_tables
-from app.exports.run_file import RunFile, make_run_file, open_run_file
-from app.runs.edits import Change
-from app.runs.errors import RefusedError
-from app.runs.limits import Limits
-from app.runs.problem import resolve
-from app.runs.run import Run
-from app.runs.snapshot import take_snapshot
-from app.runs.spec import Spec
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.data.tables.table import Column, Table, no_tables
+from backprop_lab.exports.run_file import RunFile, make_run_file, open_run_file
+from backprop_lab.runs.edits import Change
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.problem import resolve
+from backprop_lab.runs.run import Run
+from backprop_lab.runs.snapshot import take_snapshot
+from backprop_lab.runs.spec import Spec
 from tests.support.runs import run_of
 
 TABLE = Table(

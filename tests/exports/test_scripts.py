@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.exports.scripts import numpy_script, pytorch_script
-from app.runs.edits import Change
-from app.runs.run import Run
+from backprop_lab.exports.scripts import numpy_script, pytorch_script
+from backprop_lab.runs.edits import Change
+from backprop_lab.runs.run import Run
 from tests.support.runs import flat, problem_of, run_of
 from tests.support.specs import random_spec
 

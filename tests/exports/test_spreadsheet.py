@@ -3,7 +3,7 @@ from io import StringIO
 
 import pytest
 
-from app.exports.spreadsheet import to_csv
+from backprop_lab.exports.spreadsheet import to_csv
 
 
 def read(text, delimiter=","):

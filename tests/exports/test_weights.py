@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from scipy.io import loadmat, savemat
 
-from app.exports.weights import read_weights, to_mat, to_npz
-from app.runs.errors import OverLimitError, RefusedError
-from app.runs.limits import Limits
+from backprop_lab.base.errors import OverLimitError, RefusedError
+from backprop_lab.exports.weights import read_weights, to_mat, to_npz
+from backprop_lab.runs.limits import Limits
 from tests.support.runs import flat, outside, run_of
 
 

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from time import perf_counter
 
-from app.live.scheduler import LONGEST_SLICE
+from backprop_lab.server.labs.scheduler import LONGEST_SLICE
 from tests.support.client import lab_client
 from tests.support.server import Server, command_after
 
@@ -17,10 +17,10 @@ time.get_clock_info = lambda name: types.SimpleNamespace(resolution={TICK})
 """
 MEDIAN_SLICE = """
 import statistics, timeit
-from app.live.messages import Open, Play
-from app.live.player import Player
-from app.live.scheduler import Scheduler
-from app.runs.limits import Limits
+from backprop_lab.live.messages import Open, Play
+from backprop_lab.live.player import Player
+from backprop_lab.server.labs.scheduler import Scheduler
+from backprop_lab.runs.limits import Limits
 
 player, seconds = Player(Open(type="open", id=1), Limits(), None), Scheduler().slice_seconds
 player.carry_out(Play(type="play", id=2, epochs_per_second=None))

@@ -4,7 +4,7 @@ import time
 import numpy as np
 import pytest
 
-from app.runs.snapshot import take_snapshot
+from backprop_lab.runs.snapshot import take_snapshot
 from tests.support.client import RefusalError, lab_client
 from tests.support.greed import open_far_along
 from tests.support.runs import EXPLODING, run_of

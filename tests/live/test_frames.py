@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from app.data.builtin import BUILTINS
-from app.runs.edits import Change
+from backprop_lab.data.builtin import BUILTINS
+from backprop_lab.runs.edits import Change
 from tests.support.client import decode
 from tests.support.runs import run_of
 

@@ -4,9 +4,9 @@ import socket
 
 import pytest
 
-from app.cli import main, parser
-from app.listeners import listen
-from app.settings import Settings
+from backprop_lab.cli import main, parser
+from backprop_lab.server.settings import Settings
+from backprop_lab.server.startup.listeners import listen
 
 
 def test_a_run_takes_a_table():

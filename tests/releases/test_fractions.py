@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from app.experiments.requests import SweepRequest
-from app.experiments.sweep_task import SweepTask
-from app.runs.limits import Limits
-from app.runs.snapshot import Snapshot, restore, take_snapshot
+from backprop_lab.experiments.requests import SweepRequest
+from backprop_lab.experiments.sweep import Sweep
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.snapshot import Snapshot, restore, take_snapshot
 
 STORED = json.loads((Path(__file__).parent / "0.1.0/fractions.json").read_text())
 
@@ -29,6 +29,6 @@ def test_its_snapshot_keeps_its_loss_when_saved_again():
 def test_its_sweep_keeps_its_loss_when_saved_again():
     request, saved = SweepRequest.model_validate(STORED["sweep"]), b64decode(STORED["sweep_state"])
     for _ in range(2):
-        task = SweepTask(request, Limits(), lambda _: None, saved)
+        task = Sweep(request, Limits(), lambda _: None, saved)
         assert loss_of(task.snapshot(0)) == pytest.approx(STORED["last_loss"])
         saved = task.save()

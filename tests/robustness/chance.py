@@ -4,10 +4,10 @@ import copy
 import os
 import re
 
-from app.engine.activations import HIDDEN, OUTPUT
-from app.engine.initialisers import INITIALISERS
-from app.engine.mistakes import MISTAKES
-from app.engine.optimisers import OPTIMISERS
+from backprop_lab.engine.activations import HIDDEN, OUTPUT
+from backprop_lab.engine.initialisers import INITIALISERS
+from backprop_lab.engine.mistakes import MISTAKES
+from backprop_lab.engine.optimisers import OPTIMISERS
 
 SEEDS = range(*map(int, os.environ.get("FUZZ_SEEDS", "0:1").split(":")))
 SIZES = [0, 5e-324, 1e-300, 1e-40, 1e-9, 0.1, 1, 30, 1e9, 1e19, 3e38, 1e100, 1e154, 1e300, 1.7e308]

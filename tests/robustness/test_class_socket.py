@@ -10,7 +10,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from app.runs.snapshot import pack
+from backprop_lab.runs.snapshot import pack
 from tests.robustness.chance import SEEDS, damaged, muddled, odd_command, odd_spec, odd_view
 from tests.support.classes import TEACHER_KEY, Classroom
 from tests.support.client import Client

@@ -11,8 +11,8 @@ import httpx
 import psutil
 import pytest
 
-from app.accounts.account import Account
-from app.jobs.pool import BusyError, Lane
+from backprop_lab.server.accounts.account import Account
+from backprop_lab.server.jobs.pool import BusyError, Lane
 from tests.robustness.test_parsers import CSV
 from tests.support.client import lab_client
 from tests.support.loop import run_async

@@ -10,23 +10,28 @@ from openpyxl import Workbook
 from scipy.io import savemat
 from websockets.exceptions import ConnectionClosedError, InvalidStatus
 
-from app.data.tables.errors import MOST_COLUMNS
-from app.data.tables.reading import ReadOptions
-from app.experiments.grid import MOST_VARIANTS, combinations
-from app.experiments.requests import MOST_COMBINATIONS, MOST_EPOCHS, RunRequest, SweepRequest
-from app.explain.solution import MOST_SOLVED, SolutionRequest, solution_report
-from app.exports.run_file import MOST_VIEW_CHARACTERS
-from app.jobs.answers import Question
-from app.jobs.files import MomentRequest, read_upload
-from app.live.messages import View
-from app.runs.edits import MOST_EDITS, Change
-from app.runs.errors import RefusedError
-from app.runs.json_text import parse
-from app.runs.limits import Limits
-from app.runs.reports import StepRequest, trace_report
-from app.runs.snapshot import Snapshot, restore, take_snapshot
-from app.teaching.diagnosis.reading import MAX_BLOCKS, MAX_CHARACTERS, read_pasted
-from app.web.lab_socket import STUDENT_MESSAGE_CHARACTERS
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.base.json_text import parse
+from backprop_lab.calls.files import MomentRequest, read_upload
+from backprop_lab.calls.steps import StepCall
+from backprop_lab.data.tables.errors import MOST_COLUMNS
+from backprop_lab.data.tables.reading import ReadOptions
+from backprop_lab.experiments.grid import MOST_VARIANTS, combinations
+from backprop_lab.experiments.requests import (
+    MOST_COMBINATIONS,
+    MOST_EPOCHS,
+    RunRequest,
+    SweepRequest,
+)
+from backprop_lab.explain.solution import MOST_SOLVED, SolutionRequest, solution_report
+from backprop_lab.exports.run_file import MOST_VIEW_CHARACTERS
+from backprop_lab.live.messages import View
+from backprop_lab.runs.edits import MOST_EDITS, Change
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.reports import StepRequest, trace_report
+from backprop_lab.runs.snapshot import Snapshot, restore, take_snapshot
+from backprop_lab.server.web.lab_socket import STUDENT_MESSAGE_CHARACTERS
+from backprop_lab.teaching.diagnosis.reading import MAX_BLOCKS, MAX_CHARACTERS, read_pasted
 from tests.robustness.test_parsers import CSV, upload, written
 from tests.support.client import RefusalError, lab_client
 from tests.support.runs import run_of
@@ -53,7 +58,7 @@ def test_an_operators_limit(name):
         read_upload(CSV, "t", ReadOptions(), limits, pack=False)
         data = {"upload": "t", "target": "y", "features": ["size", "the, colour"]}
         body = json.dumps({"spec": {"data": data, "network": {"hidden": [4, 2]}}}).encode()
-        Question(StepRequest, trace_report)(body, limits, lambda _: upload(CSV))
+        StepCall(StepRequest, trace_report)(body, limits, lambda _: upload(CSV))
 
     trace(NEEDS[name])
     with pytest.raises(RefusedError, match=f"limit of {NEEDS[name] - 1} "):
@@ -119,9 +124,9 @@ TWELVE_CELLS = {
 @pytest.mark.parametrize("kind", TWELVE_CELLS)
 def test_a_header_does_not_count_as_cells(kind, monkeypatch):
     data = TWELVE_CELLS[kind]()
-    monkeypatch.setattr("app.data.tables.errors.MOST_CELLS", 12)
+    monkeypatch.setattr("backprop_lab.data.tables.errors.MOST_CELLS", 12)
     assert upload(data).rows == 2
-    monkeypatch.setattr("app.data.tables.errors.MOST_CELLS", 11)
+    monkeypatch.setattr("backprop_lab.data.tables.errors.MOST_CELLS", 11)
     with pytest.raises(RefusedError, match="limit of 11 cells"):
         upload(data)
 
@@ -152,7 +157,7 @@ def test_a_sweeps_data_and_the_text_of_its_rows(monkeypatch):
         return combinations(request, Limits(**limits), None)
 
     each = sum(array.size for array in sweep_of("seed", [0])[0].problem.arrays)
-    monkeypatch.setattr("app.experiments.grid.MOST_DATA_VALUES", 2 * each)
+    monkeypatch.setattr("backprop_lab.experiments.grid.MOST_DATA_VALUES", 2 * each)
     sweep_of("data.seed", [0, 1])
     with pytest.raises(RefusedError, match="numbers of data in a sweep"):
         sweep_of("data.seed", [0, 1, 2])

@@ -13,21 +13,21 @@ from openpyxl import Workbook
 from pydantic import ValidationError
 from scipy.io import savemat
 
-from app.data.tables.errors import TableError
-from app.data.tables.reading import ReadOptions
-from app.data.tables.table import Table
-from app.exports.weights import read_weights
-from app.jobs.files import read_run_file, read_upload, write_run_file
-from app.runs.errors import RefusedError
-from app.runs.limits import Limits
-from app.runs.problem import resolve
-from app.runs.run import Run
-from app.runs.snapshot import Snapshot, restore, take_snapshot
-from app.runs.spec import Spec
-from app.teaching.diagnosis.diagnose import diagnose
-from app.teaching.lessons.lesson import Lesson
-from app.teaching.lessons.library import BUILT_IN, read_lesson
-from app.teaching.lessons.vetting import faults
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.calls.files import read_run_file, read_upload, write_run_file
+from backprop_lab.data.tables.errors import TableError
+from backprop_lab.data.tables.reading import ReadOptions
+from backprop_lab.data.tables.table import Table
+from backprop_lab.exports.weights import read_weights
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.problem import resolve
+from backprop_lab.runs.run import Run
+from backprop_lab.runs.snapshot import Snapshot, restore, take_snapshot
+from backprop_lab.runs.spec import Spec
+from backprop_lab.teaching.diagnosis.diagnose import diagnose
+from backprop_lab.teaching.lessons.lesson import Lesson
+from backprop_lab.teaching.lessons.library import BUILT_IN, read_lesson
+from backprop_lab.teaching.lessons.vetting import faults
 from tests.robustness.chance import SEEDS, damaged, muddled
 from tests.support.runs import run_of
 

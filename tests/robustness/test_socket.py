@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from app.runs.snapshot import pack
+from backprop_lab.runs.snapshot import pack
 from tests.robustness.chance import SEEDS, damaged, leaves, muddled, odd_command, odd_spec, odd_view
 from tests.support.client import decode, lab_client
 from tests.support.runs import run_of

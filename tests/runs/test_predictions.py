@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from app.data.tables.reading import ReadOptions, read_table
-from app.runs.errors import OverLimitError, RefusedError
-from app.runs.limits import Limits
-from app.runs.predictions import predict
-from app.runs.problem import resolve
-from app.runs.run import Run
-from app.runs.spec import Spec
+from backprop_lab.base.errors import OverLimitError, RefusedError
+from backprop_lab.data.tables.reading import ReadOptions, read_table
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.predictions import predict
+from backprop_lab.runs.problem import resolve
+from backprop_lab.runs.run import Run
+from backprop_lab.runs.spec import Spec
 from tests.support.runs import run_of
 
 

@@ -2,8 +2,8 @@ import tracemalloc
 
 import pytest
 
-from app.runs.errors import OverLimitError
-from app.runs.presets import PRESETS
+from backprop_lab.base.errors import OverLimitError
+from backprop_lab.runs.presets import PRESETS
 from tests.support.runs import problem_of, run_of
 
 

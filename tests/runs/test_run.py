@@ -5,13 +5,13 @@ import zlib
 import numpy as np
 import pytest
 
-from app.engine.optimisers import OPTIMISERS
-from app.runs.checkpoints import FIRST_SPACING, MOST_CHECKPOINTS, Checkpoints
-from app.runs.edits import Change
-from app.runs.errors import RefusedError
-from app.runs.history import BUCKETS, History, Record
-from app.runs.limits import Limits
-from app.runs.snapshot import Snapshot, restore, take_snapshot
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.engine.optimisers import OPTIMISERS
+from backprop_lab.runs.checkpoints import FIRST_SPACING, MOST_CHECKPOINTS, Checkpoints
+from backprop_lab.runs.edits import Change
+from backprop_lab.runs.history import BUCKETS, History, Record
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.snapshot import Snapshot, restore, take_snapshot
 from tests.support.runs import EXPLODING, run_of
 
 EDITS = {

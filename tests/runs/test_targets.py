@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from app.experiments.requests import SweepRequest
-from app.experiments.sweep_task import SweepTask
-from app.runs.limits import Limits
-from app.runs.predictions import predict
+from backprop_lab.experiments.requests import SweepRequest
+from backprop_lab.experiments.sweep import Sweep
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.predictions import predict
 from tests.support.runs import finish, problem_of, run_of
 
 X = [[1], [2], [3], [4]]
@@ -24,7 +24,7 @@ def test_classes_of_minus_one_and_one_are_told_apart(output):
 def test_a_sweep_over_outputs_gives_each_its_own_targets():
     grid = {"network.output": ["tanh", "sigmoid"]}
     request = SweepRequest.model_validate({"spec": {"data": SIGNS}, "epochs": 300, "grid": grid})
-    rows = finish(SweepTask(request, Limits(), lambda _: None)).report()["results"]
+    rows = finish(Sweep(request, Limits(), lambda _: None)).report()["results"]
     assert [row["train_accuracy"] for row in rows] == [1, 1]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from app.settings import Settings
+from backprop_lab.server.settings import Settings
 from tests.support.postgres import database_url, postgres
 
 __all__ = ["database_url", "postgres"]

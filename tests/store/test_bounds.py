@@ -4,15 +4,15 @@ from ctypes import c_bool
 
 import pytest
 
-from app.jobs.desk import Desk, draft
-from app.jobs.kinds import RUN
-from app.jobs.turns import Budget, Turns
-from app.runs.limits import Limits
-from app.store.coursework import Assignment
-from app.store.errors import ConflictError, QuotaError
-from app.store.keys import new_id
-from app.store.owners import student_owner
-from app.store.quota import ROW_BYTES, SHARES, size_of
+from backprop_lab.runs.limits import Limits
+from backprop_lab.server.jobs.kinds import RUN
+from backprop_lab.server.jobs.runner import Budget, JobRunner
+from backprop_lab.server.jobs.stored_jobs import StoredJobs, draft
+from backprop_lab.server.store.coursework import Assignment
+from backprop_lab.server.store.errors import ConflictError, QuotaError
+from backprop_lab.server.store.keys import new_id
+from backprop_lab.server.store.owners import student_owner
+from backprop_lab.server.store.quota import ROW_BYTES, SHARES, size_of
 
 
 def fill(store, size, owner=None):
@@ -46,16 +46,16 @@ def test_a_job_that_outgrows_the_quota_says_so_and_can_still_be_read(store):
     standing, contents, _ = draft(RUN, b'{"epochs": 2}', Limits(), store.tables)
     id, _ = store.jobs.add(RUN.name, standing, contents)
     fill(store, store.quota.most_bytes - size_of(*contents))
-    desk = Desk(store)
-    Turns(desk, Budget(60, 2**30, Limits()), c_bool()).take(store.leases.take())
+    stored = StoredJobs(store)
+    JobRunner(stored, Budget(60, 2**30, Limits()), c_bool()).take(store.leases.take())
     standing, report = store.jobs.report(RUN.name, id)
     assert (standing.status, report) == ("failed", contents.report)
     assert "quota of 100,000" in standing.error
-    assert desk.open(RUN, id, Limits()).task.run.step == 0
+    assert stored.open(RUN, id, Limits()).task.run.step == 0
 
 
 def test_a_full_class_has_room_once_someone_is_removed(store, room, monkeypatch):
-    monkeypatch.setattr("app.store.students.MOST_STUDENTS", 2)
+    monkeypatch.setattr("backprop_lab.server.store.students.MOST_STUDENTS", 2)
     ada, _ = (store.students.join(room.code, name)[0] for name in ("Ada", "Bo"))
     with pytest.raises(ConflictError, match="full, with 2 students"):
         store.students.join(room.code, "Cy")
@@ -70,7 +70,7 @@ def test_assignments(store, room, monkeypatch):
         store.coursework.assign(room.id, Assignment(id := new_id(), "Task", id, 1, "{}"))
         return id
 
-    monkeypatch.setattr("app.store.coursework.MOST_ASSIGNMENTS", 2)
+    monkeypatch.setattr("backprop_lab.server.store.coursework.MOST_ASSIGNMENTS", 2)
     first, second = assign(), assign()
     with pytest.raises(ConflictError, match="2 assignments"):
         assign()

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from app.settings import Settings
+from backprop_lab.server.settings import Settings
 from tests.support.server import COMMAND
 
 pytestmark = pytest.mark.slow

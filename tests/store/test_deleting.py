@@ -5,8 +5,8 @@ from contextlib import closing
 
 from sqlalchemy import insert, update
 
-from app.settings import Settings
-from app.store.schema import students
+from backprop_lab.server.settings import Settings
+from backprop_lab.server.store.schema import students
 from tests.support.server import eventually
 
 

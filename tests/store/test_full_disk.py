@@ -10,11 +10,11 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from app.settings import Settings
-from app.store.database import FILE_NAME
-from app.store.owners import student_owner
-from app.store.reserve import RESERVE_BYTES
-from app.store.shelves import Kept
+from backprop_lab.server.settings import Settings
+from backprop_lab.server.store.database import FILE_NAME
+from backprop_lab.server.store.owners import student_owner
+from backprop_lab.server.store.reserve import RESERVE_BYTES
+from backprop_lab.server.store.shelves import Kept
 from tests.support.classes import ok
 from tests.support.disk import small_disk
 from tests.support.server import COMMAND, Server
@@ -30,7 +30,7 @@ KEPT = bytes(range(256)) * (LARGE // 256)
 CRASHING = """
 import itertools, os, sys
 from sqlalchemy import Engine, event
-from app.cli import main
+from backprop_lab.cli import main
 last, commits = int(sys.argv.pop()), itertools.count(1)
 event.listen(Engine, "commit", lambda _: next(commits) == last and os.kill(os.getpid(), 9))
 main()
@@ -143,7 +143,8 @@ def test_a_teacher_deletes_a_class_on_a_server_that_started_with_its_disk_full(s
 
 
 def with_store(disk, code):
-    start = f"import app.settings; store = app.settings.Settings(data_dir='{disk.folder}').store"
+    start = "from backprop_lab.server.settings import Settings"
+    start += f"; store = Settings(data_dir='{disk.folder}').store"
     whole = [*disk.enter, sys.executable, "-c", f"{start}; store.prepare(); {code}"]
     return subprocess.run(whole, capture_output=True, text=True, timeout=60)
 
@@ -153,7 +154,7 @@ def test_the_other_ways_to_make_room_work_too(stored, disk, way):
     code = {
         "item": f"store.items.delete('dataset', *{tuple(stored.upload)})",
         "student": f"store.students.erase('{stored.made.id}', '{stored.student.id}')",
-        "prune": "from app.store.prune import prune; prune(store, 0)",
+        "prune": "from backprop_lab.server.store.prune import prune; prune(store, 0)",
     }
     disk.fill()
     assert not with_store(disk, code[way]).stderr

@@ -8,13 +8,13 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import select, update
 
-from app.data.tables.reading import ReadOptions, read_table
-from app.runs.errors import RefusedError
-from app.settings import Settings
-from app.store import errors, schema
-from app.store.jobs import Contents, Standing
-from app.store.migrate import MIGRATIONS
-from app.store.prune import DAY, prune
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.data.tables.reading import ReadOptions, read_table
+from backprop_lab.server.settings import Settings
+from backprop_lab.server.store import errors, schema
+from backprop_lab.server.store.jobs import Contents, Standing
+from backprop_lab.server.store.migrate import MIGRATIONS
+from backprop_lab.server.store.prune import DAY, prune
 
 CONTENTS = Contents(b"{}", None, b"{}")
 QUEUED, RUNNING, DONE = Standing("queued", 0), Standing("running", 0.5), Standing("done", 1)

@@ -7,9 +7,9 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import MetaData, create_engine, insert, select
 
-from app.store.database import Database
-from app.store.migrate import MIGRATIONS
-from app.store.store import Store
+from backprop_lab.server.store.database import Database
+from backprop_lab.server.store.migrate import MIGRATIONS
+from backprop_lab.server.store.store import Store
 from tests.support.runs import ROOT
 
 RELEASE = ROOT / "tests/releases/0.1.0"

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from app.runs.limits import Limits
-from app.runs.problem import resolve
-from app.runs.run import Run
-from app.runs.spec import Spec
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.problem import resolve
+from backprop_lab.runs.run import Run
+from backprop_lab.runs.spec import Spec
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests/fixtures"

@@ -13,7 +13,7 @@ COMMAND = str(Path(sys.executable).with_name("backprop-lab"))
 
 def command_after(code):
     """A `command` for a Server that first runs that Python, to stand in for another machine."""
-    return sys.executable, "-c", f"{code}\nfrom app.cli import main\nmain()"
+    return sys.executable, "-c", f"{code}\nfrom backprop_lab.cli import main\nmain()"
 
 
 def eventually(look, seconds=20):

@@ -5,8 +5,8 @@ import random
 
 import numpy as np
 
-from app.engine.activations import HIDDEN
-from app.engine.optimisers import OPTIMISERS
+from backprop_lab.engine.activations import HIDDEN
+from backprop_lab.engine.optimisers import OPTIMISERS
 
 TASKS = [
     ("moons", "sigmoid", "log"),

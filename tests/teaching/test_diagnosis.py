@@ -4,13 +4,13 @@ from itertools import product
 import numpy as np
 import pytest
 
-from app.engine.mistakes import MISTAKES
-from app.runs.errors import RefusedError
-from app.runs.limits import Limits
-from app.runs.spec import Spec
-from app.teaching.diagnosis.diagnose import diagnose, diagnose_body, examine
-from app.teaching.diagnosis.handout import HandoutRequest, handout
-from app.web.diagnose import EXAMPLE, Diagnosis
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.engine.mistakes import MISTAKES
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.spec import Spec
+from backprop_lab.server.web.diagnose import EXAMPLE, Diagnosis
+from backprop_lab.teaching.diagnosis.diagnose import diagnose, diagnose_body, examine
+from backprop_lab.teaching.diagnosis.handout import HandoutRequest, handout
 from tests.support.runs import flat, problem_of
 from tests.support.textbook import G_PRIME, HEADS, random_case, textbook
 

@@ -5,16 +5,16 @@ from typing import get_args
 
 import pytest
 
-from app.runs.errors import RefusedError
-from app.runs.limits import Limits
-from app.runs.phases import revealed
-from app.teaching.lessons.expressions import Calculator, written
-from app.teaching.lessons.lesson import Control, Lesson
-from app.teaching.lessons.library import load_library
-from app.teaching.lessons.marking import mark, present, scene_of
-from app.teaching.lessons.oversights import oversights
-from app.teaching.lessons.readings import READINGS
-from app.teaching.lessons.vetting import faults
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.phases import revealed
+from backprop_lab.teaching.lessons.expressions import Calculator, written
+from backprop_lab.teaching.lessons.lesson import Control, Lesson
+from backprop_lab.teaching.lessons.library import load_library
+from backprop_lab.teaching.lessons.marking import mark, present, scene_of
+from backprop_lab.teaching.lessons.oversights import oversights
+from backprop_lab.teaching.lessons.readings import READINGS
+from backprop_lab.teaching.lessons.vetting import faults
 from tests.support.runs import ROOT, run_of
 
 LIMITS, LESSONS = Limits(), load_library()

@@ -4,9 +4,9 @@ import subprocess
 import httpx
 import pytest
 
-from app.runs.errors import RefusedError
-from app.runs.limits import Limits
-from app.teaching.lessons.library import check_folder
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.runs.limits import Limits
+from backprop_lab.teaching.lessons.library import check_folder
 from tests.support.runs import ROOT
 from tests.support.server import COMMAND, Server
 

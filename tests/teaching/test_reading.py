@@ -4,8 +4,8 @@ import subprocess
 import numpy as np
 import pytest
 
-from app.runs.errors import RefusedError
-from app.teaching.diagnosis.reading import MAX_CHARACTERS, read_pasted
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.teaching.diagnosis.reading import MAX_CHARACTERS, read_pasted
 
 
 def matrices(scale):

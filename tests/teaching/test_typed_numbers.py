@@ -1,6 +1,6 @@
 import pytest
 
-from app.teaching.typed_numbers import typed_digits, typed_number
+from backprop_lab.teaching.typed_numbers import typed_digits, typed_number
 from tests.support.typed_numbers import CASES
 
 

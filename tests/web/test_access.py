@@ -3,8 +3,8 @@ import socket
 import pytest
 from fastapi.testclient import TestClient
 
-from app.settings import Settings
-from app.web.application import create_app
+from backprop_lab.server.settings import Settings
+from backprop_lab.server.web.application import create_app
 from tests.support.client import RefusalError, lab_client
 
 

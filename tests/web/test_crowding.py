@@ -7,12 +7,12 @@ from threading import Event
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from app.classroom.control import Control
-from app.classroom.hub import Hub
-from app.classroom.seat import Seat
-from app.settings import Settings
-from app.store.errors import UnavailableError
-from app.store.screens import Report, Screens
+from backprop_lab.server.classroom.control import Control
+from backprop_lab.server.classroom.hub import Hub
+from backprop_lab.server.classroom.seat import Seat
+from backprop_lab.server.settings import Settings
+from backprop_lab.server.store.errors import UnavailableError
+from backprop_lab.server.store.screens import Report, Screens
 from tests.support.client import lab_client
 from tests.support.loop import run_async
 from tests.support.server import Server

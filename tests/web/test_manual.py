@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from app.runs.snapshot import Snapshot
+from backprop_lab.runs.snapshot import Snapshot
 from tests.support.runs import ROOT, flat
 from tests.support.server import COMMAND, Server
 

@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from app.runs.limits import Limits
-from app.runs.snapshot import Snapshot, restore
-from app.web import replies
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.snapshot import Snapshot, restore
+from backprop_lab.server.web import replies
 from tests.support.runs import EXPLODING, flat, run_of
 
 SPEC = {"data": {"builtin": "moons", "size": 60}, "training": {"optimizer": "adam"}}

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from app.runs.snapshot import take_snapshot
+from backprop_lab.runs.snapshot import take_snapshot
 from tests.support.runs import flat, run_of
 
 ROWS = {"x": [[1, 2]], "y": [[0.3, 0.3]]}

@@ -2,10 +2,10 @@ import csv
 
 import pytest
 
-from app.runs.limits import Limits
-from app.runs.snapshot import Snapshot, restore
-from app.web import replies
-from app.web.sweeps import EXAMPLE
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.snapshot import Snapshot, restore
+from backprop_lab.server.web import replies
+from backprop_lab.server.web.sweeps import EXAMPLE
 from tests.support.runs import flat, run_of
 
 

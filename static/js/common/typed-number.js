@@ -1,5 +1,5 @@
 /**
- * Reads a number that a person typed. app/teaching/typed_numbers.py has the same rules for the
+ * Reads a number that a person typed. app/backprop_lab/teaching/typed_numbers.py has the same rules for the
  * server, and both are tested on the cases in tests/fixtures/typed_numbers.json.
  */
 

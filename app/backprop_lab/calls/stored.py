@@ -1,0 +1,73 @@
+"""What can be asked of a stored run or sweep, as the body of a reply."""
+
+from math import inf
+from time import process_time
+from typing import Annotated
+
+from pydantic import Field, JsonValue
+
+from backprop_lab.base.errors import OverLimitError, RefusedError
+from backprop_lab.base.json_text import parse, to_json
+from backprop_lab.base.model import Model
+from backprop_lab.experiments.experiment import strides
+from backprop_lab.experiments.single_run import SingleRun
+from backprop_lab.experiments.sweep import Sweep
+from backprop_lab.runs.predictions import predict
+from backprop_lab.runs.reports import StepRequest, trace_report
+from backprop_lab.runs.run import Run
+from backprop_lab.runs.snapshot import take_snapshot
+
+MOST_REPLAY_SECONDS = 10
+ENOUGH_TO_ESTIMATE = 0.25
+
+
+class PredictRequest(Model):
+    rows: Annotated[
+        list[dict[str, JsonValue] | list[JsonValue]], Field(min_length=1, fail_fast=True)
+    ]
+    """Each has numbers, text or null, by column name or in the order of the inputs."""
+
+
+def _replay(run: Run, step: int) -> None:
+    """Only the last step is stored, so an earlier one is trained again from the start."""
+    last = run.step
+    if step > last:
+        raise RefusedError("step", f"this run has steps 0 to {last}")
+    run.jump_towards(step)
+    start, stride = process_time(), strides(inf)
+    while run.step < step and not run.diverged:
+        run.advance(min(run.step + next(stride), step))
+        spent = process_time() - start
+        reach = int(run.step * MOST_REPLAY_SECONDS / max(spent, ENOUGH_TO_ESTIMATE))
+        if spent > ENOUGH_TO_ESTIMATE and step > reach:
+            cause = (
+                f"replaying to it would take over {MOST_REPLAY_SECONDS} seconds; ask for a step up "
+                f"to about {reach} or for step {last}, or open the run in the lab"
+            )
+            raise OverLimitError("step", cause)
+
+
+def trace(task: SingleRun, step: int | None) -> bytes:
+    if step is not None:
+        _replay(task.run, step)
+    return to_json(trace_report(task.run, StepRequest()))
+
+
+def history(task: SingleRun) -> bytes:
+    return to_json(task.history())
+
+
+def run_snapshot(task: SingleRun) -> str:
+    return take_snapshot(task.run).model_dump_json()
+
+
+def predictions(task: SingleRun, body: bytes) -> bytes:
+    return to_json(predict(task.run, parse(PredictRequest, body).rows))
+
+
+def histories(task: Sweep) -> bytes:
+    return to_json(task.histories())
+
+
+def row_snapshot(task: Sweep, index: int) -> str:
+    return task.snapshot(index).model_dump_json()

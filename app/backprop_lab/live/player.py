@@ -1,0 +1,229 @@
+"""One client's run: where it is, where it is going, and what each command does to it."""
+
+from dataclasses import dataclass
+from math import inf
+from time import perf_counter
+
+import numpy as np
+
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.data.tables.table import TableFinder
+from backprop_lab.explain.health import Notice
+from backprop_lab.live.frames import FrameBuilder, check_view
+from backprop_lab.live.messages import EditRun, Look, Move, Open, Pause, Play, Seek, Unit
+from backprop_lab.live.pace import Pace
+from backprop_lab.live.twin import Twin
+from backprop_lab.live.wire import Frame
+from backprop_lab.runs.edits import check_edits
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.phases import WHOLE, phases
+from backprop_lab.runs.problem import resolve
+from backprop_lab.runs.run import Run
+from backprop_lab.runs.snapshot import restore
+from backprop_lab.runs.spec import Spec
+
+# Past this many multiplications to score the data, a run's work leaves the event loop.
+HEAVY_WORK = 3e7
+# A step that has taken this much training is long, and a later command may end it.
+LONG_MOVE_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A place in the run that may take many slices to reach."""
+
+    step: int
+    phase: str
+    is_seek: bool = False
+
+
+class Player:
+    def __init__(self, command: Open, limits: Limits, tables: TableFinder) -> None:
+        if command.snapshot and (command.spec or command.edits):
+            raise RefusedError("snapshot", "give a spec or a snapshot, not both")
+        if command.snapshot:
+            self.run, self.phase = restore(command.snapshot, limits, tables), command.snapshot.phase
+        else:
+            start = resolve(command.spec or Spec(), limits, tables)
+            self.run, self.phase = Run(start, check_edits(command.edits, start, "edits")), "input"
+        problem = self.run.problem
+        check_view(command.view, problem)
+        self.view = command.view
+        self.goal: Goal | None = None
+        self._origin, self._seconds_on_goal = Goal(self.run.step, self.phase), 0.0
+        self._play: Play | None = None
+        self._pace = Pace(None)
+        self._phases = phases(len(problem.architecture.sizes))
+        self._frames = FrameBuilder(self.run)
+        self._twin = Twin.of(self.run)
+        self._seconds_a_step = inf
+        # An activation costs about as much as a hundred multiplications.
+        work = problem.architecture.parameters + 100 * sum(problem.architecture.sizes[1:])
+        self.heavy = work * max(problem.dataset.size, 1500) > HEAVY_WORK
+
+    @property
+    def is_playing(self) -> bool:
+        return self._play is not None
+
+    @property
+    def is_fast(self) -> bool:
+        """Whether steps are going by too quickly to read."""
+        return bool(self.goal or (self._play and not self._play.phases_per_second))
+
+    @property
+    def _twin_is_behind(self) -> bool:
+        return self._twin is not None and self._twin.is_behind
+
+    @property
+    def next_work(self) -> float:
+        """When `work` next has something to do."""
+        if self.goal or self._twin_is_behind:
+            return 0
+        return self._pace.next_tick if self._play and self.view.visible else inf
+
+    def carry_out(self, command: Play | Pause | Move | Seek | EditRun | Look) -> None:
+        match command:
+            case Play():
+                self._play, self._pace = command, Pace(self._rate(command))
+            case Pause():
+                self._play = None
+            case Move():
+                move = self._after if command.type == "step" else self._before
+                self._head_for(move(command.unit))
+            case Seek():
+                self._head_for(self._sought(command))
+            case EditRun():
+                self.run.edit(command.change)
+                self._twin = self._twin.edited(command.change) if self._twin else Twin.of(self.run)
+                self._pace.rate = self._rate(self._play) if self._play else None
+            case Look():
+                changes = {
+                    name: getattr(command.view, name) for name in command.view.model_fields_set
+                }
+                view = self.view.model_copy(update=changes)
+                check_view(view, self.run.problem)
+                self.view = view
+
+    @property
+    def can_give_up(self) -> bool:
+        """A short step is always finished, so that `step` and then `pause` means what it says."""
+        return bool(self.goal and (self.goal.is_seek or self._seconds_on_goal > LONG_MOVE_SECONDS))
+
+    def give_up(self) -> None:
+        """Going back replays from an earlier step, so if that is given up, the run returns."""
+        goal, origin, self.goal, self.phase = self.goal, self._origin, None, WHOLE
+        if goal and not goal.is_seek and goal.step < origin.step:
+            self.run.jump_towards(origin.step)
+            if self.run.step == origin.step:
+                self.phase = origin.phase
+
+    def work(self, seconds: float) -> None:
+        """Trains towards the goal, or at the pace, for about that long."""
+        run = self.run
+        if self.goal:
+            self._train(self.goal.step, seconds)
+            self._seconds_on_goal += seconds
+            arrived = run.step >= self.goal.step
+            self.phase = self.goal.phase if arrived else WHOLE
+            if arrived or run.diverged:
+                self.goal = None
+        elif self._play and not self._twin_is_behind:
+            self._play_on(self._play, seconds)
+        if self._twin:
+            self._twin.catch_up(seconds)
+
+    def frame(self, done: int | None) -> bytes:
+        current = self.run.look(rescore=not (self.heavy and self.is_fast))
+        # Looking may be what finds the overflow.
+        if self.run.diverged and self.phase == WHOLE:
+            self._play = None
+        status = {"done": done, "playing": self.is_playing, "busy": self.goal is not None}
+        frame = self._frames.build(current, self.phase, self.view, self.is_fast, **status)
+        if self._twin and not self._twin.is_behind:
+            frame.add("twin", np.frombuffer(self._twin.frame(self.view, self.is_fast), "u1"))
+        return frame.encode()
+
+    def still(self, playing: bool) -> Frame:
+        """A frame for those who are shown this run from elsewhere."""
+        fast = playing and self.phase == WHOLE
+        status = {"done": None, "playing": playing, "busy": False}
+        return self._frames.build(self.run.look(), self.phase, self.view, fast, **status)
+
+    def notices(self) -> list[Notice]:
+        return self._frames.panels.notices(self.is_fast)
+
+    def forget_what_was_sent(self) -> None:
+        self._frames = FrameBuilder(self.run)
+        if self._twin:
+            self._twin.forget_what_was_sent()
+
+    def _rate(self, play: Play) -> float | None:
+        if play.phases_per_second or play.epochs_per_second is None:
+            return play.phases_per_second
+        return play.epochs_per_second * self.run.stretch.steps_to_epoch_end(0)
+
+    def _play_on(self, play: Play, seconds: float) -> None:
+        run, owed = self.run, self._pace.owed()
+        end = inf if play.until_epoch is None else run.timeline.first_step(play.until_epoch)
+        start = run.step
+        if start < end and play.phases_per_second:
+            goal = self._after("phase")
+            run.advance(goal.step)
+            self.phase = goal.phase if run.step == goal.step else WHOLE
+            self._pace.pay(int(owed), owed)
+        elif start < end:
+            self._train(min(end, start + owed), seconds)
+            self.phase = WHOLE
+            self._pace.pay(run.step - start, owed)
+            # Passing an edit of the batch size changes how many steps an epoch has.
+            self._pace.rate = self._rate(play)
+        if run.step >= end or (run.diverged and self.phase == WHOLE):
+            self._play = None
+
+    def _train(self, target: float, seconds: float) -> None:
+        run, now = self.run, perf_counter()
+        deadline = now + seconds
+        while run.step < target and not run.diverged and now < deadline:
+            start, began = run.step, now
+            steps = 1 + int(min((deadline - now) / self._seconds_a_step, 256))
+            run.advance(int(min(target, start + steps)))
+            now = perf_counter()
+            self._seconds_a_step = max(1e-6, (now - began) / max(1, run.step - start))
+
+    def _head_for(self, goal: Goal) -> None:
+        self._origin, self._seconds_on_goal = Goal(self.run.step, self.phase), 0
+        self.run.jump_towards(goal.step)
+        self._play, self.goal = None, goal
+        if goal.step == self.run.step:
+            self.phase, self.goal = goal.phase, None
+
+    def _after(self, unit: Unit) -> Goal:
+        run = self.run
+        if unit == "epoch":
+            return Goal(run.timeline.first_step(run.epoch + 1), WHOLE)
+        if unit == "batch":
+            return Goal(run.step + 1, WHOLE)
+        if self.phase == self._phases[-1]:
+            return Goal(run.step + 1, self._phases[0])
+        index = -1 if self.phase == WHOLE else self._phases.index(self.phase)
+        return Goal(run.step, self._phases[index + 1])
+
+    def _before(self, unit: Unit) -> Goal:
+        run = self.run
+        if unit == "phase" and self.phase not in (WHOLE, self._phases[0]):
+            return Goal(run.step, self._phases[self._phases.index(self.phase) - 1])
+        if not run.step:
+            return Goal(0, self._phases[0])
+        if unit == "epoch":
+            return Goal(run.timeline.first_step(run.epoch - (run.offset == 0)), WHOLE)
+        return Goal(run.step - 1, WHOLE if unit == "batch" else self._phases[-1])
+
+    def _sought(self, seek: Seek) -> Goal:
+        if seek.phase not in (WHOLE, *self._phases):
+            raise RefusedError("phase", f"choose one of {', '.join(self._phases)} or {WHOLE}")
+        if seek.step is not None and seek.epoch is not None:
+            raise RefusedError("epoch", "give a step or an epoch, not both")
+        step = self.run.step if seek.step is None else seek.step
+        if seek.epoch is not None:
+            step = self.run.timeline.step_near(seek.epoch)
+        return Goal(step, seek.phase, is_seek=True)

@@ -1,0 +1,244 @@
+"""A run: trains to any step, forward or back, and gives the same bits however it got there."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from math import inf, isfinite
+
+import numpy as np
+
+from backprop_lab.base.arrays import Array
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.engine.trainer import Trace
+from backprop_lab.runs.batches import Batches
+from backprop_lab.runs.checkpoints import FIRST_SPACING, Checkpoints
+from backprop_lab.runs.edits import MOST_EDITS, Change, Edit
+from backprop_lab.runs.figures import Figures, Scorer
+from backprop_lab.runs.history import History, Record
+from backprop_lab.runs.problem import Problem
+from backprop_lab.runs.recorder import Recorder
+from backprop_lab.runs.timeline import Timeline
+
+# Overflow is expected of a run that blows up; it is found by looking at the results.
+quietly = np.errstate(all="ignore")
+FIRST_STEP_OVERFLOWS = "the first step already overflows; use smaller weights, inputs or settings"
+
+
+@dataclass(frozen=True)
+class CurrentStep:
+    """The step that a run is about to make. Its Θ is the run's own, and moves with it."""
+
+    trace: Trace
+    rows: Array
+    """The examples in the batch."""
+    figures: Figures
+
+
+class Run:
+    step: int
+    """Updates made."""
+    epoch: int
+    """Epochs completed."""
+    offset: int
+    """Examples used so far in this epoch."""
+    _current: CurrentStep | None
+    _next_stop: float
+
+    @quietly
+    def __init__(self, problem: Problem, edits: Sequence[Edit] = ()) -> None:
+        self.problem = problem
+        self.state = problem.initial_state()
+        self.theta: Array = self.state[0]
+        self.timeline = Timeline(problem.tuning, problem.dataset.train, edits)
+        self.scorer = Scorer(problem, self.theta)
+        self.furthest = 0
+        """The furthest step reached; the history is known up to it."""
+        self.last_step: float = inf
+        """The last finite step, once the run is known to blow up."""
+        self._recorder = Recorder(problem, self.theta, self.scorer)
+        self._batches = Batches(problem)
+        self._checkpoints = Checkpoints(self.state)
+        self._anchor: tuple[int, Array] | None = None
+        self._retune(0)
+        self._restore(0, self.state)
+        if not self._finite_step():
+            raise RefusedError("spec", FIRST_STEP_OVERFLOWS)
+        self.history = History([self._record()])
+
+    @property
+    def diverged(self) -> bool:
+        return self.step >= self.last_step
+
+    @quietly
+    def advance(self, target: int) -> None:
+        """Trains up to step `target`, or to the last finite step."""
+        deal, is_finite = self._batches.deal, True
+        while is_finite and self.step < target and self.step < self.last_step:
+            step, width = self.step, self._width
+            most = min(target, self.last_step, self._next_stop) - step
+            batches = islice(deal(self.epoch, self.offset, width), int(most))
+            self.step, self._current = self.trainer.train(batches, step), None
+            self.offset += (self.step - step) * width
+            is_finite = self._arrive()
+        if not (self._extend_history() and is_finite):
+            self._retreat()
+
+    def seek(self, target: int) -> None:
+        self.jump_towards(target)
+        self.advance(target)
+
+    @quietly
+    def jump_towards(self, target: int) -> None:
+        """Goes to the nearest stored state from which `advance` can reach `target`."""
+        step, state = self._checkpoints.latest(target)
+        if self._anchor and step <= self._anchor[0] <= target:
+            step, state = self._anchor
+        if not step <= self.step <= target:
+            self._restore(step, state)
+
+    @quietly
+    def look(self, rescore: bool = True) -> CurrentStep:
+        """The current step, all of it finite. Without `rescore`, recent figures stand.
+
+        A step that overflows is never shown: the run goes on, as it would unwatched, until it
+        recovers or a scheduled check stops it. The check of the loss may be many steps away, so
+        the wait is bounded.
+        """
+        latest = self.step + FIRST_SPACING
+        while not (current := self._finite_step(rescore)):
+            if self.diverged or self.step >= latest:
+                self._retreat()
+            self.advance(self.step + 1)
+        return current
+
+    @quietly
+    def edit(self, change: Change) -> None:
+        """Makes a change at this step. What had been trained after it is forgotten."""
+        change.check(self.problem)
+        problem, timeline, before = self.problem, self.timeline, self.state.copy()
+        edits = [edit for edit in timeline.edits.values() if edit.step < self.step]
+        if len(edits) >= MOST_EDITS:
+            raise RefusedError("edit", f"a run can be changed {MOST_EDITS} times; reset it")
+        edits.append(timeline.edits.get(self.step, Edit(step=self.step)).then(change))
+        self.timeline = Timeline(problem.tuning, problem.dataset.train, edits)
+        self._restore(self.step, self.state)
+        if not self._finite_step():
+            self.timeline = timeline
+            self._restore(self.step, before)
+            raise RefusedError("edit", "with that value this step overflows; use a smaller one")
+        self.last_step = inf
+        self._forget_future()
+        if not self.step:
+            self.history.restart(self._record())
+
+    @quietly
+    def resume(self, step: int, state: Array, history: History, furthest: int) -> None:
+        """Takes up a saved state. Earlier steps are replayed from the start when asked for."""
+        self._anchor = step, state
+        self.history, self.furthest = history, furthest
+        self._restore(step, state)
+        if not self._finite_step():
+            raise RefusedError("snapshot", "its step overflows")
+
+    def penalty(self) -> float:
+        if not self._penalised:
+            return 0.0
+        return float(self.trainer.objective.penalty(self.problem.architecture, self.theta))
+
+    def _retune(self, step: int) -> None:
+        self.stretch = self.timeline.at(step)
+        tuning, self._width = self.stretch.tuning, self.stretch.width
+        self._penalised = bool(tuning.l1 or tuning.l2)
+        self.trainer = self.problem.trainer(self.state, tuning)
+
+    def _restore(self, step: int, state: Array) -> None:
+        self.state[...] = state
+        if edit := self.timeline.edits.get(step):
+            edit.set_weights(self.problem, self.theta)
+        if self.timeline.at(step) is not self.stretch:
+            self._retune(step)
+        self.step = step
+        self.epoch, self.offset = self.stretch.locate(step)
+        self._current = None
+        self.scorer.forget()
+        events = [*self.timeline.edits, self._anchor[0] if self._anchor else 0]
+        self._next_event = min((event for event in events if event > step), default=inf)
+        self._plan_stop()
+
+    def _plan_stop(self) -> None:
+        self._next_stop = min(self._next_event, (self.step // FIRST_SPACING + 1) * FIRST_SPACING)
+
+    def _arrive(self) -> bool:
+        """Does what is due, which depends on the step alone. False if the step overflowed."""
+        step, epoch_ended = self.step, self.offset >= self.problem.dataset.train
+        if epoch_ended:
+            self.epoch, self.offset = self.epoch + 1, 0
+        if step == self._next_event:
+            anchored = self._anchor and self._anchor[0] == step
+            self._restore(step, self._anchor[1] if self._anchor and anchored else self.state)
+        if not step % FIRST_SPACING:
+            if self.trainer.overflowed():
+                return False
+            self._checkpoints.offer(step, self.state)
+            self._plan_stop()
+        if step <= self.furthest:
+            return True
+        self.furthest = step
+        if epoch_ended and self.scorer.is_due(self.epoch):
+            is_full = self._recorder.note(step, self.epoch, self.penalty())
+            return not is_full or self._extend_history()
+        return True
+
+    def _extend_history(self) -> bool:
+        """False if a loss overflowed, and the run is then back at that step."""
+        for record in self._recorder.collect():
+            if not isfinite(sum(record)):
+                self.seek(record.step)
+                return False
+            self.history.add(record)
+        return True
+
+    def _record(self) -> Record:
+        return self.scorer.record(self.step, self.epoch, self.penalty())
+
+    def _finite_step(self, rescore: bool = True) -> CurrentStep | None:
+        scorer = self.scorer
+        stale = not (scorer.is_current(self.step) if rescore else scorer.is_recent(self.epoch))
+        if self._current and not stale:
+            return self._current
+        self._current = None
+        place = self.epoch, self.offset, self._width
+        trace = self.trainer.trace(*self._batches.take(*place), self.step)
+        if not trace.is_finite():
+            return None
+        if stale:
+            self._record()
+        figures = self.scorer.figures(self.penalty())
+        if isfinite(figures.train_loss + (figures.test_loss or 0) + figures.penalty):
+            self._current = CurrentStep(trace, self._batches.rows(*place), figures)
+        return self._current
+
+    def _retreat(self) -> None:
+        """Goes back from a step that overflowed to the last one that does not, and ends there."""
+
+        def overflows(step: int) -> bool:
+            self.seek(step)
+            return self.step != step or not self._finite_step()
+
+        # The start, each edit and a resumed state were checked when they were made.
+        start = self.timeline.at(self.step - 1).step
+        if self._anchor and self._anchor[0] < self.step:
+            start = max(start, self._anchor[0])
+        self.furthest = self.step
+        last = start + bisect_left(range(start + 1, self.step), True, key=overflows)
+        self.seek(last)
+        self.last_step = self.step
+        self._forget_future()
+
+    def _forget_future(self) -> None:
+        self.furthest = self.step
+        self.history.forget_after(self.step)
+        self._checkpoints.forget_after(self.step)
+        if self._anchor and self._anchor[0] > self.step:
+            self._anchor = None

@@ -1,0 +1,136 @@
+"""A connection's place in a class: the teacher's own lab, or that of a teacher who watches."""
+
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import Any
+
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.calls.files import Moment
+from backprop_lab.live.feed import Feed
+from backprop_lab.live.messages import Command
+from backprop_lab.live.player import Player
+from backprop_lab.live.policy import Policy
+from backprop_lab.live.still import moment_of
+from backprop_lab.server.classroom.control import Control
+from backprop_lab.server.store.screens import Report
+
+
+class Screen(Moment):
+    """What a lab is showing, as it is stored for those who are looking at it."""
+
+    playing: bool = False
+
+
+@dataclass
+class Room:
+    """A class as this process last read it."""
+
+    id: str
+    version: int = -1
+    name: str = ""
+    control: Control = field(default_factory=Control)
+    roster: dict[str, Any] = field(default_factory=dict)
+    seats: set["Seat"] = field(default_factory=set)
+    feeds: dict[str, Feed] = field(default_factory=dict)
+    sockets: int = 0
+    """Those seated, and those still waiting for the class to be read."""
+
+
+class Seat(Policy):
+    """A teacher's own lab, which is reported while the class follows it."""
+
+    role = "teacher"
+
+    def __init__(self, room: Room, screen: str | None) -> None:
+        super().__init__()
+        self.room, self.screen = room, screen
+        self.pending: Report | None = None
+        self.watched = False
+        self.changed_at = 0.0
+        self._unshown = True
+
+    @property
+    def reports(self) -> bool:
+        return self.room.control.following
+
+    def refresh(self) -> None:
+        """Tells the client how the class now stands."""
+        control = self.room.control.for_students()
+        # The class may have just begun to follow the teacher.
+        self._unshown |= self.role == "teacher"
+        self.messages.clear()
+        about = {"role": self.role, "id": self.room.id, "name": self.room.name}
+        self.messages.append({"type": "class", "class": about | control | self._own_news()})
+        self.wake()
+
+    def end(self) -> None:
+        self.messages.clear()
+        self.messages.append({"type": "class", "class": None})
+        self.is_over = True
+        self.wake()
+
+    def look_at(self, screen: str | None) -> None:
+        """Shows that screen in place of the client's own run."""
+        feed = self.room.feeds.setdefault(screen, Feed()) if screen else None
+        if self.feed and self.feed is not feed:
+            self.feed.viewers.discard(self._nudge)
+        if feed:
+            feed.viewers.add(self._nudge)
+        self.feed = feed
+
+    def watch(self, is_watched: bool) -> None:
+        """Of a student's tabs, the one that was used last is the one that is shown."""
+        if is_watched and not self.watched:
+            tabs = [seat for seat in self.room.seats if seat.screen == self.screen]
+            self._unshown = self.changed_at == max(seat.changed_at for seat in tabs)
+        self.watched = is_watched
+
+    def report(self, player: Player, changed: bool) -> None:
+        if changed:
+            self._unshown, self.changed_at = True, perf_counter()
+        if self._unshown and self.watched and not player.goal and self._may_show(player):
+            self._unshown = False
+            screen = Screen.model_construct(**dict(moment_of(player)), playing=player.is_playing)
+            self._add(moment=screen.model_dump_json().encode())
+
+    def _add(self, **parts: Any) -> None:
+        report = Report(self.room.id, **parts)
+        self.pending = self.pending.then(report) if self.pending else report
+
+    def _nudge(self) -> None:
+        self.wake()
+
+    def _may_show(self, player: Player) -> bool:
+        """The class follows the teacher's tab that asked it to."""
+        return self.room.control.leader in (None, player.view.page.get("leader"))
+
+    def _own_news(self) -> dict[str, Any]:
+        return {}
+
+
+class Watcher(Seat):
+    role = "watcher"
+
+    def __init__(self, room: Room, student: str) -> None:
+        super().__init__(room, None)
+        self.student = student
+
+    @property
+    def reports(self) -> bool:
+        return False
+
+    def refresh(self) -> None:
+        student = self.room.roster.get(self.student)
+        if not student or student.removed:
+            self.end()
+            return
+        # Not before now: the id is the client's text, and may name anyone or hold a NUL.
+        self.look_at(self.student)
+        super().refresh()
+
+    def permit(self, command: Command, player: Player | None) -> None:
+        raise RefusedError("type", "a student's lab can be watched, but not changed")
+
+    def _own_news(self) -> dict[str, Any]:
+        hidden = self.room.control.hide_names
+        return {"student": "a student" if hidden else self.room.roster[self.student].name}

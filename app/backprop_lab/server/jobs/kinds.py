@@ -1,0 +1,49 @@
+"""The kinds of job, and a job opened for work."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from backprop_lab.base.json_text import parse, to_json
+from backprop_lab.data.tables.table import TableFinder
+from backprop_lab.experiments.experiment import Experiment
+from backprop_lab.experiments.requests import RunRequest, SweepRequest
+from backprop_lab.experiments.single_run import SingleRun
+from backprop_lab.experiments.sweep import Sweep
+from backprop_lab.runs.limits import Limits
+from backprop_lab.server.store.jobs import Contents, Standing, Status
+
+T = TypeVar("T", bound=Experiment)
+
+
+@dataclass(frozen=True)
+class Opened(Generic[T]):
+    request: bytes
+    epochs: int
+    task: T
+
+    def standing(self, unless_finished: Status) -> Standing:
+        task = self.task
+        return Standing(task.status if task.finished else unless_finished, task.progress)
+
+    def contents(self, with_state: bool = True) -> Contents:
+        report = to_json({"epochs": self.epochs} | self.task.report())
+        return Contents(self.request, self.task.save() if with_state else None, report)
+
+
+@dataclass(frozen=True)
+class Kind(Generic[T]):
+    name: str
+    request: type[RunRequest | SweepRequest]
+    task: Callable[[Any, Limits, TableFinder, bytes | None], T]
+
+    def open(
+        self, body: bytes, state: bytes | None, limits: Limits, tables: TableFinder
+    ) -> Opened[T]:
+        request = parse(self.request, body)
+        return Opened(body, request.epochs, self.task(request, limits, tables, state))
+
+
+RUN = Kind("run", RunRequest, SingleRun)
+SWEEP = Kind("sweep", SweepRequest, Sweep)
+KINDS: dict[str, Kind[Any]] = {RUN.name: RUN, SWEEP.name: SWEEP}

@@ -1,0 +1,66 @@
+"""A worker process, as its server sees it."""
+
+import multiprocessing
+import signal
+from contextlib import suppress
+from ctypes import c_bool
+from math import inf
+from time import perf_counter
+
+from backprop_lab.server.jobs.runner import Budget, run_jobs
+from backprop_lab.server.jobs.stored_jobs import StoredJobs
+from backprop_lab.server.store.leases import Lease
+
+GRACE_SECONDS = 30
+
+
+class Worker:
+    def __init__(self, stored: StoredJobs, budget: Budget) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._budget = budget
+        self._give_way = context.RawValue(c_bool)
+        self.pipe, theirs = context.Pipe()
+        self._process = context.Process(
+            target=run_jobs, args=(theirs, stored, budget, self._give_way), daemon=True
+        )
+        self._process.start()
+        theirs.close()
+        self.lease: Lease | None = None
+        self.last_job = ""
+        self._deadline = inf
+
+    @property
+    def overdue(self) -> bool:
+        return self.lease is not None and perf_counter() > self._deadline
+
+    @property
+    def was_asked_to_stop(self) -> bool:
+        """As by a service manager, which signals every process. That is not the job's doing."""
+        return self._process.exitcode == -signal.SIGTERM
+
+    def begin(self, lease: Lease) -> None:
+        self.lease, self.last_job, self._give_way.value = lease, lease.job, False
+        self._deadline = perf_counter() + self._budget.seconds - lease.seconds + GRACE_SECONDS
+        # If it has just died, `answered` will say so.
+        with suppress(OSError):
+            self.pipe.send(lease)
+
+    def answered(self) -> bool:
+        """For when the pipe is ready: whether that is the end of a turn, or of the process."""
+        try:
+            self.pipe.recv()
+        except (EOFError, OSError):
+            return False
+        return True
+
+    def give_way(self) -> None:
+        self._give_way.value = True
+
+    def abandon(self) -> None:
+        self.give_way()
+        self._deadline = min(self._deadline, perf_counter() + GRACE_SECONDS)
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()

@@ -1,0 +1,1 @@
+"""Starts the server: its sockets, its processes and its greeting."""

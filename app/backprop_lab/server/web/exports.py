@@ -1,0 +1,98 @@
+"""Files out of a run, and back in."""
+
+from functools import partial
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request, Response, UploadFile
+from fastapi.concurrency import run_in_threadpool
+
+from backprop_lab.base.json_text import to_json
+from backprop_lab.calls.files import (
+    EXPORTS,
+    Moment,
+    MomentRequest,
+    read_run_file,
+    read_weights_file,
+    write_run_file,
+)
+from backprop_lab.calls.steps import StepCall
+from backprop_lab.explain.solution import SolutionRequest, solution_report
+from backprop_lab.exports.run_file import RunFile
+from backprop_lab.live.still import draw_still
+from backprop_lab.runs.reports import StepRequest
+from backprop_lab.server.accounts.weight import BYTES_A_CHARACTER, weight_of_json
+from backprop_lab.server.web.access import writer
+from backprop_lab.server.web.bodies import JSON, Working, answer
+from backprop_lab.server.web.openapi import ERRORS, XOR, json_body
+from backprop_lab.server.web.services import Shared
+from backprop_lab.server.web.steps import Matrices
+
+router = APIRouter(prefix="/api", tags=["Sharing and exporting"], responses=ERRORS)
+
+BYTES = "application/octet-stream"
+
+
+@router.post("/exports/run", response_model=RunFile, openapi_extra=json_body(MomentRequest, XOR))
+async def export_run(request: Request, workers: Working) -> Response:
+    """One file, with any uploaded table in it, that opens on any server."""
+    return await answer(request, workers, write_run_file)
+
+
+@router.post(
+    "/exports/solution",
+    response_model=dict[str, Any],
+    openapi_extra=json_body(SolutionRequest, XOR),
+)
+async def export_solution(request: Request, workers: Working) -> Response:
+    """Every neuron's and weight's working, as the tokens from which the page sets a solution."""
+    return await answer(request, workers, StepCall(SolutionRequest, solution_report))
+
+
+@router.post(
+    "/exports/frame",
+    response_class=Response,
+    responses={200: {"content": {BYTES: {}}}},
+    openapi_extra=json_body(MomentRequest, XOR),
+)
+async def export_frame(request: Request, workers: Working) -> Response:
+    """That moment as one whole frame of the websocket's protocol, with its curve and boundary."""
+    return Response(await workers.on_body(draw_still, await request.body()), media_type=BYTES)
+
+
+@router.post(
+    "/exports/{kind}",
+    response_class=Response,
+    responses={200: {"content": {BYTES: {}}}},
+    openapi_extra=json_body(StepRequest, XOR),
+)
+async def export_weights_or_script(
+    kind: Literal["npz", "mat", "numpy", "pytorch"], request: Request, workers: Working
+) -> Response:
+    """The weights as Theta1, Theta2, …; or a script that trains on from this step."""
+    export = EXPORTS[kind]
+    # Always by a worker: the first use imports SciPy or compiles a template.
+    content = await workers.on_body_elsewhere(StepCall(StepRequest, export), await request.body())
+    headers = {"Content-Disposition": f'attachment; filename="{export.filename}"'}
+    return Response(content, headers=headers, media_type=BYTES)
+
+
+@router.post("/imports/run", response_model=Moment)
+async def import_run(
+    file: UploadFile, request: Request, shared: Shared, workers: Working
+) -> Response:
+    """Gives a snapshot that this server can open. A table in the file is stored as an upload."""
+    data = await file.read()
+    moment, table = await workers.sized(partial(read_run_file, data), weight_of_json(data))
+    if table:
+        owner = await writer(request, shared)
+        item = await run_in_threadpool(shared.store.items.add, "dataset", table, owner=owner)
+        moment["snapshot"]["spec"]["data"]["upload"] = item.id
+    return Response(to_json(moment), media_type=JSON)
+
+
+@router.post("/imports/weights", response_model=dict[Literal["theta"], Matrices])
+async def import_weights(file: UploadFile, workers: Working) -> Response:
+    """Reads Theta1, Theta2, … from .npz or .mat, ready for a spec's `network.theta`."""
+    data = await file.read()
+    theta = await workers.sized(partial(read_weights_file, data), BYTES_A_CHARACTER * len(data))
+    return Response(theta, media_type=JSON)

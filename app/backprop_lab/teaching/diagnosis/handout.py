@@ -1,0 +1,97 @@
+"""A small problem with tidy numbers, on which each mistake gives a gradient of its own."""
+
+from itertools import combinations
+from typing import Annotated
+
+import numpy as np
+from numpy.random import RandomState
+from pydantic import Field
+
+from backprop_lab.base.arrays import Array
+from backprop_lab.base.model import Model
+from backprop_lab.engine.backprop import forward
+from backprop_lab.engine.matrices import with_ones
+from backprop_lab.engine.randomness import Purpose, stream
+from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.problem import Problem, resolve
+from backprop_lab.runs.spec import HiddenName, LossName, OutputName, Seed, Spec
+from backprop_lab.teaching.diagnosis.candidates import SAME, Candidates
+
+DRAWS = 64
+# With two examples, a missing average would look like a wrong factor of 2.
+EXAMPLES, PENALTY, LEARNING_RATE = 5, 0.7, 0.5
+# Libraries disagree about the slope at a kink, so every z keeps this far from it.
+CLEARANCE = 1e-3
+
+Units = Annotated[int, Field(ge=1, le=6)]
+
+
+class HandoutRequest(Model):
+    """What the learner's code supports."""
+
+    inputs: Units = 2
+    hidden: Annotated[list[Units], Field(max_length=3, fail_fast=True)] = [2]
+    activation: HiddenName = "sigmoid"
+    outputs: Units = 1
+    output: OutputName = "sigmoid"
+    loss: LossName = "log"
+    penalty: bool = False
+    batch: bool = False
+    seed: Seed = 0
+
+
+def _tidy(random: RandomState, shape: tuple[int, ...], largest: float) -> Array:
+    """Two decimals, and never near 0, which would hide whatever it multiplies."""
+    hundredths: Array = random.randint(15, round(100 * largest), shape)
+    hundredths *= random.choice([-1, 1], shape)
+    return hundredths / 100
+
+
+def _targets(random: RandomState, request: HandoutRequest, examples: int) -> Array:
+    shape = (DRAWS, examples, request.outputs)
+    if request.output == "softmax":
+        return np.eye(request.outputs)[random.randint(request.outputs, size=shape[:-1])]
+    if request.output == "sigmoid":
+        return random.randint(2, size=shape).astype(float)
+    return _tidy(random, shape, 1)
+
+
+def _problem(request: HandoutRequest, x: Array, y: Array, theta: list[Array] | None) -> Problem:
+    spec = {
+        "data": {"x": x.tolist(), "y": y.tolist()},
+        "network": request.model_dump(include={"hidden", "activation", "output"})
+        | {"theta": theta and [matrix.tolist() for matrix in theta]},
+        "training": {
+            "loss": request.loss,
+            "learning_rate": LEARNING_RATE,
+            "batch_size": "full",
+            "l2": PENALTY if request.penalty else 0,
+        },
+    }
+    return resolve(Spec.model_validate(spec), Limits())
+
+
+def _narrowest_gaps(candidates: Candidates) -> Array:
+    """For each draw, the least distance between two gradients that any draw tells apart."""
+    # A gradient near 0 prints as no digits at all, so 0 is kept at a distance too.
+    gradients = [0 * candidates.right, candidates.right, *candidates.singles.values()]
+    gaps = np.array([np.linalg.norm(a - b, axis=-1) for a, b in combinations(gradients, 2)])
+    narrowest: Array = gaps[gaps.max(axis=1) > SAME * np.abs(gradients).max()].min(axis=0)
+    return narrowest
+
+
+def _clear_of_kinks(problem: Problem, theta: Array, x: Array) -> Array:
+    every_z = np.concatenate([each.z for each in forward(problem.architecture, theta, x)], axis=1)
+    clear: Array = np.abs(every_z).min(axis=(1, 2)) > CLEARANCE
+    return clear
+
+
+def handout(request: HandoutRequest) -> Spec:
+    """Draws a stack of problems, and keeps the one whose gradients lie furthest apart."""
+    random, examples = stream(request.seed, Purpose.SAMPLE), EXAMPLES if request.batch else 1
+    x, y = _tidy(random, (DRAWS, examples, request.inputs), 1), _targets(random, request, examples)
+    problem = _problem(request, x[0], y[0], None)
+    theta, columns = _tidy(random, (DRAWS, problem.architecture.parameters), 1.5), with_ones(x).mT
+    gaps = _narrowest_gaps(Candidates(problem, theta, columns, y.mT))
+    best = np.argmax(gaps * _clear_of_kinks(problem, theta, columns))
+    return _problem(request, x[best], y[best], problem.architecture.matrices(theta[best])).spec

@@ -1,8 +1,0 @@
-"""Run by Alembic, inside the transaction that `migrate` began."""
-
-from alembic import context
-
-from app.store.schema import metadata
-
-context.configure(context.config.attributes["connection"], target_metadata=metadata)
-context.run_migrations()
