@@ -49,7 +49,7 @@ def test_slicing_looking_and_resuming_change_no_bit(optimiser, precision):
     straight, sliced = run_of(spec, 300), run_of(spec)
     while sliced.step < straight.step:
         sliced.advance(min(straight.step, sliced.step + chance.choice([1, 2, 7, 90])))
-        sliced.look(rescore=chance.random() < 0.5)
+        sliced.look()
         sliced.history.records()
         if chance.random() < 0.1:
             sliced = through_json(sliced)

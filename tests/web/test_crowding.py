@@ -9,7 +9,7 @@ from websockets.exceptions import InvalidStatus
 
 from backprop_lab.server.classroom.control import Control
 from backprop_lab.server.classroom.hub import Hub
-from backprop_lab.server.classroom.seat import Seat
+from backprop_lab.server.classroom.policies import TeacherPolicy
 from backprop_lab.server.settings import Settings
 from backprop_lab.server.store.errors import UnavailableError
 from backprop_lab.server.store.screens import Report, Screens
@@ -45,12 +45,13 @@ def test_classes_are_kept_up_to_date_after_a_fault(tmp_path, caplog):
 
     async def teach():
         hub = Hub(Screens(store.database, store.shelves), settings.limits, store.tables)
-        async with asyncio.timeout(20), hub.seated(made.id, lambda r: Seat(r, made.id)) as seat:
+        joining = hub.joined(made.id, lambda room: TeacherPolicy(room, made.id))
+        async with asyncio.timeout(20), joining as policy:
             store.classes.change(made.id, lambda _: "damaged")
             await until(lambda: "up to date" in caplog.text)
             store.classes.change(made.id, lambda _: Control(paused=True).model_dump_json())
-            await until(lambda: seat.room.control.paused)
-            return seat.messages[-1]["class"]
+            await until(lambda: policy.room.control.paused)
+            return policy.messages[-1]["class"]
 
     assert run_async(teach())["paused"]
     store.database.close()

@@ -1,6 +1,5 @@
 """What can be asked of a stored run or sweep, as the body of a reply."""
 
-from math import inf
 from time import process_time
 from typing import Annotated
 
@@ -9,7 +8,6 @@ from pydantic import Field, JsonValue
 from backprop_lab.base.errors import OverLimitError, RefusedError
 from backprop_lab.base.json_text import parse, to_json
 from backprop_lab.base.model import Model
-from backprop_lab.experiments.experiment import strides
 from backprop_lab.experiments.single_run import SingleRun
 from backprop_lab.experiments.sweep import Sweep
 from backprop_lab.runs.predictions import predict
@@ -34,9 +32,9 @@ def _replay(run: Run, step: int) -> None:
     if step > last:
         raise RefusedError("step", f"this run has steps 0 to {last}")
     run.jump_towards(step)
-    start, stride = process_time(), strides(inf)
+    start = process_time()
     while run.step < step and not run.diverged:
-        run.advance(min(run.step + next(stride), step))
+        run.train_for(ENOUGH_TO_ESTIMATE, step, process_time)
         spent = process_time() - start
         reach = int(run.step * MOST_REPLAY_SECONDS / max(spent, ENOUGH_TO_ESTIMATE))
         if spent > ENOUGH_TO_ESTIMATE and step > reach:
@@ -45,6 +43,7 @@ def _replay(run: Run, step: int) -> None:
                 f"to about {reach} or for step {last}, or open the run in the lab"
             )
             raise OverLimitError("step", cause)
+    run.settle()
 
 
 def trace(task: SingleRun, step: int | None) -> bytes:

@@ -1,7 +1,5 @@
 """What a queue needs to know about a run or a sweep."""
 
-from collections.abc import Iterator
-from time import perf_counter
 from typing import Any, Literal, Protocol
 
 Status = Literal["running", "done", "diverged"]
@@ -30,16 +28,3 @@ class Experiment(Protocol):
 
     def report(self) -> dict[str, Any]:
         """The results so far: finite, and ready for `to_json`."""
-
-
-def strides(seconds: float) -> Iterator[int]:
-    """How many steps to make before looking at the clock again, until the time is up."""
-    start = now = perf_counter()
-    stride = 1
-    while True:
-        yield stride
-        before, now = now, perf_counter()
-        if now - start >= seconds:
-            return
-        if now - before < min(seconds / 16, 0.02):
-            stride *= 2

@@ -1,9 +1,10 @@
 """One run, trained for a number of epochs."""
 
+from time import perf_counter
 from typing import Any
 
 from backprop_lab.data.tables.table import TableFinder
-from backprop_lab.experiments.experiment import Status, strides
+from backprop_lab.experiments.experiment import Status
 from backprop_lab.experiments.reports import history_rows, results
 from backprop_lab.experiments.requests import RunRequest
 from backprop_lab.explain.health import Examiner
@@ -50,17 +51,10 @@ class SingleRun:
         return 1.0 if self.finished else self.run.step / self._target
 
     def work(self, seconds: float) -> None:
-        run = self.run
-        for stride in strides(seconds):
-            run.advance(min(run.step + stride, self._target))
-            if self.finished:
-                break
-        if self.finished:
-            run.look()
+        self.run.train_for(seconds, self._target, perf_counter)
+        self.run.settle()
 
     def save(self) -> bytes:
-        # This moves on from a step that overflows, so whatever is saved is finite.
-        self.run.look()
         return take_snapshot(self.run).model_dump_json().encode()
 
     def report(self) -> dict[str, Any]:

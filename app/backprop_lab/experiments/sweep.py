@@ -5,6 +5,7 @@ step just as a single run does.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import filterfalse
 from time import perf_counter
 from typing import Any
@@ -14,7 +15,7 @@ import numpy as np
 from backprop_lab.base.errors import RefusedError
 from backprop_lab.base.json_text import to_json
 from backprop_lab.data.tables.table import TableFinder
-from backprop_lab.experiments.experiment import Status, strides
+from backprop_lab.experiments.experiment import Status
 from backprop_lab.experiments.grid import combinations, refusal
 from backprop_lab.experiments.layers import layer_statistics
 from backprop_lab.experiments.reports import Results, results
@@ -27,6 +28,7 @@ from backprop_lab.runs.figures import Figures
 from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.problem import Problem
 from backprop_lab.runs.run import FIRST_STEP_OVERFLOWS
+from backprop_lab.runs.slicer import Slicer
 from backprop_lab.runs.snapshot import Snapshot, pack, records_of
 from backprop_lab.runs.spec import as_first_released
 
@@ -66,8 +68,19 @@ class Sweep:
         return min(done / len(self._combinations), 0.99)
 
     def work(self, seconds: float) -> None:
+        """Reruns go first. Each pass finishes a rerun or a stack, or uses up the time."""
         deadline = perf_counter() + seconds
-        for _ in self._turns(deadline):
+        while not self.finished:
+            if (index := next(self._waiting(), None)) is not None:
+                task = self._alone(index)
+                task.work(deadline - perf_counter())
+                self._state.reruns[index] = _keep(task)
+            else:
+                group = next(filterfalse(self._done, self._state.groups))
+                stack = self._stack_of(group)
+                make_steps = partial(self._make_steps, group, stack)
+                Slicer().work(make_steps, deadline - perf_counter(), perf_counter)
+                stack.settle()
             if perf_counter() >= deadline:
                 return
 
@@ -162,22 +175,10 @@ class Sweep:
                 if index not in reruns or reruns[index].row["status"] == "running":
                     yield index
 
-    def _turns(self, deadline: float) -> Iterator[None]:
-        """Each turn finishes a stack or a rerun, or uses up the time."""
-        while not self.finished:
-            for index in self._waiting():
-                task = self._alone(index)
-                task.work(deadline - perf_counter())
-                self._state.reruns[index] = _keep(task)
-                yield
-            for group in filterfalse(self._done, self._state.groups):
-                stack = self._stack_of(group)
-                for stride in strides(deadline - perf_counter()):
-                    stack.advance(stride)
-                    if self._done(group):
-                        break
-                stack.settle()
-                yield
+    def _make_steps(self, group: Group, stack: Stack, count: int) -> int:
+        start = group.progress.step
+        stack.advance(count)
+        return 0 if self._done(group) else group.progress.step - start
 
     def _alone(self, index: int) -> SingleRun:
         request = RunRequest(spec=self._problem(index).spec, epochs=self._epochs)

@@ -1,7 +1,5 @@
 """One run shown to many clients, drawn once for them all."""
 
-from collections.abc import Callable
-
 from backprop_lab.calls.files import Moment
 from backprop_lab.data.tables.table import TableFinder
 from backprop_lab.live.messages import Open
@@ -14,9 +12,9 @@ UNCHANGING = ("setup", "plane", "point_rows", "point_places", "point_targets")
 
 class Feed:
     def __init__(self) -> None:
-        self.viewers: set[Callable[[], None]] = set()
         self.version = 0
         self._scenery: object = None
+        """What the UNCHANGING parts of a frame depend on."""
         self._scenery_since = 0
         self._whole = self._brief = b""
 
@@ -39,8 +37,6 @@ class Feed:
         if scenery != self._scenery:
             self._scenery, self._scenery_since = scenery, self.version
         self._whole, self._brief = whole, brief
-        for wake in self.viewers:
-            wake()
 
     def frame_after(self, seen: int) -> bytes:
         """The newest frame, for a viewer whose last was version `seen` (0 for none)."""

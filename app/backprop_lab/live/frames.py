@@ -18,6 +18,7 @@ from backprop_lab.runs.example import Example, Follower
 from backprop_lab.runs.phases import phases, revealed
 from backprop_lab.runs.problem import Problem
 from backprop_lab.runs.run import CurrentStep, Run, quietly
+from backprop_lab.runs.slicer import Clock
 
 THUMBNAIL_INTERVAL, WIDE_INTERVAL = 0.12, 0.4
 COARSE, FINE = (36, "u1"), (96, "u2")
@@ -68,9 +69,9 @@ def describe(problem: Problem) -> dict[str, Any]:
 
 class FrameBuilder:
     @quietly
-    def __init__(self, run: Run) -> None:
-        self._run, self._follower, self.panels = run, Follower(run), Panels(run)
-        self._is_due = SentParts()
+    def __init__(self, run: Run, clock: Clock) -> None:
+        self._run, self._follower, self.panels = run, Follower(run), Panels(run, clock)
+        self._is_due = SentParts(clock)
         dataset = run.problem.dataset
         self._axes = default_axes(dataset) if len(dataset.inputs) <= PLANE_UP_TO_INPUTS else None
         self._plane: Plane | None = None

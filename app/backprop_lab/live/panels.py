@@ -12,14 +12,15 @@ from backprop_lab.live.messages import View
 from backprop_lab.live.sent import SentParts
 from backprop_lab.live.wire import Frame
 from backprop_lab.runs.run import Run
+from backprop_lab.runs.slicer import Clock
 
 # While a run plays, nobody can read these any faster.
 READING_INTERVAL, HEALTH_INTERVAL, NOTICE_INTERVAL = 0.2, 0.5, 1
 
 
 class Panels:
-    def __init__(self, run: Run) -> None:
-        self._run, self._is_due = run, SentParts()
+    def __init__(self, run: Run, clock: Clock) -> None:
+        self._run, self._is_due = run, SentParts(clock)
         self._notices: list[Notice] = []
 
     @cached_property

@@ -19,10 +19,11 @@ from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.phases import WHOLE, phases
 from backprop_lab.runs.problem import resolve
 from backprop_lab.runs.run import Run
+from backprop_lab.runs.slicer import Clock
 from backprop_lab.runs.snapshot import restore
 from backprop_lab.runs.spec import Spec
 
-# Past this many multiplications to score the data, a run's work leaves the event loop.
+# A run is heavy if scoring its data takes more multiplications than this.
 HEAVY_WORK = 3e7
 # A step that has taken this much training is long, and a later command may end it.
 LONG_MOVE_SECONDS = 0.25
@@ -38,7 +39,9 @@ class Goal:
 
 
 class Player:
-    def __init__(self, command: Open, limits: Limits, tables: TableFinder) -> None:
+    def __init__(
+        self, command: Open, limits: Limits, tables: TableFinder, clock: Clock = perf_counter
+    ) -> None:
         if command.snapshot and (command.spec or command.edits):
             raise RefusedError("snapshot", "give a spec or a snapshot, not both")
         if command.snapshot:
@@ -48,18 +51,14 @@ class Player:
             self.run, self.phase = Run(start, check_edits(command.edits, start, "edits")), "input"
         problem = self.run.problem
         check_view(command.view, problem)
-        self.view = command.view
+        self.view, self.clock = command.view, clock
         self.goal: Goal | None = None
         self._origin, self._seconds_on_goal = Goal(self.run.step, self.phase), 0.0
         self._play: Play | None = None
-        self._pace = Pace(None)
+        self._pace = Pace(None, 0)
         self._phases = phases(len(problem.architecture.sizes))
-        self._frames = FrameBuilder(self.run)
-        self._twin = Twin.of(self.run)
-        self._seconds_a_step = inf
-        # An activation costs about as much as a hundred multiplications.
-        work = problem.architecture.parameters + 100 * sum(problem.architecture.sizes[1:])
-        self.heavy = work * max(problem.dataset.size, 1500) > HEAVY_WORK
+        self._frames, self._twin = FrameBuilder(self.run, clock), Twin.of(self.run, clock)
+        self.heavy = self.run.work_an_example * max(problem.dataset.size, 1500) > HEAVY_WORK
 
     @property
     def is_playing(self) -> bool:
@@ -84,7 +83,7 @@ class Player:
     def carry_out(self, command: Play | Pause | Move | Seek | EditRun | Look) -> None:
         match command:
             case Play():
-                self._play, self._pace = command, Pace(self._rate(command))
+                self._play, self._pace = command, Pace(self._rate(command), self.clock())
             case Pause():
                 self._play = None
             case Move():
@@ -94,7 +93,8 @@ class Player:
                 self._head_for(self._sought(command))
             case EditRun():
                 self.run.edit(command.change)
-                self._twin = self._twin.edited(command.change) if self._twin else Twin.of(self.run)
+                twin = self._twin
+                self._twin = twin.edited(command.change) if twin else Twin.of(self.run, self.clock)
                 self._pace.rate = self._rate(self._play) if self._play else None
             case Look():
                 changes = {
@@ -103,6 +103,7 @@ class Player:
                 view = self.view.model_copy(update=changes)
                 check_view(view, self.run.problem)
                 self.view = view
+        self._settle_if_stopped()
 
     @property
     def can_give_up(self) -> bool:
@@ -121,7 +122,7 @@ class Player:
         """Trains towards the goal, or at the pace, for about that long."""
         run = self.run
         if self.goal:
-            self._train(self.goal.step, seconds)
+            run.train_for(seconds, self.goal.step, self.clock)
             self._seconds_on_goal += seconds
             arrived = run.step >= self.goal.step
             self.phase = self.goal.phase if arrived else WHOLE
@@ -129,12 +130,13 @@ class Player:
                 self.goal = None
         elif self._play and not self._twin_is_behind:
             self._play_on(self._play, seconds)
-        if self._twin:
+        self._settle_if_stopped()
+        if self._twin and self._twin.is_behind:
             self._twin.catch_up(seconds)
 
     def frame(self, done: int | None) -> bytes:
-        current = self.run.look(rescore=not (self.heavy and self.is_fast))
-        # Looking may be what finds the overflow.
+        # A run in motion has not settled between its slices, so this may be what finds an overflow.
+        current = self.run.settle(rescore=not (self.heavy and self.is_fast))
         if self.run.diverged and self.phase == WHOLE:
             self._play = None
         status = {"done": done, "playing": self.is_playing, "busy": self.goal is not None}
@@ -153,9 +155,13 @@ class Player:
         return self._frames.panels.notices(self.is_fast)
 
     def forget_what_was_sent(self) -> None:
-        self._frames = FrameBuilder(self.run)
+        self._frames = FrameBuilder(self.run, self.clock)
         if self._twin:
             self._twin.forget_what_was_sent()
+
+    def _settle_if_stopped(self) -> None:
+        if not self.is_fast:
+            self.run.settle()
 
     def _rate(self, play: Play) -> float | None:
         if play.phases_per_second or play.epochs_per_second is None:
@@ -163,32 +169,22 @@ class Player:
         return play.epochs_per_second * self.run.stretch.steps_to_epoch_end(0)
 
     def _play_on(self, play: Play, seconds: float) -> None:
-        run, owed = self.run, self._pace.owed()
+        run, owed = self.run, self._pace.owed(self.clock())
         end = inf if play.until_epoch is None else run.timeline.first_step(play.until_epoch)
         start = run.step
         if start < end and play.phases_per_second:
             goal = self._after("phase")
             run.advance(goal.step)
             self.phase = goal.phase if run.step == goal.step else WHOLE
-            self._pace.pay(int(owed), owed)
+            self._pace.pay(int(owed), owed, self.clock())
         elif start < end:
-            self._train(min(end, start + owed), seconds)
+            run.train_for(seconds, min(end, start + owed), self.clock)
             self.phase = WHOLE
-            self._pace.pay(run.step - start, owed)
+            self._pace.pay(run.step - start, owed, self.clock())
             # Passing an edit of the batch size changes how many steps an epoch has.
             self._pace.rate = self._rate(play)
         if run.step >= end or (run.diverged and self.phase == WHOLE):
             self._play = None
-
-    def _train(self, target: float, seconds: float) -> None:
-        run, now = self.run, perf_counter()
-        deadline = now + seconds
-        while run.step < target and not run.diverged and now < deadline:
-            start, began = run.step, now
-            steps = 1 + int(min((deadline - now) / self._seconds_a_step, 256))
-            run.advance(int(min(target, start + steps)))
-            now = perf_counter()
-            self._seconds_a_step = max(1e-6, (now - began) / max(1, run.step - start))
 
     def _head_for(self, goal: Goal) -> None:
         self._origin, self._seconds_on_goal = Goal(self.run.step, self.phase), 0

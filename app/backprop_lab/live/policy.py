@@ -1,4 +1,4 @@
-"""What a connection asks of whoever supervises it. On its own, a learner may do anything."""
+"""What a lab asks of whoever supervises it. On its own, a learner may do anything."""
 
 from collections import deque
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from backprop_lab.live.player import Player
 class Policy:
     def __init__(self) -> None:
         self.wake: Callable[[], None] = lambda: None
-        """Set by the connection; to be called when any of the rest changes."""
+        """Set by whatever drives the lab. Call it after changing any of the fields below."""
         self.messages: deque[dict[str, Any]] = deque()
         """To be said to the client."""
         self.feed: Feed | None = None
@@ -37,4 +37,4 @@ class Policy:
         """Called between slices when `wants_report` is set, perhaps on another thread."""
 
     def finish(self, player: Player) -> None:
-        """Called likewise, once, when `is_over` ends the connection."""
+        """Called likewise, once, when `is_over` ends the lab."""

@@ -68,7 +68,7 @@ class Summariser:
     @np.errstate(all="ignore")
     def summary(self) -> dict[str, Any]:
         run = self.player.run
-        figures = run.look(rescore=False).figures
+        figures = run.settle(rescore=False).figures
         curve = run.history.rows(until_step=run.step)[:, [EPOCH, TRAIN]]
         sample = curve[:: -(-len(curve) // CURVE_POINTS)].tolist()
         return vars(figures) | {

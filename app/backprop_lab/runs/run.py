@@ -18,11 +18,14 @@ from backprop_lab.runs.figures import Figures, Scorer
 from backprop_lab.runs.history import History, Record
 from backprop_lab.runs.problem import Problem
 from backprop_lab.runs.recorder import Recorder
+from backprop_lab.runs.slicer import Clock, Slicer
 from backprop_lab.runs.timeline import Timeline
 
 # Overflow is expected of a run that blows up; it is found by looking at the results.
 quietly = np.errstate(all="ignore")
 FIRST_STEP_OVERFLOWS = "the first step already overflows; use smaller weights, inputs or settings"
+# Rough costs in multiplications: of an activation, and of the NumPy calls in a step and in a look.
+ACTIVATION_WORK, STEP_WORK, LOOK_WORK = 100, 100_000, 3_000_000
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,13 @@ class Run:
         self._batches = Batches(problem)
         self._checkpoints = Checkpoints(self.state)
         self._anchor: tuple[int, Array] | None = None
+        self._slicer = Slicer()
+        self._target: float = 0
+        architecture = problem.architecture
+        self.work_an_example = architecture.parameters + ACTIVATION_WORK * sum(
+            architecture.sizes[1:]
+        )
+        """Roughly the multiplications in one example's forward pass."""
         self._retune(0)
         self._restore(0, self.state)
         if not self._finite_step():
@@ -70,19 +80,21 @@ class Run:
     def diverged(self) -> bool:
         return self.step >= self.last_step
 
-    @quietly
     def advance(self, target: int) -> None:
-        """Trains up to step `target`, or to the last finite step."""
-        deal, is_finite = self._batches.deal, True
-        while is_finite and self.step < target and self.step < self.last_step:
-            step, width = self.step, self._width
-            most = min(target, self.last_step, self._next_stop) - step
-            batches = islice(deal(self.epoch, self.offset, width), int(most))
-            self.step, self._current = self.trainer.train(batches, step), None
-            self.offset += (self.step - step) * width
-            is_finite = self._arrive()
-        if not (self._extend_history() and is_finite):
-            self._retreat()
+        """Trains up to step `target`, or to the last finite step, and settles there."""
+        self._train(target)
+        self.settle()
+
+    def train_for(self, seconds: float, target: float, clock: Clock) -> None:
+        """One slice of an `advance`. To save time, it leaves the caller to `settle`."""
+
+        def make_steps(count: int) -> int:
+            start = self.step
+            self._train(min(target, start + count))
+            return 0 if self.diverged else self.step - start
+
+        self._target = target
+        self._slicer.work(make_steps, seconds, clock)
 
     def seek(self, target: int) -> None:
         self.jump_towards(target)
@@ -98,18 +110,28 @@ class Run:
             self._restore(step, state)
 
     @quietly
-    def look(self, rescore: bool = True) -> CurrentStep:
-        """The current step, all of it finite. Without `rescore`, recent figures stand.
+    def settle(self, rescore: bool = True) -> CurrentStep:
+        """Ends a move on a step that is all finite. Without `rescore`, recent figures stand.
 
-        A step that overflows is never shown: the run goes on, as it would unwatched, until it
-        recovers or a scheduled check stops it. The check of the loss may be many steps away, so
-        the wait is bounded.
+        From a step that overflows, the run trains on until it recovers or a scheduled check ends
+        it. Only those checks end a run, so it ends at the same step however often it has stopped.
         """
-        latest = self.step + FIRST_SPACING
+        last_to_try = self.step + FIRST_SPACING
         while not (current := self._finite_step(rescore)):
-            if self.diverged or self.step >= latest:
+            if self.diverged:
                 self._retreat()
-            self.advance(self.step + 1)
+            elif self.step < last_to_try:
+                self._train(self.step + 1)
+            else:
+                next_check = self.step - self.step % self._check_spacing + self._check_spacing
+                self._train(self._target if self.step < self._target < next_check else next_check)
+        return current
+
+    @quietly
+    def look(self) -> CurrentStep:
+        """The current step of a run that has settled. Looking never moves the run."""
+        current = self._finite_step()
+        assert current, "settle the run after train_for or jump_towards"
         return current
 
     @quietly
@@ -146,11 +168,32 @@ class Run:
             return 0.0
         return float(self.trainer.objective.penalty(self.problem.architecture, self.theta))
 
+    @quietly
+    def _train(self, target: float) -> None:
+        deal, is_finite = self._batches.deal, True
+        while is_finite and self.step < target and self.step < self.last_step:
+            step, width = self.step, self._width
+            most = min(target, self.last_step, self._next_stop) - step
+            batches = islice(deal(self.epoch, self.offset, width), int(most))
+            self.step, self._current = self.trainer.train(batches, step), None
+            self.offset += (self.step - step) * width
+            is_finite = self._arrive()
+        if not (self._extend_history() and is_finite):
+            self._retreat()
+
+    def _replay_to(self, step: int) -> None:
+        self.jump_towards(step)
+        self._train(step)
+
     def _retune(self, step: int) -> None:
         self.stretch = self.timeline.at(step)
         tuning, self._width = self.stretch.tuning, self.stretch.width
         self._penalised = bool(tuning.l1 or tuning.l2)
         self.trainer = self.problem.trainer(self.state, tuning)
+        # Checking every value costs as much as a look, so it gets at most a 64th of the time.
+        look_work = LOOK_WORK + self.work_an_example * self.problem.dataset.size
+        step_work = STEP_WORK + self.work_an_example * self._width
+        self._check_spacing = FIRST_SPACING * (1 + look_work // step_work)
 
     def _restore(self, step: int, state: Array) -> None:
         self.state[...] = state
@@ -178,7 +221,8 @@ class Run:
             anchored = self._anchor and self._anchor[0] == step
             self._restore(step, self._anchor[1] if self._anchor and anchored else self.state)
         if not step % FIRST_SPACING:
-            if self.trainer.overflowed():
+            checks_all = not step % self._check_spacing
+            if self.trainer.overflowed() or (checks_all and not self._finite_step()):
                 return False
             self._checkpoints.offer(step, self.state)
             self._plan_stop()
@@ -194,7 +238,7 @@ class Run:
         """False if a loss overflowed, and the run is then back at that step."""
         for record in self._recorder.collect():
             if not isfinite(sum(record)):
-                self.seek(record.step)
+                self._replay_to(record.step)
                 return False
             self.history.add(record)
         return True
@@ -223,7 +267,7 @@ class Run:
         """Goes back from a step that overflowed to the last one that does not, and ends there."""
 
         def overflows(step: int) -> bool:
-            self.seek(step)
+            self._replay_to(step)
             return self.step != step or not self._finite_step()
 
         # The start, each edit and a resumed state were checked when they were made.
@@ -232,7 +276,7 @@ class Run:
             start = max(start, self._anchor[0])
         self.furthest = self.step
         last = start + bisect_left(range(start + 1, self.step), True, key=overflows)
-        self.seek(last)
+        self._replay_to(last)
         self.last_step = self.step
         self._forget_future()
 

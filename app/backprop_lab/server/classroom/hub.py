@@ -1,4 +1,4 @@
-"""Keeps one process's seats in step with the database, which is all that processes share."""
+"""Keeps one process's classes in step with the database, which is all that processes share."""
 
 import asyncio
 import logging
@@ -12,12 +12,12 @@ from backprop_lab.data.tables.table import TableFinder
 from backprop_lab.live.feed import Feed
 from backprop_lab.runs.limits import Limits
 from backprop_lab.server.classroom.control import Control
-from backprop_lab.server.classroom.seat import Room, Screen, Seat
+from backprop_lab.server.classroom.policies import ClassPolicy, Room, Screen
 from backprop_lab.server.store.errors import StoreError
 from backprop_lab.server.store.screens import Changes, Report, Screens
 
 TICK = 0.1
-# Summaries are written this often. Seats take turns to make them, a share in each tick.
+# Summaries are written this often. Labs take turns to make them, a share in each tick.
 TICKS_A_REPORT, TICKS_A_WRITE = 8, 2
 # With nothing new, a write only says who is still online.
 TICKS_A_HEARTBEAT = 10
@@ -45,24 +45,25 @@ class Hub:
         return moment, setup
 
     @asynccontextmanager
-    async def seated(self, class_id: str, make: Callable[[Room], Seat]) -> AsyncIterator[Seat]:
+    async def joined(
+        self, class_id: str, make: Callable[[Room], ClassPolicy]
+    ) -> AsyncIterator[ClassPolicy]:
         room = self._rooms.setdefault(class_id, Room(class_id))
-        seat = make(room)
+        policy = make(room)
         room.sockets += 1
         try:
             # It may have joined, or moved to this device, since the last poll.
             await self._poll()
-            room.seats.add(seat)
-            seat.refresh()
+            room.policies.add(policy)
+            policy.refresh()
             if not self._loop or self._loop.done():
                 self._loop = asyncio.create_task(self._keep_up())
-            yield seat
+            yield policy
         finally:
             room.sockets -= 1
-            room.seats.discard(seat)
-            seat.look_at(None)
-            if seat.screen and seat.pending:
-                self._keep_for_later(seat.screen, seat.pending)
+            room.policies.discard(policy)
+            if policy.screen and policy.pending:
+                self._keep_for_later(policy.screen, policy.pending)
 
     def close(self) -> None:
         if self._loop:
@@ -70,6 +71,9 @@ class Hub:
         if self._left:
             with suppress(StoreError):
                 self._screens.write(self._left, [])
+
+    def _policies(self) -> list[ClassPolicy]:
+        return [policy for room in self._rooms.values() for policy in room.policies]
 
     async def _keep_up(self) -> None:
         writing: asyncio.Task[None] | None = None
@@ -85,27 +89,30 @@ class Hub:
                 # Every class in this process depends on the loop going on.
                 log.exception("The classes could not be brought up to date")
                 await asyncio.sleep(PAUSE_AFTER_FAULT)
-            seats = [seat for room in self._rooms.values() for seat in room.seats if seat.reports]
-            pending = [seat for seat in seats if seat.pending]
+            policies = [policy for policy in self._policies() if policy.is_reporting]
+            pending = [policy for policy in policies if policy.pending]
             is_busy = pending or self._left or any(room.feeds for room in self._rooms.values())
             spacing = TICKS_A_WRITE if is_busy else TICKS_A_HEARTBEAT
-            is_due = not tick % spacing or any(seat.watched for seat in pending)
+            is_due = not tick % spacing or any(policy.watched for policy in pending)
             # A slow disk must not hold up the teacher's commands, so writes go on beside polls.
             if is_due and (not writing or writing.done()):
-                writing = asyncio.create_task(self._write(seats))
-            for place, seat in enumerate(seats):
-                if seat.watched or not (tick + place) % TICKS_A_REPORT:
-                    seat.wants_report = True
-                    seat.wake()
+                writing = asyncio.create_task(self._write(policies))
+            for place, policy in enumerate(policies):
+                if policy.watched or not (tick + place) % TICKS_A_REPORT:
+                    policy.wants_report = True
+                    policy.wake()
             await asyncio.sleep(TICK - (perf_counter() - began))
             self._rooms = {id: room for id, room in self._rooms.items() if room.sockets}
 
-    async def _write(self, seats: list[Seat]) -> None:
+    async def _write(self, policies: list[ClassPolicy]) -> None:
         reports, self._left = self._left, {}
-        for seat in seats:
-            if seat.screen:
-                earlier = reports.get(seat.screen, Report(seat.room.id))
-                reports[seat.screen], seat.pending = earlier.then(seat.pending or earlier), None
+        for policy in policies:
+            if policy.screen:
+                earlier = reports.get(policy.screen, Report(policy.room.id))
+                reports[policy.screen], policy.pending = (
+                    earlier.then(policy.pending or earlier),
+                    None,
+                )
         watching = [id for room in self._rooms.values() for id in room.feeds if id != room.id]
         try:
             if reports or watching:
@@ -127,7 +134,8 @@ class Hub:
         async with self._polling:
             rooms = dict(self._rooms)
             for room in rooms.values():
-                room.feeds = {id: feed for id, feed in room.feeds.items() if feed.viewers}
+                shown = {policy.feed for policy in room.policies}
+                room.feeds = {id: feed for id, feed in room.feeds.items() if feed in shown}
             feeds = {id: feed for room in rooms.values() for id, feed in room.feeds.items()}
             self._drawn = {feed: self._drawn.get(feed, -1) for feed in feeds.values()}
             free = {
@@ -148,10 +156,10 @@ class Hub:
             if found:
                 room.version, room.name = found[0].version, found[0].name
                 room.control = Control.model_validate_json(found[0].control)
-            for seat in room.seats:
-                seat.refresh() if found else seat.end()
-        for seat in room.seats:
-            seat.watch(seat.screen == room.id or seat.screen in changes.watched)
+            for policy in room.policies:
+                policy.refresh() if found else policy.end()
+        for policy in room.policies:
+            policy.watch(policy.screen == room.id or policy.screen in changes.watched)
 
     async def _draw(self, feed: Feed, moment: bytes) -> None:
         def draw() -> tuple[object, bytes, bytes]:
@@ -160,6 +168,9 @@ class Hub:
 
         try:
             feed.show(*await asyncio.to_thread(draw))
+            for policy in self._policies():
+                if policy.feed is feed:
+                    policy.wake()
         except Exception as error:
             unexpected = not isinstance(error, RefusedError | StoreError)
             log.warning("A lab cannot be shown to its watchers: %s", error, exc_info=unexpected)

@@ -103,13 +103,10 @@ def _retrain(
     if epochs > task.max_epochs:
         text = f"It has trained for more than the {task.max_epochs:,} epochs allowed; rewind it."
         return Result(False, text, summary)
-    ends = process_time() + TURN_SECONDS
-    while run.step < step and not run.diverged:
-        run.advance(min(step, run.step + 16))
-        if process_time() > ends:
-            run.look()
-            return take_snapshot(run)
-    figures = run.look().figures
+    run.train_for(TURN_SECONDS, step, process_time)
+    figures = run.settle().figures
+    if run.step < step and not run.diverged:
+        return take_snapshot(run)
     accuracy = figures.train_accuracy if figures.test_accuracy is None else figures.test_accuracy
     summary = f"{accuracy or 0:.1%} with {summary}"
     text = f"Trained again on the server, it reaches {summary}. The goal is {task.accuracy:.1%}."

@@ -8,9 +8,9 @@ from backprop_lab.base.errors import RefusedError
 from backprop_lab.live.policy import Policy
 from backprop_lab.runs.limits import Limits
 from backprop_lab.server.accounts.account import Account, Charge, NoRoomError
-from backprop_lab.server.classroom.seat import Seat, Watcher
-from backprop_lab.server.classroom.student_seat import StudentSeat
-from backprop_lab.server.labs.connection import Connection
+from backprop_lab.server.classroom.policies import TeacherPolicy, WatcherPolicy
+from backprop_lab.server.classroom.student_policy import StudentPolicy
+from backprop_lab.server.labs.pump import Pump
 from backprop_lab.server.store.errors import StoreError, UnavailableError
 from backprop_lab.server.store.keys import digest
 from backprop_lab.server.web.access import account_of, is_guest
@@ -44,14 +44,14 @@ class _Socket:
         await self._websocket.send({"type": "websocket.send", kind: data})
 
 
-async def _place(
+async def _policy_for(
     websocket: WebSocket, shared: Services, teach: str | None, watch: str | None
 ) -> AbstractAsyncContextManager[Policy]:
     """A student is known by the cookie alone, so leaving out a parameter evades nothing."""
     if teach:
         await require_teacher(websocket, shared, teach)
-        return shared.hub.seated(
-            teach, lambda room: Watcher(room, watch) if watch else Seat(room, teach)
+        return shared.hub.joined(
+            teach, lambda room: WatcherPolicy(room, watch) if watch else TeacherPolicy(room, teach)
         )
     student = await student_of(websocket, shared)
     # A page says whom it was opened for, since someone else may have joined in its browser since.
@@ -63,8 +63,8 @@ async def _place(
     if not student:
         return nullcontext(Policy())
     saved, token = await shared.hub.saved(student.id), digest(websocket.cookies[STUDENT_COOKIE])
-    return shared.hub.seated(
-        student.class_id, lambda room: StudentSeat(room, student.id, token, *saved)
+    return shared.hub.joined(
+        student.class_id, lambda room: StudentPolicy(room, student.id, token, *saved)
     )
 
 
@@ -73,11 +73,11 @@ async def _converse(
 ) -> None:
     limits, longest = shared.limits, shared.settings.max_body_bytes
     # A student who leaves the class, or opens a private window, must gain nothing by it.
-    if isinstance(policy, StudentSeat) or not (account.has_key or is_guest(websocket, shared)):
+    if isinstance(policy, StudentPolicy) or not (account.has_key or is_guest(websocket, shared)):
         limits, longest = limits.within(STUDENT_LIMITS), STUDENT_MESSAGE_CHARACTERS
     socket = _Socket(websocket, websocket.state.inflow, longest)
     with suppress(WebSocketDisconnect):
-        await Connection(socket, account, shared.scheduler, limits, shared.tables, policy).serve()
+        await Pump(socket, account, shared.scheduler, limits, shared.tables, policy).serve()
         await websocket.close()
 
 
@@ -112,7 +112,7 @@ async def lab(
         websocket.state.inflow.charge = arriving
         await websocket.accept()
         try:
-            async with await _place(websocket, shared, teach, watch) as policy:
+            async with await _policy_for(websocket, shared, teach, watch) as policy:
                 await _converse(websocket, shared, account, policy)
         except (RefusedError, StoreError, NoRoomError) as error:
             is_passing = isinstance(error, UnavailableError | NoRoomError)

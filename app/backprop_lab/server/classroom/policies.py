@@ -1,7 +1,6 @@
-"""A connection's place in a class: the teacher's own lab, or that of a teacher who watches."""
+"""What every lab in a class has in common, and the policies of a teacher's two kinds of lab."""
 
 from dataclasses import dataclass, field
-from time import perf_counter
 from typing import Any
 
 from backprop_lab.base.errors import RefusedError
@@ -30,34 +29,30 @@ class Room:
     name: str = ""
     control: Control = field(default_factory=Control)
     roster: dict[str, Any] = field(default_factory=dict)
-    seats: set["Seat"] = field(default_factory=set)
+    policies: set["ClassPolicy"] = field(default_factory=set)
     feeds: dict[str, Feed] = field(default_factory=dict)
     sockets: int = 0
-    """Those seated, and those still waiting for the class to be read."""
+    """Counts those that are still waiting for the class to be read, and so have no policy here."""
 
 
-class Seat(Policy):
-    """A teacher's own lab, which is reported while the class follows it."""
+class ClassPolicy(Policy):
+    """Tells a client about its class, and reports its lab to the hub as the screen of that id."""
 
-    role = "teacher"
+    role: str
+    is_reporting = True
 
     def __init__(self, room: Room, screen: str | None) -> None:
         super().__init__()
         self.room, self.screen = room, screen
         self.pending: Report | None = None
+        """What the hub has yet to write."""
         self.watched = False
         self.changed_at = 0.0
         self._unshown = True
 
-    @property
-    def reports(self) -> bool:
-        return self.room.control.following
-
     def refresh(self) -> None:
         """Tells the client how the class now stands."""
         control = self.room.control.for_students()
-        # The class may have just begun to follow the teacher.
-        self._unshown |= self.role == "teacher"
         self.messages.clear()
         about = {"role": self.role, "id": self.room.id, "name": self.room.name}
         self.messages.append({"type": "class", "class": about | control | self._own_news()})
@@ -71,24 +66,19 @@ class Seat(Policy):
 
     def look_at(self, screen: str | None) -> None:
         """Shows that screen in place of the client's own run."""
-        feed = self.room.feeds.setdefault(screen, Feed()) if screen else None
-        if self.feed and self.feed is not feed:
-            self.feed.viewers.discard(self._nudge)
-        if feed:
-            feed.viewers.add(self._nudge)
-        self.feed = feed
+        self.feed = self.room.feeds.setdefault(screen, Feed()) if screen else None
 
     def watch(self, is_watched: bool) -> None:
         """Of a student's tabs, the one that was used last is the one that is shown."""
         if is_watched and not self.watched:
-            tabs = [seat for seat in self.room.seats if seat.screen == self.screen]
-            self._unshown = self.changed_at == max(seat.changed_at for seat in tabs)
+            tabs = [tab for tab in self.room.policies if tab.screen == self.screen]
+            self._unshown = self.changed_at == max(tab.changed_at for tab in tabs)
         self.watched = is_watched
 
     def report(self, player: Player, changed: bool) -> None:
         if changed:
-            self._unshown, self.changed_at = True, perf_counter()
-        if self._unshown and self.watched and not player.goal and self._may_show(player):
+            self._unshown, self.changed_at = True, player.clock()
+        if self._unshown and self.watched and not player.goal:
             self._unshown = False
             screen = Screen.model_construct(**dict(moment_of(player)), playing=player.is_playing)
             self._add(moment=screen.model_dump_json().encode())
@@ -97,34 +87,44 @@ class Seat(Policy):
         report = Report(self.room.id, **parts)
         self.pending = self.pending.then(report) if self.pending else report
 
-    def _nudge(self) -> None:
-        self.wake()
-
-    def _may_show(self, player: Player) -> bool:
-        """The class follows the teacher's tab that asked it to."""
-        return self.room.control.leader in (None, player.view.page.get("leader"))
-
     def _own_news(self) -> dict[str, Any]:
         return {}
 
 
-class Watcher(Seat):
-    role = "watcher"
+class TeacherPolicy(ClassPolicy):
+    """A teacher's own lab, which is shown while the class follows it."""
+
+    role = "teacher"
+
+    def refresh(self) -> None:
+        self.is_reporting = self.room.control.following
+        # The class may have just begun to follow the teacher.
+        self._unshown = True
+        super().refresh()
+
+    def report(self, player: Player, changed: bool) -> None:
+        """The class follows only the teacher's tab that asked it to."""
+        if self.room.control.leader in (None, player.view.page.get("leader")):
+            super().report(player, changed)
+        else:
+            self._unshown |= changed
+
+
+class WatcherPolicy(ClassPolicy):
+    """A teacher's view of one student's lab, in which nothing may be changed."""
+
+    role, is_reporting = "watcher", False
 
     def __init__(self, room: Room, student: str) -> None:
         super().__init__(room, None)
         self.student = student
-
-    @property
-    def reports(self) -> bool:
-        return False
 
     def refresh(self) -> None:
         student = self.room.roster.get(self.student)
         if not student or student.removed:
             self.end()
             return
-        # Not before now: the id is the client's text, and may name anyone or hold a NUL.
+        # The id is the client's own text, so it is used only once the roster has vouched for it.
         self.look_at(self.student)
         super().refresh()
 

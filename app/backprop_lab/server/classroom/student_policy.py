@@ -1,6 +1,5 @@
-"""A student's place in a class: what they may do, and what the wall and the store hear of it."""
+"""A student's lab in a class: what they may do, and what the wall and the store hear of it."""
 
-from time import perf_counter
 from typing import Any
 
 from backprop_lab.base.errors import RefusedError
@@ -12,7 +11,7 @@ from backprop_lab.live.summary import Summariser
 from backprop_lab.runs.spec import Spec
 from backprop_lab.server.classroom.keeping import Keeping, kept
 from backprop_lab.server.classroom.locks import check_change, check_run
-from backprop_lab.server.classroom.seat import Room, Seat
+from backprop_lab.server.classroom.policies import ClassPolicy, Room
 from backprop_lab.server.store.shelves import Kept
 
 SAVE_WHILE_PLAYING = 4
@@ -22,7 +21,7 @@ def _as_kept(player: Player, summary: dict[str, Any]) -> Kept:
     return kept(Keeping.model_construct(moment=moment_of(player), summary=summary))
 
 
-class StudentSeat(Seat):
+class StudentPolicy(ClassPolicy):
     role = "student"
 
     def __init__(
@@ -36,10 +35,7 @@ class StudentSeat(Seat):
         self._first_spec: Spec | None = None
         self._summariser: Summariser | None = None
         self._verdict: tuple[object, bool] = None, True
-
-    @property
-    def reports(self) -> bool:
-        return True
+        """The class and the run that were last held against the locks, and whether it passed."""
 
     def refresh(self) -> None:
         student = self.room.roster.get(self.screen or "")
@@ -77,8 +73,8 @@ class StudentSeat(Seat):
             check_change(control.setup, command.change, player.run.step)
 
     def permit_run(self, player: Player) -> None:
-        if self.room.control.setup:
-            check_run(self.room.control.setup, player.run)
+        if setup := self.room.control.setup:
+            check_run(setup, player.run)
         self._first_spec = self._first_spec or player.run.problem.spec
 
     def own_work(self) -> Any:
@@ -92,7 +88,7 @@ class StudentSeat(Seat):
     def report(self, player: Player, changed: bool) -> None:
         super().report(player, changed)
         self._unsaved |= changed and "keeps_runs" not in player.view.page
-        is_due = not player.is_playing or perf_counter() > self._next_save
+        is_due = not player.is_playing or player.clock() > self._next_save
         saves = self._unsaved and is_due and self._is_worth_saving(player)
         if not (changed or saves):
             return
@@ -102,7 +98,7 @@ class StudentSeat(Seat):
         self._add(summary=to_json(summary).decode())
         if saves:
             run = _as_kept(player, summary)
-            self._unsaved, self._next_save = False, perf_counter() + SAVE_WHILE_PLAYING
+            self._unsaved, self._next_save = False, player.clock() + SAVE_WHILE_PLAYING
             self._saved = run.moment
             self._add(run=run)
 
@@ -121,9 +117,6 @@ class StudentSeat(Seat):
             and player.phase == "input"
         )
         return not player.goal and not (untouched and self._saved and not self._has_asked)
-
-    def _may_show(self, player: Player) -> bool:
-        return True
 
     def _own_news(self) -> dict[str, Any]:
         setup = self.room.control.setup
