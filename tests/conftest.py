@@ -3,6 +3,7 @@ import pytest
 
 from backprop_lab.server.jobs.process import use_one_blas_thread
 from tests.support.client import lab_client
+from tests.support.labs import MadeUpClock
 from tests.support.server import Server
 
 use_one_blas_thread()
@@ -24,3 +25,8 @@ def http(server):
 def client(server):
     with lab_client(server) as connected:
         yield connected
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    return MadeUpClock(monkeypatch)

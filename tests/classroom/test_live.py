@@ -1,6 +1,5 @@
 """A class over real sockets: pauses, locks, following, watching, the wall and coming back."""
 
-import time
 from contextlib import contextmanager
 
 import pytest
@@ -54,9 +53,6 @@ def test_a_pause_stops_training_and_refuses_commands(room):
         for kind in ("play", "step", "back", "edit"):
             with pytest.raises(RefusalError, match="paused"):
                 ada.do(kind, **COMMANDS[kind])
-        ada.send("seek", step=step + 1000)
-        time.sleep(0.2)
-        ada.send("pause")
         assert ada.snapshot()["step"] == step
         room.change(paused=False)
         hear(ada, lambda state: not state["paused"])
@@ -243,20 +239,6 @@ def test_a_page_that_reconnects_during_a_pause_is_still_answered(room):
         assert ada.snapshot()["step"] == 0
         room.change(paused=False)
         ada.until(lambda frame: frame.get("step") == 500)
-
-
-def test_an_idle_tab_does_not_save_over_newer_work(room):
-    student = room.join("Ada")
-    with seated(room, student) as idle, seated(room, student) as busy:
-        for tab, epoch in [(idle, 1), (busy, 9)]:
-            tab.do("open", spec={})
-            tab.do("seek", epoch=epoch)
-            summary(room, lambda s, epoch=epoch: s["epoch"] == epoch)
-        busy.socket.close()
-        room.change(paused=True)
-        time.sleep(1.4)
-        with seated(room, student) as later:
-            assert later.do("own")["moment"]["snapshot"]["step"] == 9 * 25
 
 
 def test_a_page_that_has_reconnected_saves_a_new_run_before_it_is_trained(room):

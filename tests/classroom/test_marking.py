@@ -204,8 +204,10 @@ def test_retraining_in_turns_follows_the_edits(monkeypatch):
     run.advance(200)
     body = json.dumps({"snapshot": snapshot(run)}).encode()
     saved, step = marking._start(task, 7, body, None, limits)
-    while saved.step < step:
+    while saved.step < step - 1:
         saved = marking._retrain(task, saved, step, limits)
+    assert isinstance(marking._retrain(task, saved, step, limits), marking.Result)
+    run.seek(step - 1)
     assert saved.state == take_snapshot(run).state
 
 

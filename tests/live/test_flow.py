@@ -1,73 +1,160 @@
-"""Flow control and fairness, which only a real server can show."""
-
-import time
-from contextlib import ExitStack
+"""Flow control, pacing and long moves, on a made-up clock."""
 
 import pytest
 
-from tests.support.client import lab_client
+from backprop_lab.base.errors import RefusedError
+from backprop_lab.live.lab import Task, Wait
+from tests.support.labs import TURN, DrivenLab
+from tests.support.runs import EXPLODING, run_of
+
+STEPS_AN_EPOCH = 25
 
 
-def assert_silent(client):
-    with pytest.raises(TimeoutError):
-        client.receive(timeout=0.3)
+@pytest.fixture
+def lab(clock):
+    opened = DrivenLab(clock)
+    opened.do("open", spec={})
+    return opened
 
 
-def test_two_frames_wait_for_an_ack_and_then_the_newest_comes(client):
-    client.send("open", spec={})
-    client.receive(ack=False)
-    client.send("step", unit="batch")
-    client.receive(ack=False)
-    last = [client.send("step", unit="epoch") for _ in range(100)][-1] + 1
-    assert client.snapshot()["step"] == 2500, "the snapshot is the last command"
-    assert_silent(client)
-    client.socket.send('{"type": "ack"}')
-    frame = client.receive()
-    assert (frame["epoch"], frame["done"]) == (100, last)
-    assert_silent(client)
+def test_two_frames_wait_for_an_ack_and_then_the_newest_comes(lab):
+    lab.acknowledges = False
+    last = [lab.send("step", unit="epoch") for _ in range(20)][-1]
+    assert [frame["epoch"] for frame in lab.run_for(60)] == [1, 2]
+    lab.lab.acknowledge()
+    assert [(frame["epoch"], frame["done"]) for frame in lab.run_for(60)] == [(20, last)]
+    lab.lab.acknowledge()
+    assert lab.lab.next_task(TURN) == Wait()
 
 
-def test_training_does_not_wait_for_drawing(client):
-    client.send("open", spec={})
-    client.send("play", epochs_per_second=None, until_epoch=200)
-    client.receive(ack=False), client.receive(ack=False)
-    for _ in range(200):
-        if (step := client.snapshot()["step"]) == 5000:
-            break
-        time.sleep(0.05)
-    assert step == 5000
+def test_acks_that_are_not_owed_earn_no_frames(lab):
+    lab.acknowledges = False
+    for _ in range(5):
+        lab.lab.acknowledge()
+        lab.send("step")
+    assert len(lab.run_for(1)) == 2
 
 
-def test_a_hidden_tab_gets_no_frames_and_does_no_training(client):
-    client.do("open", spec={})
-    client.send("view", view={"visible": False})
-    client.send("play", epochs_per_second=None)
-    assert_silent(client)
-    assert client.snapshot()["step"] == 0
-    assert client.do("view", view={"visible": True})["playing"]
+def test_training_does_not_wait_for_drawing(lab):
+    lab.acknowledges = False
+    assert len(lab.do("play", epochs_per_second=None, until_epoch=40)) == 2
+    assert lab.step == 40 * STEPS_AN_EPOCH
 
 
-def test_the_pace_is_never_exceeded(client):
-    client.do("open", spec={})
-    began = time.perf_counter()
-    client.send("play", epochs_per_second=20, until_epoch=8)
-    client.until(lambda frame: frame["epoch"] == 8)
-    assert time.perf_counter() - began > 0.39
+def test_a_hidden_tab_gets_no_frames_and_does_no_training(lab):
+    lab.send("view", view={"visible": False})
+    assert lab.do("play", epochs_per_second=None) == []
+    assert (lab.step, lab.lab.next_task(TURN)) == (0, Wait())
+    assert lab.do("view", view={"visible": True})[0]["playing"]
 
 
-def test_everyone_makes_progress_beside_a_heavy_run_and_a_flood(server):
-    with ExitStack() as stack:
-        heavy, flood, *others = (stack.enter_context(lab_client(server)) for _ in range(8))
-        heavy.do("open", spec={"network": {"hidden": [512, 512]}})
-        flood.do("open", spec={})
-        for each in others:
-            each.do("open", spec={})
-        for each in (heavy, *others):
-            each.send("play", epochs_per_second=None)
-        for _ in range(500):
-            flood.send("step", unit="epoch")
-        time.sleep(1)
-        steps = [each.do("pause")["step"] for each in others]
-        assert min(steps) > max(steps) / 3 > 0
-        assert heavy.do("pause")["step"] > 0
-        assert flood.do("pause")["epoch"] == 500
+@pytest.mark.parametrize("pace", [0.1, 2, 30])
+def test_the_pace_is_kept_and_never_exceeded(lab, clock, pace):
+    began, rate = clock.now, pace * STEPS_AN_EPOCH
+    lab.send("play", epochs_per_second=pace)
+    for _ in range(100):
+        lab.run_for(0.02)
+        elapsed = clock.now - began
+        assert (elapsed - 0.1) * rate <= lab.step <= elapsed * rate + 1.001
+
+
+def test_slow_motion_shows_every_phase_on_time(lab):
+    lab.send("play", phases_per_second=2)
+    shown = [[frame["phase"] for frame in lab.run_for(0.5 - 1e-3)][-1] for _ in range(4)]
+    assert shown == ["forward:2", "forward:3", "forward:4", "cost"]
+
+
+def test_time_lost_under_load_is_not_made_up(lab, clock):
+    lab.do("play", epochs_per_second=4)
+    before = lab.step
+    clock.now += 60
+    lab.run_for(1)
+    assert lab.step - before == pytest.approx(1.25 * 4 * STEPS_AN_EPOCH, abs=5)
+
+
+@pytest.mark.parametrize(("frame_seconds", "frames"), [(0, 40), (0.1, 10 / 3)])
+def test_frames_leave_two_thirds_of_the_time_for_training(lab, clock, frame_seconds, frames):
+    clock.frame_seconds, clock.step_seconds = frame_seconds, 0.001
+    lab.send("play", epochs_per_second=None)
+    assert len(lab.run_for(3)) == pytest.approx(3 * frames, rel=0.15)
+    assert lab.step * clock.step_seconds >= 1.95
+
+
+def test_training_waits_for_a_turn_and_keeps_within_it(lab, clock):
+    lab.do("play", epochs_per_second=None)
+    lab.lab.has_turn = False
+    assert lab.lab.next_task(TURN) == Wait(for_turn=True)
+    lab.lab.has_turn, began = True, clock.now
+    lab.lab.next_task(TURN).do()
+    assert TURN <= clock.now - began < TURN + 1.01 * clock.step_seconds
+    assert lab.lab.next_task(TURN) == Wait(for_turn=True)
+
+
+def test_a_command_needs_a_turn_only_once_the_clients_share_is_spent(lab):
+    lab.send("step"), lab.send("step")
+    assert lab.lab.next_task(TURN, may_go_first=True).is_out_of_turn
+    assert lab.lab.next_task(TURN, may_go_first=False) == Wait(for_turn=True)
+    lab.lab.has_turn = True
+    assert not lab.lab.next_task(TURN, may_go_first=False).is_out_of_turn
+
+
+@pytest.mark.parametrize(("hidden", "is_heavy"), [([4], False), ([200, 100], True)])
+def test_opening_and_all_the_work_of_a_large_run_are_heavy(lab, hidden, is_heavy):
+    lab.send("open", spec={"network": {"hidden": hidden}})
+    lab.send("play")
+    for expected in (True, is_heavy, is_heavy):
+        lab.lab.has_turn = True
+        task = lab.lab.next_task(TURN)
+        assert isinstance(task, Task)
+        assert task.is_heavy == expected
+        task.do()
+
+
+@pytest.mark.parametrize(("step_seconds", "is_finished"), [(0.002, True), (1, False)])
+def test_a_pause_gives_up_a_step_only_once_it_is_long(lab, clock, step_seconds, is_finished):
+    lab.do("open", spec={"training": {"batch_size": 5 if is_finished else 1}})
+    clock.step_seconds = step_seconds
+    lab.send("step", unit="epoch"), lab.send("step", unit="epoch")
+    pause = lab.send("pause")
+    last = lab.run_for(1000)[-1]
+    assert (last["epoch"], last["done"], last["busy"]) == (2 * is_finished, pause, False)
+
+
+def test_only_a_slow_seek_shows_its_progress(lab):
+    assert [frame["step"] for frame in lab.do("seek", step=150)] == [150]
+    assert lab.do("seek", step=1000)[0]["busy"]
+
+
+def test_a_resumed_page_does_not_see_the_step_before_its_seek(lab):
+    lab.send("open", spec={})
+    assert [frame["step"] for frame in lab.do("seek", step=50)] == [50]
+
+
+@pytest.mark.parametrize("is_watched", [True, False])
+def test_a_run_that_blows_up_ends_at_the_same_step_drawn_or_not(lab, clock, is_watched):
+    lab.do("open", spec=EXPLODING)
+    lab.acknowledges = is_watched
+    lab.send("play", epochs_per_second=None)
+    lab.run_for(60)
+    assert not lab.lab.player.is_playing
+    assert lab.step == run_of(EXPLODING, 1000).step
+
+
+def test_a_run_holds_its_edits_and_a_refusal_holds_nothing_more(clock):
+    held = []
+
+    def hold(size):
+        if size > 10**9:
+            raise RefusedError("", "no room")
+        held.append(size)
+
+    lab = DrivenLab(clock, hold=hold)
+    lab.do("open", spec={})
+    opened = held[-1]
+    lab.do("open", spec={})
+    assert max(held) == held[-1] == opened > 0
+    lab.do("edit", weight=500, change={"l2": 1})
+    for kind, fields in [("edit", {"change": {"l2": 2}}), ("open", {"spec": {}})]:
+        assert lab.do(kind, weight=10**9, **fields)[0]["detail"] == "no room"
+        assert held[-1] == opened + 500
+    assert lab.lab.player.run.stretch.tuning.l2 == 1

@@ -8,11 +8,12 @@ import pytest
 from backprop_lab.base.errors import RefusedError
 from backprop_lab.engine.optimisers import OPTIMISERS
 from backprop_lab.runs.checkpoints import FIRST_SPACING, MOST_CHECKPOINTS, Checkpoints
-from backprop_lab.runs.edits import Change
+from backprop_lab.runs.edits import Change, Edit
 from backprop_lab.runs.history import BUCKETS, History, Record
 from backprop_lab.runs.limits import Limits
+from backprop_lab.runs.run import Run
 from backprop_lab.runs.snapshot import Snapshot, restore, take_snapshot
-from tests.support.runs import EXPLODING, run_of
+from tests.support.runs import EXPLODING, problem_of, run_of
 
 EDITS = {
     0: {"l2": 0.2},
@@ -130,6 +131,39 @@ def test_a_run_that_blows_up_stops_at_the_same_finite_step_watched_or_not(traini
     assert unwatched.look().figures.train_loss > 1e20
     assert take_snapshot(watched) == take_snapshot(unwatched)
     assert through_json(watched).diverged
+
+
+def test_looking_never_moves_a_run_on_its_way_to_an_overflow():
+    run = run_of(EXPLODING)
+    while not run.diverged:
+        run.advance(run.step + 1)
+        before = take_snapshot(run)
+        run.look()
+        assert take_snapshot(run) == before
+
+
+@pytest.mark.parametrize("stride", [1, 50, 10_000])
+def test_an_overflow_that_passes_before_any_check_does_not_end_the_run(stride):
+    """The sum of the losses overflows for over 64 steps, until the typed bias has shrunk."""
+    data = {"x": [[1]] * 500, "y": [[0]] * 500}
+    network = {"output": "linear", "theta": [[[0, 0]]]}
+    spec = {"data": data, "network": network, "training": {"batch_size": 1, "learning_rate": 0.01}}
+    spike = Edit(step=5, weights=[{"matrix": 0, "row": 0, "column": 0, "value": 1e154}])
+    straight, sliced = (Run(problem_of(spec), [spike]) for _ in range(2))
+    straight.advance(400)
+    while sliced.step < 400 and not sliced.diverged:
+        sliced.advance(min(400, sliced.step + stride))
+        assert sliced.look().trace.is_finite()
+    assert (straight.step, straight.diverged) == (400, False)
+    assert take_snapshot(sliced) == take_snapshot(straight)
+
+
+def test_an_overflow_that_never_reaches_the_weights_ends_the_run_watched_or_not():
+    network = {"hidden": [2, 2], "activation": "silu"}
+    training = {"learning_rate": 3e38, "loss": "squared", "precision": "float32"}
+    spec = {"data": {"x": [[1]], "y": [[1]]}, "network": network, "training": training}
+    for run in (run_of(spec, 1), run_of(spec, 10**9)):
+        assert (run.step, run.diverged) == (0, True)
 
 
 def test_a_smaller_rate_rescues_a_diverged_run():

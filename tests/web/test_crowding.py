@@ -51,7 +51,7 @@ def test_classes_are_kept_up_to_date_after_a_fault(tmp_path, caplog):
             await until(lambda: "up to date" in caplog.text)
             store.classes.change(made.id, lambda _: Control(paused=True).model_dump_json())
             await until(lambda: policy.room.control.paused)
-            return policy.messages[-1]["class"]
+            return policy.message["class"]
 
     assert run_async(teach())["paused"]
     store.database.close()

@@ -84,10 +84,10 @@ class Lab:
 
     def next_task(self, seconds: float, may_go_first: bool = True) -> Task | Wait:
         """Training needs a turn of about `seconds`. So does a command, unless `may_go_first`."""
-        if task := self._task_for_policy():
-            return task
         player, now = self.player, self._clock()
         is_heavy = bool(player and player.heavy)
+        if task := self._task_for_policy(is_heavy):
+            return task
         has_turn, self.has_turn = self.has_turn, False
         has_command, has_work = self._can_take_command(), self._next_work <= now
         if has_command and (has_turn or may_go_first):
@@ -102,18 +102,18 @@ class Lab:
             return Task(partial(self._draw, player), is_heavy)
         return Wait(min(self._next_work, self._frame_time(player) if player else inf))
 
-    def _task_for_policy(self) -> Task | None:
+    def _task_for_policy(self, is_heavy: bool) -> Task | None:
         policy, player = self._policy, self.player
-        if policy.messages:
-            return Task(partial(_reply, **policy.messages.popleft()))
+        if message := policy.message:
+            policy.message = None
+            return Task(partial(_reply, **message))
         if policy.is_over:
             self.is_over = True
-            return (
-                Task(partial(policy.finish, player), player.heavy) if player else Task(lambda: None)
-            )
+            finish = partial(policy.finish, player) if player else lambda: None
+            return Task(finish, is_heavy)
         if policy.wants_report and player:
             changed, policy.wants_report, self._unreported = self._unreported, False, False
-            return Task(partial(policy.report, player, changed), player.heavy)
+            return Task(partial(policy.report, player, changed), is_heavy)
         if feed := policy.feed:
             seen = self._borrowed[1] if self._borrowed[0] is feed else 0
             if seen != feed.version and self._client_is_ready:

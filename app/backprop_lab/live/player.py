@@ -111,7 +111,7 @@ class Player:
         return bool(self.goal and (self.goal.is_seek or self._seconds_on_goal > LONG_MOVE_SECONDS))
 
     def give_up(self) -> None:
-        """Going back replays from an earlier step, so if that is given up, the run returns."""
+        """Ends a move. A `back` replays from far behind, so the run returns to where it began."""
         goal, origin, self.goal, self.phase = self.goal, self._origin, None, WHOLE
         if goal and not goal.is_seek and goal.step < origin.step:
             self.run.jump_towards(origin.step)

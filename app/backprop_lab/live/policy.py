@@ -1,6 +1,5 @@
 """What a lab asks of whoever supervises it. On its own, a learner may do anything."""
 
-from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -13,8 +12,8 @@ class Policy:
     def __init__(self) -> None:
         self.wake: Callable[[], None] = lambda: None
         """Set by whatever drives the lab. Call it after changing any of the fields below."""
-        self.messages: deque[dict[str, Any]] = deque()
-        """To be said to the client."""
+        self.message: dict[str, Any] | None = None
+        """Waiting to be sent to the client. A newer one replaces it."""
         self.feed: Feed | None = None
         """Someone else's run, shown in place of the client's own."""
         self.wants_report = False

@@ -46,7 +46,6 @@ class Run:
     offset: int
     """Examples used so far in this epoch."""
     _current: CurrentStep | None
-    _next_stop: float
 
     @quietly
     def __init__(self, problem: Problem, edits: Sequence[Edit] = ()) -> None:
@@ -63,8 +62,10 @@ class Run:
         self._batches = Batches(problem)
         self._checkpoints = Checkpoints(self.state)
         self._anchor: tuple[int, Array] | None = None
+        """The step and the state from which the run was resumed."""
         self._slicer = Slicer()
         self._target: float = 0
+        """Where `train_for` was last heading, which `settle` must not stride past."""
         architecture = problem.architecture
         self.work_an_example = architecture.parameters + ACTIVATION_WORK * sum(
             architecture.sizes[1:]
@@ -120,11 +121,10 @@ class Run:
         while not (current := self._finite_step(rescore)):
             if self.diverged:
                 self._retreat()
-            elif self.step < last_to_try:
-                self._train(self.step + 1)
             else:
-                next_check = self.step - self.step % self._check_spacing + self._check_spacing
-                self._train(self._target if self.step < self._target < next_check else next_check)
+                # Trying every step of a long overflow would be slow, so the strides then double.
+                ahead = self.step + 1 + max(0, self.step - last_to_try)
+                self._train(self._target if self.step < self._target < ahead else ahead)
         return current
 
     @quietly
@@ -173,7 +173,8 @@ class Run:
         deal, is_finite = self._batches.deal, True
         while is_finite and self.step < target and self.step < self.last_step:
             step, width = self.step, self._width
-            most = min(target, self.last_step, self._next_stop) - step
+            next_check = step - step % FIRST_SPACING + FIRST_SPACING
+            most = min(target, self.last_step, self._next_event, next_check) - step
             batches = islice(deal(self.epoch, self.offset, width), int(most))
             self.step, self._current = self.trainer.train(batches, step), None
             self.offset += (self.step - step) * width
@@ -207,10 +208,6 @@ class Run:
         self.scorer.forget()
         events = [*self.timeline.edits, self._anchor[0] if self._anchor else 0]
         self._next_event = min((event for event in events if event > step), default=inf)
-        self._plan_stop()
-
-    def _plan_stop(self) -> None:
-        self._next_stop = min(self._next_event, (self.step // FIRST_SPACING + 1) * FIRST_SPACING)
 
     def _arrive(self) -> bool:
         """Does what is due, which depends on the step alone. False if the step overflowed."""
@@ -225,7 +222,6 @@ class Run:
             if self.trainer.overflowed() or (checks_all and not self._finite_step()):
                 return False
             self._checkpoints.offer(step, self.state)
-            self._plan_stop()
         if step <= self.furthest:
             return True
         self.furthest = step

@@ -17,7 +17,7 @@ from backprop_lab.server.store.errors import StoreError
 from backprop_lab.server.store.screens import Changes, Report, Screens
 
 TICK = 0.1
-# Summaries are written this often. Labs take turns to make them, a share in each tick.
+# The ticks between a lab's reports, and between writes. Only a share of labs report in each tick.
 TICKS_A_REPORT, TICKS_A_WRITE = 8, 2
 # With nothing new, a write only says who is still online.
 TICKS_A_HEARTBEAT = 10
@@ -33,6 +33,7 @@ class Hub:
         self._drawn: dict[Feed, int] = {}
         self._drawing: dict[Feed, asyncio.Task[None]] = {}
         self._left: dict[str, Report] = {}
+        """Reports still to be written, from labs that have closed or from a write that failed."""
         self._loop: asyncio.Task[None] | None = None
         self._polling = asyncio.Lock()
 
@@ -52,7 +53,7 @@ class Hub:
         policy = make(room)
         room.sockets += 1
         try:
-            # It may have joined, or moved to this device, since the last poll.
+            # The student may have joined, or moved to this device, since the last poll.
             await self._poll()
             room.policies.add(policy)
             policy.refresh()
@@ -127,8 +128,7 @@ class Hub:
                 self._keep_for_later(id, report)
 
     def _keep_for_later(self, screen: str, report: Report) -> None:
-        earlier = self._left.get(screen)
-        self._left[screen] = earlier.then(report) if earlier else report
+        self._left[screen] = self._left.get(screen, report).then(report)
 
     async def _poll(self) -> None:
         async with self._polling:

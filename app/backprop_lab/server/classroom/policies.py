@@ -53,14 +53,12 @@ class ClassPolicy(Policy):
     def refresh(self) -> None:
         """Tells the client how the class now stands."""
         control = self.room.control.for_students()
-        self.messages.clear()
         about = {"role": self.role, "id": self.room.id, "name": self.room.name}
-        self.messages.append({"type": "class", "class": about | control | self._own_news()})
+        self.message = {"type": "class", "class": about | control | self._own_news()}
         self.wake()
 
     def end(self) -> None:
-        self.messages.clear()
-        self.messages.append({"type": "class", "class": None})
+        self.message = {"type": "class", "class": None}
         self.is_over = True
         self.wake()
 
