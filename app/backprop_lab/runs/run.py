@@ -25,7 +25,7 @@ from backprop_lab.runs.timeline import Timeline
 quietly = np.errstate(all="ignore")
 FIRST_STEP_OVERFLOWS = "the first step already overflows; use smaller weights, inputs or settings"
 # Rough costs in multiplications: of an activation, and of the NumPy calls in a step and in a look.
-ACTIVATION_WORK, STEP_WORK, LOOK_WORK = 100, 100_000, 3_000_000
+ACTIVATION_WORK, STEP_WORK, LOOK_WORK = 100, 100_000, 10_000_000
 
 
 @dataclass(frozen=True)
@@ -191,7 +191,7 @@ class Run:
         tuning, self._width = self.stretch.tuning, self.stretch.width
         self._penalised = bool(tuning.l1 or tuning.l2)
         self.trainer = self.problem.trainer(self.state, tuning)
-        # Checking every value costs as much as a look, so it gets at most a 64th of the time.
+        # Checking every value costs as much as a look, so it gets about a 64th of the time at most.
         look_work = LOOK_WORK + self.work_an_example * self.problem.dataset.size
         step_work = STEP_WORK + self.work_an_example * self._width
         self._check_spacing = FIRST_SPACING * (1 + look_work // step_work)
