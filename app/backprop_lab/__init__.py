@@ -1,1 +1,25 @@
-"""Backprop Lab: see and teach backpropagation, one checkable number at a time."""
+"""Backprop Lab from Python, with no server.
+
+>>> import backprop_lab as lab
+>>> run = lab.train({"data": {"builtin": "moons"}}, epochs=200)
+>>> run.test_accuracy
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from backprop_lab.python.calls import diagnose, gradient_check, load, sweep, trace, train
+
+__all__ = ["diagnose", "gradient_check", "load", "sweep", "trace", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    """The command and every worker import this package too, and must not wait for all of it."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("backprop_lab.python.calls"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

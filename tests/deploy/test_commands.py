@@ -135,7 +135,7 @@ def test_a_full_server_says_so_and_recovers():
                 pass
             assert httpx.get(f"{server.url}/healthz").is_success
         assert refusal.value.response.status_code == 503
-        assert b"full" in refusal.value.response.body
+        assert b"2 labs open" in refusal.value.response.body
         eventually(opens)
 
 

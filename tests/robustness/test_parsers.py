@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from scipy.io import savemat
 
 from backprop_lab.base.errors import RefusedError
-from backprop_lab.calls.files import read_run_file, read_upload, write_run_file
+from backprop_lab.calls.files import import_run_file, read_upload, write_run_file
 from backprop_lab.data.tables.errors import TableError
 from backprop_lab.data.tables.reading import ReadOptions
 from backprop_lab.data.tables.table import Table
@@ -125,7 +125,7 @@ def test_run_files(chance):
     saved = write_run_file(b'{"spec": {"data": {"upload": "t"}}}', LIMITS, lambda _: table)
     files = [damaged(chance, saved) for _ in range(60)]
     files += [json.dumps(muddled(chance, json.loads(saved))).encode() for _ in range(60)]
-    assert refusals(lambda data: read_run_file(data, LIMITS), files)
+    assert refusals(lambda data: import_run_file(data, LIMITS), files)
 
 
 def test_snapshots(chance):

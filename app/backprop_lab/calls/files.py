@@ -10,7 +10,7 @@ from backprop_lab.base.model import Model
 from backprop_lab.data.tables.errors import TableError, TooLargeError
 from backprop_lab.data.tables.reading import ReadOptions, describe_table, read_table
 from backprop_lab.data.tables.table import TableFinder
-from backprop_lab.exports.run_file import RunFile, View, make_run_file, open_run_file
+from backprop_lab.exports.run_file import View, make_run_file, open_run_file, read_run_file
 from backprop_lab.exports.scripts import numpy_script, pytorch_script
 from backprop_lab.exports.weights import read_weights, to_mat, to_npz
 from backprop_lab.runs.limits import Limits
@@ -73,9 +73,9 @@ def write_run_file(body: bytes, limits: Limits, tables: TableFinder) -> bytes:
     return make_run_file(moment.snapshot, tables, moment.view).model_dump_json().encode()
 
 
-def read_run_file(data: bytes, limits: Limits) -> tuple[dict[str, Any], bytes | None]:
+def import_run_file(data: bytes, limits: Limits) -> tuple[dict[str, Any], bytes | None]:
     """The moment, and the stored form of its table if it has one."""
-    file = parse(RunFile, data.decode("utf-8-sig", "replace").encode())
+    file = read_run_file(data)
     _, table = open_run_file(file, limits)
     moment = Moment(snapshot=file.snapshot, view=file.view)
     return moment.model_dump(), table.to_bytes() if table else None

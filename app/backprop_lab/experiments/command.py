@@ -6,19 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
-from tqdm import tqdm
 
 from backprop_lab.base.errors import RefusedError, describe_errors
 from backprop_lab.base.json_text import from_json, to_json
 from backprop_lab.data.tables.errors import TableError
 from backprop_lab.data.tables.table import TableFinder
+from backprop_lab.experiments.progress_bar import finish
 from backprop_lab.experiments.requests import RunRequest
 from backprop_lab.experiments.single_run import SingleRun
 from backprop_lab.exports.run_file import make_run_file
 from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.snapshot import take_snapshot
 
-REDRAW_SECONDS = 0.2
 INTERRUPTED = 130
 
 
@@ -56,14 +55,6 @@ def _use_table(document: dict[str, Any], path: Path, limits: Limits) -> TableFin
     return lambda _: table
 
 
-def _train(task: SingleRun, epochs: int) -> None:
-    with tqdm(total=epochs, unit="epoch", file=sys.stderr) as bar:
-        while not task.finished:
-            task.work(REDRAW_SECONDS)
-            bar.set_postfix(loss=task.run.look().figures.train_loss, refresh=False)
-            bar.update(task.run.epoch - bar.n)
-
-
 def run_command(
     spec_path: Path,
     epochs: int | None,
@@ -81,7 +72,7 @@ def run_command(
         if out_path and (out_path.is_dir() or not out_path.parent.is_dir()):
             raise RefusedError(str(out_path), "it must name a file in a folder that exists")
         task = SingleRun(request, limits, tables)
-        _train(task, request.epochs)
+        finish(task, request.epochs, quiet_seconds=0)
         report = {"status": task.status} | task.report()
         # As ASCII, which any console can print.
         plain = from_json(to_json(report))

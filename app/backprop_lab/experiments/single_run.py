@@ -33,7 +33,10 @@ class SingleRun:
             self.run.history = History(self.run.history.records(), buckets)
         else:
             self.run = restore(Snapshot.model_validate_json(saved), limits, tables, buckets)
-        self._target = self.run.timeline.first_step(request.epochs)
+        self.aim_at(request.epochs)
+
+    def aim_at(self, epochs: int) -> None:
+        self._target = self.run.timeline.first_step(epochs)
 
     @property
     def finished(self) -> bool:

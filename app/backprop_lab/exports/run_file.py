@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, JsonValue, model_validator
 
 from backprop_lab.base.errors import OverLimitError, RefusedError
+from backprop_lab.base.json_text import parse
 from backprop_lab.base.model import Model
 from backprop_lab.data.tables.errors import TableError, TooLargeError
 from backprop_lab.data.tables.table import Table, TableFinder
@@ -60,6 +61,10 @@ def make_run_file(snapshot: Snapshot, tables: TableFinder, view: View | None = N
     except ValueError as error:
         raise RefusedError("view", str(error)) from None
     return RunFile(format="backprop-lab run", version=1, snapshot=snapshot, table=packed, view=view)
+
+
+def read_run_file(data: bytes) -> RunFile:
+    return parse(RunFile, data.decode("utf-8-sig", "replace").encode())
 
 
 def _table(file: RunFile) -> Table | None:

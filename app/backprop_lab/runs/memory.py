@@ -19,8 +19,9 @@ def run_bytes(architecture: Architecture, training: TrainingSpec, examples: int,
         (capacity(8 * state) + 4) * state
         # The gradient and its kin, for each width of batch and for the example that is followed.
         + 10 * parameters
-        # z, a, the slope, δ, what is sent back and a spare. The last batch may be narrower.
-        + 6 * units * min(2 * width, examples)
+        # z, a, δ and their kin: for training, for a narrower last batch, and for the step on show.
+        + 4 * units * min(2 * width, examples)
+        + 6 * units * width
         # Scoring and drawing go forward only, a chunk at a time, and drawing is in float32.
         + 6 * min(VALUES_AT_ONCE, units * examples)
         + 3 * min(VALUES_AT_ONCE, units * PICTURE_POINTS)

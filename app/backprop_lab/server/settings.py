@@ -31,6 +31,8 @@ class Settings(BaseSettings, Limits):
         ip_network("127.0.0.1"),
         ip_network("::1"),
     ]
+    frame_ancestors: str = Field("'self'", pattern=r"^[^;\r\n]+$")
+    """The pages that may show this server's in a frame, as Content-Security-Policy lists them."""
     public: bool = False
     teacher_key: str | None = Field(None, min_length=12, repr=False)
     lessons_dir: Path | None = None

@@ -46,7 +46,9 @@ class Ledger:
         most: Amounts = {"bytes": most_bytes, "labs": most_labs, "calls": MOST_CALLS}
         self.server = Account("This server has", most)
         self._others = Account("This server has", _share(most, NON_TEACHERS_SHARE), self.server)
-        self._keyless = Account("Visitors have", _share(most, KEYLESS_SHARE), self._others)
+        self._keyless = Account(
+            "This server's visitors have", _share(most, KEYLESS_SHARE), self._others
+        )
         self._open = WeakValueDictionary[tuple[str, str], Account]()
 
     def teacher(self, id: str) -> Account:

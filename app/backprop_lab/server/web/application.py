@@ -99,5 +99,5 @@ def create_app(settings: Settings) -> FastAPI:
         app.include_router(module.router)
     add_body_schemas(app)
     app.add_middleware(Admission)
-    app.add_middleware(Guard, settings.allowed_host, settings.max_body_bytes)
+    app.add_middleware(Guard, settings)
     return app

@@ -11,7 +11,7 @@ from backprop_lab.calls.files import (
     EXPORTS,
     Moment,
     MomentRequest,
-    read_run_file,
+    import_run_file,
     read_weights_file,
     write_run_file,
 )
@@ -82,7 +82,7 @@ async def import_run(
 ) -> Response:
     """Gives a snapshot that this server can open. A table in the file is stored as an upload."""
     data = await file.read()
-    moment, table = await workers.sized(partial(read_run_file, data), weight_of_json(data))
+    moment, table = await workers.sized(partial(import_run_file, data), weight_of_json(data))
     if table:
         owner = await writer(request, shared)
         item = await run_in_threadpool(shared.store.items.add, "dataset", table, owner=owner)

@@ -1,7 +1,6 @@
 """Checks each request's Host, Origin and length, and adds security headers."""
 
 import socket
-from collections.abc import Iterable
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -9,15 +8,13 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-SECURITY_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
-        "img-src 'self' data: blob:; connect-src 'self'; base-uri 'none'; form-action 'self'; "
-        "frame-src 'self'; frame-ancestors 'self'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-}
+from backprop_lab.server.settings import Settings
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
+    "img-src 'self' data: blob:; connect-src 'self'; base-uri 'none'; form-action 'self'; "
+    "frame-src 'self'"
+)
 
 
 def _name(host: str) -> str:
@@ -41,11 +38,16 @@ def too_large(most: int) -> str:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, allowed_hosts: Iterable[str], max_body_bytes: int) -> None:
-        self._app, self._max_body_bytes = app, max_body_bytes
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app, self._max_body_bytes = app, settings.max_body_bytes
+        self._headers = {
+            "Content-Security-Policy": f"{POLICY}; frame-ancestors {settings.frame_ancestors}",
+            "X-Content-Type-Options": "nosniff",
+            "Referrer-Policy": "same-origin",
+        }
         machine = socket.gethostname()
         short = machine.partition(".")[0]
-        names = ["localhost", machine, short, f"{short}.local", *allowed_hosts]
+        names = ["localhost", machine, short, f"{short}.local", *settings.allowed_host]
         self._names = {_name(name) for name in names} - {""}
 
     def _objection(self, headers: Headers) -> tuple[int, str] | None:
@@ -62,7 +64,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(SECURITY_HEADERS)
+                MutableHeaders(scope=message).update(self._headers)
             await send(message)
 
         app = self._app

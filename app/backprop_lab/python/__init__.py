@@ -1,0 +1,1 @@
+"""What `import backprop_lab` offers: the REST API's calls, with arrays in and out."""
