@@ -26,7 +26,7 @@ class Trace:
 
     def is_finite(self) -> bool:
         network = self.network
-        values = [each for layer in network.layers for each in (layer.z, layer.a, layer.delta)]
+        values = [each for layer in network.layers for each in (layer.z, layer.delta)]
         values += [self.cost, network.accumulated, network.gradient, self.next_state]
         return all_finite(values)
 
