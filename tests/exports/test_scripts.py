@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from backprop_lab.engine.optimisers import OPTIMISERS
 from backprop_lab.exports.scripts import numpy_script, pytorch_script
 from backprop_lab.runs.edits import Change
 from backprop_lab.runs.run import Run
@@ -46,6 +47,13 @@ def test_the_settings_in_force_are_used(batch_size, capsys):
     run.advance(4)
     run.edit(Change(learning_rate=0.02, batch_size=batch_size, l2=2.0, l1=0.1))
     assert_carries_on(run, capsys)
+
+
+def test_an_optimiser_that_pytorch_lacks_is_spelt_out(monkeypatch):
+    monkeypatch.setitem(OPTIMISERS, "rmsprop", replace(OPTIMISERS["rmsprop"], in_pytorch=None))
+    script = pytorch_script(run_of({"training": {"optimizer": "rmsprop"}}))
+    compile(script, "pytorch.py", "exec")
+    assert "parameter.copy_(w - alpha * g / (torch.sqrt(s) + 1e-" in script
 
 
 def test_typed_examples_keep_their_order(capsys):

@@ -38,6 +38,14 @@ def test_an_installed_lab_runs_from_another_folder(tmp_path, source):
     assert "SmartBear Software" in licences
     assert "https://creativecommons.org/licenses/by-sa/3.0/" in licences
 
+    assert {file.parts[0] for file in installed.files if file.suffix == ".py"} == {"backprop_lab"}
+
+    (tmp_path / "app.py").write_text("raise SystemExit('this is somebody else')")
+    code = "import backprop_lab as lab; print(lab.train({'data': {'builtin': 'iris'}}, 2).epoch)"
+    imported = subprocess.check_output([tmp_path / "env/bin/python", "-c", code], cwd=tmp_path)
+    assert imported.strip() == b"2"
+    assert installed.locate_file("backprop_lab/py.typed").exists()
+
     command = [tmp_path / "env/bin/backprop-lab"]
     with Server(command=command, cwd=tmp_path) as server, httpx.Client(base_url=server.url) as http:
         files = re.findall(r'"(static/[^"]+)"', http.get("/").text)

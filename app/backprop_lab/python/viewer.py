@@ -1,6 +1,5 @@
 """Shows a run in the lab, through a server that lives as long as this process does."""
 
-import atexit
 import os
 import subprocess
 import sys
@@ -14,12 +13,14 @@ HEIGHT = 760
 
 
 class _Server:
-    """Takes a run file on each line of its input, and answers with that run's address."""
+    """Takes a run file on each line of its input, and answers with that run's address.
+
+    It stops when that input is closed, which happens however this process ends.
+    """
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[str] | None = None
         self._turn = Lock()
-        atexit.register(self._stop)
 
     def address_of(self, run_file: str) -> str:
         with self._turn:
@@ -45,10 +46,6 @@ class _Server:
             # Interrupting a notebook's cell must not stop the labs that it has shown.
             start_new_session=True,
         )
-
-    def _stop(self) -> None:
-        if self._process:
-            self._process.communicate()
 
 
 _server = _Server()
