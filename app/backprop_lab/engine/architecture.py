@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from types import EllipsisType
 from typing import Literal
 
 import numpy as np
@@ -32,12 +33,14 @@ class Architecture:
 
     def matrices(self, flat: Array) -> list[Array]:
         """Views of a vector laid out like the parameters, one matrix for each layer."""
-        views, start = [], 0
-        for rows, columns in self.shapes:
-            part = flat[..., start : start + rows * columns]
-            views.append(part.reshape(*flat.shape[:-1], rows, columns))
-            start += rows * columns
-        return views
+        networks = flat.shape[:-1]
+        return [flat[part].reshape(networks + shape) for part, shape in self._parts]
+
+    @cached_property
+    def _parts(self) -> list[tuple[tuple[EllipsisType, slice], tuple[int, int]]]:
+        ends = accumulate((rows * columns for rows, columns in self.shapes), initial=0)
+        parts = [(..., slice(*pair)) for pair in pairwise(ends)]
+        return list(zip(parts, self.shapes, strict=True))
 
     def join(self, like: Array, matrices: Iterable[Array]) -> Array:
         """One vector of those matrices, with the shape and the type of `like`."""

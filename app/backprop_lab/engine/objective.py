@@ -1,6 +1,7 @@
 """The cost that training minimises."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -34,13 +35,14 @@ class Objective:
         """J over a batch. `loss_terms` is (outputs, examples)."""
         width = loss_terms.shape[-1]
         mean: Array = loss_terms.sum((-2, -1)) / width
-        return (mean + self.penalty(architecture, theta)) * self.scale(width)
+        penalty = self.penalty(architecture, theta) if self.has_penalty else 0
+        return (mean + penalty) * self.scale(width)
 
     def scale(self, batch_size: int) -> int:
         """What a batch's mean cost and gradient are multiplied by."""
         return batch_size if self.reduction == "sum" else 1
 
-    @property
+    @cached_property
     def has_penalty(self) -> bool:
         return bool(np.count_nonzero(self.l2) or np.count_nonzero(self.l1))
 

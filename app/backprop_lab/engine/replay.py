@@ -138,7 +138,7 @@ def _writing(call: Function, *args: Any, **options: Any) -> Value:
 
 def recorded_call(call: Function, *args: Any) -> Any:
     """`call(*args)`, for a function that is no ufunc but takes its output as a last argument."""
-    return _writing(call, *args) if Value in map(type, args) else call(*args)
+    return _writing(call, *args) if isinstance(args[0], Value) else call(*args)
 
 
 def _is_work(value: Value) -> bool:
