@@ -6,17 +6,13 @@ from typing import Any
 
 import torch
 
+from backprop_lab.engine.optimisers import OPTIMISERS, InPyTorch
+
 OUT = Path(__file__).parent.parent / "tests/fixtures/pytorch_optimisers.json"
 STEPS, RATE, L2, L1 = 25, 0.05, 0.3, 0.1
-OPTIMISERS = {
-    "sgd": (torch.optim.SGD, {}),
-    "momentum": (torch.optim.SGD, {"momentum": 0.9}),
-    "rmsprop": (torch.optim.RMSprop, {}),
-    "adam": (torch.optim.Adam, {}),
-}
 
 
-def record(name: str) -> dict[str, Any]:
+def record(name: str, stock: InPyTorch) -> dict[str, Any]:
     torch.manual_seed(0)
     x, labels = torch.randn(7, 2), torch.arange(7) % 3
     layers = [torch.nn.Linear(2, 3), torch.nn.Linear(3, 3)]
@@ -30,8 +26,7 @@ def record(name: str) -> dict[str, Any]:
         "network": {"activation": "tanh", "output": "softmax", "theta": theta()},
         "training": {"optimizer": name, "learning_rate": RATE, "batch_size": 3, "l2": L2, "l1": L1},
     }
-    kind, options = OPTIMISERS[name]
-    optimiser = kind(model.parameters(), lr=RATE, **options)
+    optimiser = getattr(torch.optim, stock.name)(model.parameters(), lr=RATE, **stock.settings)
     after = {}
     for step in range(STEPS):
         rows = slice(step % 3 * 3, step % 3 * 3 + 3)
@@ -46,5 +41,5 @@ def record(name: str) -> dict[str, Any]:
 
 if __name__ == "__main__":
     torch.set_default_dtype(torch.float64)
-    runs = {name: record(name) for name in OPTIMISERS}
+    runs = {name: record(name, o.in_pytorch) for name, o in OPTIMISERS.items() if o.in_pytorch}
     OUT.write_text(json.dumps({"source": f"PyTorch {torch.__version__}", "runs": runs}) + "\n")

@@ -45,9 +45,10 @@ def test_coursera_digits(http, l2, cost):
     assert run_of(spec).look().figures.train_accuracy == 4876 / 5000
 
 
-@pytest.mark.parametrize("name", OPTIMISERS)
+@pytest.mark.parametrize("name", [name for name in OPTIMISERS if OPTIMISERS[name].in_pytorch])
 def test_optimiser_follows_pytorch(name):
-    recorded = json.loads((FIXTURES / "pytorch_optimisers.json").read_text())["runs"][name]
+    runs = json.loads((FIXTURES / "pytorch_optimisers.json").read_text())["runs"]
+    assert (recorded := runs.get(name)), "run scripts/record_pytorch.py"
     run = run_of(recorded["spec"])
     for step, theta in recorded["theta_after"].items():
         run.advance(int(step))

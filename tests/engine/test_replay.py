@@ -1,9 +1,12 @@
 """A replay gives the bits of the plain expressions that it recorded."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from backprop_lab.engine.mistakes import MISTAKES
+from backprop_lab.engine.optimisers import OPTIMISERS
 from backprop_lab.engine.replay import record
 from backprop_lab.runs.run import Run
 from tests.support.runs import problem_of
@@ -40,7 +43,12 @@ def kept_for_later(state, x):
 
 
 def uncommon(state, x):
-    return [np.where(x > 0, np.clip(x, 0, 0.5), np.log1p(abs(x))) ** 3, x.sum(0) / 3, x.mean()]
+    return [
+        np.where(x > 0, np.clip(x, 0, 0.5), np.log1p(abs(x))) ** 3,
+        x.sum(0) / 3,
+        x.mean(),
+        np.concatenate((x, x)).sum(),
+    ]
 
 
 @pytest.mark.parametrize("function", [swap, kept_for_later, uncommon])
@@ -56,11 +64,33 @@ def test_any_plain_function_replays(function, dtype):
             assert (got.dtype, got.tobytes()) == (wanted.dtype, wanted.tobytes())
 
 
+def heavy_ball(w, g, alpha, t, before):
+    return w - alpha * 1.1**-t * 0.9 ** (t // 3) * g / t**2 + 0.5 * (w - before), w
+
+
+def test_an_optimiser_may_remember_the_old_weights_and_count_in_python(monkeypatch):
+    monkeypatch.setitem(OPTIMISERS, "momentum", replace(OPTIMISERS["momentum"], update=heavy_ball))
+    test_training_does_what_the_trace_says(
+        {"training": {"optimizer": "momentum", "precision": "float32"}}
+    )
+
+
+def assign_by_mask(state, x):
+    np.ones_like(x)[x < 0] = 0.1
+
+
+def add_to_zeros(state, x):
+    total = np.zeros_like(x)
+    total[...] = total + x
+
+
 def add_in_place(state, x):
     x += 1
 
 
-@pytest.mark.parametrize("function", [add_in_place, lambda state, x: x if x > 0 else -x])
+@pytest.mark.parametrize(
+    "function", [add_in_place, assign_by_mask, add_to_zeros, lambda state, x: x if x > 0 else -x]
+)
 def test_what_cannot_be_replayed_is_refused(function):
     with pytest.raises(TypeError, match="a recorded function cannot"):
         record(function, [], np.ones(1))

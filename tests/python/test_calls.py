@@ -1,10 +1,13 @@
 """`import backprop_lab`, beside the REST API."""
 
 import json
+import pickle
 import re
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 
 import numpy as np
 import pytest
@@ -78,6 +81,8 @@ def test_a_run_file_with_a_table_goes_both_ways(http, tmp_path):
         (lambda: lab.train({"network": {"hiden": [2]}}), "did you mean spec.network.hidden"),
         (lambda: lab.train({"network": {"hidden": [2000]}}), "past the limit of 1,024 units"),
         (lambda: lab.train({"data": {"x": [0, np.nan], "y": [0, 1]}}), "finite"),
+        (lambda: lab.train({"data": {"x": [0, 1], "y": ["a", "b"]}}), "a column of its own"),
+        (lambda: lab.train({"data": {"x": np.ones((2, 3, 3)), "y": [0, 1]}}), "reshape"),
         (lambda: lab.train("moons"), "spec: "),
         (lambda: lab.train(epochs=0).train(-1), "epochs: "),
         (lambda: lab.train(epochs=0).trace(1), "steps 0 to 0"),
@@ -88,6 +93,27 @@ def test_a_run_file_with_a_table_goes_both_ways(http, tmp_path):
 def test_a_refusal_is_a_value_error_with_advice(call, advice):
     with pytest.raises(ValueError, match=advice):
         call()
+
+
+def test_a_copy_trains_by_itself():
+    run = lab.train(SPEC, 5)
+    before = plain(run.trace())
+    for copy in deepcopy(run), pickle.loads(pickle.dumps(run)):
+        assert plain(copy.train(5)) == plain(lab.train(SPEC, 10))
+    assert plain(run.trace()) == before
+
+
+def test_threads_take_turns_at_one_run():
+    run = lab.train(SPEC, 0)
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(run.train, [30] * 3))
+    assert plain(run) == plain(lab.train(SPEC, 90))
+
+
+def test_truth_values_are_classes_and_come_back_as_labels():
+    x, y = [0, 1, 2, 3], [False, False, True, True]
+    run = lab.train({"data": {"x": x, "y": y}}, 500)
+    assert (run.predict(x).labels == y).all()
 
 
 def test_results_are_short_to_print():

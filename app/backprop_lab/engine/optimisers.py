@@ -4,8 +4,8 @@ Each takes the weights w, their gradient g, the learning rate, the update's numb
 then its own memory. It returns the new weights, and then its new memory.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from numpy import sqrt
 
@@ -18,7 +18,7 @@ State = Sequence[Array]
 class InPyTorch:
     name: str
     """Of the class in torch.optim."""
-    settings: str = ""
+    settings: Mapping[str, float] = field(default_factory=dict)
     memory: tuple[str, ...] = ()
     """Its names for the optimiser's memory."""
 
@@ -64,7 +64,7 @@ OPTIMISERS = {
         momentum,
         "w - alpha * v",
         (("v", "0.9 * v + g"),),
-        InPyTorch("SGD", ", momentum=0.9", ("momentum_buffer",)),
+        InPyTorch("SGD", {"momentum": 0.9}, ("momentum_buffer",)),
     ),
     "rmsprop": Optimiser(
         "RMSProp",

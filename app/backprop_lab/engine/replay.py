@@ -9,7 +9,7 @@ once on stand-ins that note each NumPy call, and the notes become one flat funct
         ...
 
 It makes the same calls in the same order, so it gives the same bits. The recorded function may not
-branch on the numbers in an array, or assign to the same place twice.
+branch on the numbers in an array, or assign to the same place twice. To choose, it has `np.where`.
 """
 
 import operator
@@ -30,6 +30,9 @@ ON_NUMBERS: dict[Function, Function] = {
     np.subtract: operator.sub,
     np.multiply: operator.mul,
     np.divide: operator.truediv,
+    np.floor_divide: operator.floordiv,
+    np.remainder: operator.mod,
+    np.negative: operator.neg,
     np.power: operator.pow,
 }
 MAKERS = np.empty_like, np.zeros_like, np.ones_like
@@ -46,6 +49,8 @@ class Value(NDArrayOperatorsMixin):
         """Whether its call can write into a buffer that it is given."""
         self.is_scratch = False
         """Whether its memory is written afresh in each replay, and so may be used for more."""
+        self.is_filled = False
+        """Whether it starts as zeros or ones, which are written only once."""
         self.varies = False
         """Whether it is another object in each replay, and not a fixed buffer."""
         self.owner = self
@@ -71,15 +76,19 @@ class Value(NDArrayOperatorsMixin):
 
     def __setitem__(self, key: Any, value: Any) -> None:
         place = self[key]
+        # What was assigned would be lost, or would still be there at the start of the next replay.
+        if place.owner is not self.owner or (self.owner.is_filled and _is_read(self.owner)):
+            raise TypeError("a recorded function cannot change an array in place; use np.where")
         Value(self.tape, None, operator.setitem).args = place, ..., value
 
     def __pow__(self, power: Any) -> Any:
-        return np.square(self) if isinstance(power, int) and power == 2 else np.power(self, power)
+        is_square = isinstance(self.example, np.ndarray) and type(power) is int and power == 2
+        return np.square(self) if is_square else np.power(self, power)
 
-    def sum(self, axis: Any, keepdims: bool = False) -> Any:
+    def sum(self, axis: Any = None, keepdims: bool = False) -> Any:
         return _writing(np.add.reduce, self, axis, keepdims=keepdims)
 
-    def max(self, axis: Any, keepdims: bool = False) -> Any:
+    def max(self, axis: Any = None, keepdims: bool = False) -> Any:
         return _writing(np.maximum.reduce, self, axis, keepdims=keepdims)
 
     def __array_ufunc__(self, ufunc: Any, method: str, *args: Any, **options: Any) -> "Value":
@@ -102,13 +111,13 @@ class Value(NDArrayOperatorsMixin):
         if call not in MAKERS:
             return _note(call, *args, **options)
         made = Value(self.tape, call(self.example, **options))
-        made.is_scratch = call is np.empty_like
+        made.is_scratch, made.is_filled = call is np.empty_like, call is not np.empty_like
         return made
 
 
 def _example(given: Any) -> Any:
-    if isinstance(given, list):
-        return list(map(_example, given))
+    if isinstance(given, list | tuple):
+        return type(given)(map(_example, given))
     return given.example if isinstance(given, Value) else given
 
 
@@ -138,12 +147,17 @@ def _writing(call: Function, *args: Any, **options: Any) -> Value:
 
 def recorded_call(call: Function, *args: Any) -> Any:
     """`call(*args)`, for a function that is no ufunc but takes its output as a last argument."""
-    return _writing(call, *args) if isinstance(args[0], Value) else call(*args)
+    return _writing(call, *args) if Value in (type(args[0]), type(args[-1])) else call(*args)
 
 
 def _is_work(value: Value) -> bool:
     """A view of a fixed buffer is taken once, and is no part of a replay."""
     return value.call is not None and (value.owner is value or value.varies)
+
+
+def _is_read(owner: Value) -> bool:
+    calls = (each for each in owner.tape if _is_work(each) and each.call is not operator.setitem)
+    return any(read.owner is owner for call in calls for read in _values_in(call.args))
 
 
 def _without_copies(steps: list[Value]) -> list[Value]:

@@ -62,7 +62,7 @@ class Trainer:
     def trace(self, x: Array, y: Array, step: int) -> Trace:
         """The step that follows that many updates. It changes nothing."""
         network, updated = self._step(list(self.state), x, y, step + 1)
-        return Trace(network, network.cost, np.array(updated))
+        return Trace(network, network.cost, np.array(updated, self.state.dtype))
 
     def train(self, batches: Iterable[Batch], step: int) -> int:
         """Makes an update from each batch, after `step` earlier ones. Returns the new count."""
@@ -87,6 +87,8 @@ class Trainer:
 
     def _update(self, state: Sequence[Array], x: Array, y: Array, t: int) -> list[Array]:
         network, updated = self._step(state, x, y, t)
+        # An optimiser may remember the old weights, which are about to be written over.
+        updated = [new.copy() if id(new) in map(id, state) else new for new in updated]
         for old, new in zip(state, updated, strict=True):
             old[...] = new
         return [layer.z for layer in network.layers]

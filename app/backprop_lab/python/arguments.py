@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
+from threading import RLock
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,13 +16,15 @@ M = TypeVar("M", bound=BaseModel)
 Fields = Mapping[str, Any]
 
 _libraries = cache(ThreadpoolController)
+# The limit on BLAS is the whole process's, so calls from several threads take turns.
+_turn = RLock()
 
 
 @contextmanager
 def like_the_server() -> Iterator[None]:
     """More BLAS threads would change the last bits, so there is one until the call returns."""
     try:
-        with _libraries().limit(limits=1, user_api="blas"):
+        with _turn, _libraries().limit(limits=1, user_api="blas"):
             yield
     except RefusedError as error:
         raise ValueError(str(error).replace("this server's limit", "the limit")) from None
@@ -34,22 +37,29 @@ def as_plain(given: Any) -> Any:
     if isinstance(given, list | tuple | range):
         return list(map(as_plain, given))
     if hasattr(given, "__array__"):
-        array = np.asarray(given)
-        # A mask such as `y > 0` means classes 0 and 1.
-        return (array.astype(int) if array.dtype == bool and array.ndim else array).tolist()
+        return np.asarray(given).tolist()
     return given
 
 
-def as_rows(values: Any) -> Any:
-    """A vector has one number for each example."""
-    is_vector = isinstance(values, list) and values and not isinstance(values[0], list | dict)
-    return [[value] for value in values] if is_vector else values
+def _examples(given: Any, field: str) -> list[list[float]]:
+    try:
+        array = np.asarray(given, float)
+    except (TypeError, ValueError):
+        cause = "give numbers, with as many in each row; a named class needs a column of its own"
+        raise RefusedError(field, cause) from None
+    if array.ndim not in (1, 2):
+        cause = f"its shape is {array.shape}; reshape it to one row for each example"
+        raise RefusedError(field, cause)
+    rows: list[list[float]] = (array if array.ndim == 2 else array[:, None]).tolist()
+    return rows
 
 
 def request_of(model: type[M], spec: Fields | None, **fields: Any) -> M:
     given = as_plain({"spec": {} if spec is None else spec, **fields})
-    if isinstance(given["spec"], dict) and isinstance(data := given["spec"].get("data"), dict):
-        data |= {name: as_rows(data[name]) for name in ("x", "y") if name in data}
+    data = given["spec"].get("data", {}) if isinstance(given["spec"], dict) else {}
+    if not isinstance(data, dict):
+        raise RefusedError("spec.data", 'give {"x": inputs, "y": targets} or {"builtin": name}')
+    data |= {name: _examples(data[name], f"spec.data.{name}") for name in "xy" if name in data}
     try:
         return model.model_validate(given)
     except ValidationError as error:

@@ -10,10 +10,9 @@ from backprop_lab.experiments.progress_bar import finish
 from backprop_lab.experiments.requests import RunRequest, SweepRequest
 from backprop_lab.experiments.single_run import SingleRun
 from backprop_lab.experiments.sweep import Sweep
-from backprop_lab.exports.run_file import open_run_file, read_run_file
 from backprop_lab.python import results
 from backprop_lab.python.arguments import Fields, like_the_server, request_of
-from backprop_lab.python.run import Run
+from backprop_lab.python.run import Run, from_file
 from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.reports import CheckRequest, StepRequest, check_report, trace_report
 from backprop_lab.teaching.diagnosis.diagnose import DiagnoseRequest, examine
@@ -28,15 +27,9 @@ def train(spec: Fields | None = None, epochs: int = 100) -> Run:
     return Run(SingleRun(request, LIMITS, no_tables), no_tables, request.epochs)
 
 
-@like_the_server()
 def load(path: str | PathLike[str]) -> Run:
     """The run in a run file, at the step where it was saved."""
-    file = read_run_file(Path(path).read_bytes())
-    run, table = open_run_file(file, LIMITS)
-    request, saved = RunRequest(spec=run.problem.spec, epochs=0), file.snapshot.model_dump_json()
-    return Run(
-        SingleRun(request, LIMITS, lambda _: table, saved.encode()), lambda _: table, epochs=0
-    )
+    return from_file(Path(path).read_bytes())
 
 
 @like_the_server()

@@ -153,5 +153,12 @@ class Predictions(Result):
     classes: list[str] | None
     notes: list[Any]
 
+    @property
+    def labels(self) -> Array:
+        """Each row's class as its place in `classes`, to compare with a vector `y`."""
+        if not self.classes:
+            raise AttributeError("a regression has no labels; use `predictions`")
+        return np.array([self.classes.index(name) for name in self.predictions])
+
     def __repr__(self) -> str:
         return f"Predictions({np.array2string(self.predictions, threshold=6, precision=4)})"

@@ -9,10 +9,11 @@ from backprop_lab.data.tables.table import TableFinder
 from backprop_lab.experiments.progress_bar import finish
 from backprop_lab.experiments.requests import RunRequest
 from backprop_lab.experiments.single_run import SingleRun
-from backprop_lab.exports.run_file import make_run_file
+from backprop_lab.exports.run_file import make_run_file, open_run_file, read_run_file
 from backprop_lab.python import viewer
-from backprop_lab.python.arguments import as_plain, as_rows, like_the_server, request_of
+from backprop_lab.python.arguments import as_plain, like_the_server, request_of
 from backprop_lab.python.results import Figures, Predictions, Trace
+from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.predictions import input_columns, predict
 from backprop_lab.runs.reports import StepRequest, trace_report
 from backprop_lab.runs.snapshot import restore, take_snapshot
@@ -39,21 +40,23 @@ class Run(Figures):
         more = request_of(RunRequest, None, epochs=epochs).epochs
         if self.status == "diverged":
             raise RefusedError("", "this run has diverged, so it cannot go further")
-        self._finish(self.epoch + more)
+        self._finish(self._single.run.epoch + more)
         return self
 
     @like_the_server()
     def predict(self, rows: Any) -> Predictions:
         """Each row has the data's own columns and units, in order or by name."""
-        # A data frame's columns are matched by name, as a dict's are.
-        given = as_plain(rows.to_dict("records") if hasattr(rows, "columns") else rows)
-        inputs = len(input_columns(self._single.run.problem))
+        run = self._single.run
+        names = [column.name for column in input_columns(run.problem)]
+        # A data frame that has the inputs' names is matched by them, and any other by its order.
+        is_named = set(names) <= set(getattr(rows, "columns", ()))
+        given = as_plain(rows[names] if is_named else rows)
         if not isinstance(given, list):
             raise RefusedError("rows", "give a list or an array, with a row for each example")
         # A vector is one row, unless the network has only one input.
         if not all(isinstance(row, list | dict) for row in given):
-            given = as_rows(given) if inputs == 1 else [given]
-        return Predictions(predict(self._single.run, given))
+            given = [[value] for value in given] if len(names) == 1 else [given]
+        return Predictions(predict(run, given))
 
     @like_the_server()
     def trace(self, step: int | None = None) -> Trace:
@@ -66,6 +69,7 @@ class Run(Figures):
             run.seek(int(step))
         return Trace(trace_report(run, StepRequest()))
 
+    @like_the_server()
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a run file, which `load` and the lab both open."""
         Path(path).write_text(self._as_file(), "utf-8")
@@ -73,6 +77,10 @@ class Run(Figures):
     def show(self) -> str:
         """Opens this moment in the lab, on this machine alone, and returns its address."""
         return viewer.show(self._as_file())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy or a pickle must not share the buffers that this run trains in."""
+        return from_file, (self._as_file().encode(),)
 
     def _as_file(self) -> str:
         return make_run_file(take_snapshot(self._single.run), self._tables).model_dump_json()
@@ -86,3 +94,11 @@ class Run(Figures):
         finally:
             status = "cancelled" if single.status == "running" else single.status
             Figures.__init__(self, {"status": status} | single.report())
+
+
+@like_the_server()
+def from_file(data: bytes) -> Run:
+    file = read_run_file(data)
+    run, table = open_run_file(file, Limits())
+    request, saved = RunRequest(spec=run.problem.spec), file.snapshot.model_dump_json().encode()
+    return Run(SingleRun(request, Limits(), lambda _: table, saved), lambda _: table, epochs=0)

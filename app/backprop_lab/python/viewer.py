@@ -20,16 +20,20 @@ class _Server:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[str] | None = None
-        self._turn = Lock()
+        self._turn, self._unread = Lock(), 0
 
     def address_of(self, run_file: str) -> str:
         with self._turn:
             if not self._process or self._process.poll() is not None:
-                self._process = self._start()
+                self._process, self._unread = self._start(), 0
             assert self._process.stdin
             assert self._process.stdout
             print(run_file, file=self._process.stdin, flush=True)
-            answer = self._process.stdout.readline().strip()
+            # A call that was interrupted has left its answer unread.
+            self._unread += 1
+            while self._unread:
+                answer = self._process.stdout.readline().strip()
+                self._unread -= 1
         if not answer.startswith("http://"):
             raise RuntimeError(f"the lab could not show this run: {answer or 'it stopped'}")
         return answer
