@@ -53,6 +53,7 @@ def test_a_pause_stops_training_and_refuses_commands(room):
         for kind in ("play", "step", "back", "edit"):
             with pytest.raises(RefusalError, match="paused"):
                 ada.do(kind, **COMMANDS[kind])
+        ada.send("pause")
         assert ada.snapshot()["step"] == step
         room.change(paused=False)
         hear(ada, lambda state: not state["paused"])
