@@ -125,14 +125,14 @@ def test_results_are_short_to_print():
 
 
 def test_an_interrupted_run_stops_at_a_whole_step_and_goes_on(monkeypatch):
-    run, advance = lab.train(SPEC, 0), Run.advance
+    run, train_for = lab.train(SPEC, 0), Run.train_for
 
-    def interrupted(self, target):
+    def interrupted(self, *arguments):
         signal.raise_signal(signal.SIGINT)
-        advance(self, target)
+        train_for(self, *arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Run, "advance", interrupted)
+        patch.setattr(Run, "train_for", interrupted)
         with pytest.raises(KeyboardInterrupt):
             run.train(10**6)
     assert (run.status, run.step > 0) == ("cancelled", True)
