@@ -48,7 +48,8 @@ def test_coursera_digits(http, l2, cost):
 @pytest.mark.parametrize("name", [name for name in OPTIMISERS if OPTIMISERS[name].in_pytorch])
 def test_optimiser_follows_pytorch(name):
     runs = json.loads((FIXTURES / "pytorch_optimisers.json").read_text())["runs"]
-    assert (recorded := runs.get(name)), "run scripts/record_pytorch.py"
+    assert name in runs, "run scripts/record_pytorch.py"
+    recorded = runs[name]
     run = run_of(recorded["spec"])
     for step, theta in recorded["theta_after"].items():
         run.advance(int(step))
