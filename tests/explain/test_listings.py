@@ -16,7 +16,8 @@ from backprop_lab.engine.losses import LOG_LOSSES, LOSS_LABELS
 from backprop_lab.engine.objective import Reduction
 from backprop_lab.engine.optimisers import OPTIMISERS
 from backprop_lab.explain.code.formulas import translate
-from backprop_lab.explain.code.listing import Language, Notation, listing, variables
+from backprop_lab.explain.code.listing import Language, Notation, listing
+from backprop_lab.explain.code.variables import variables
 from backprop_lab.runs.phases import phases
 from tests.support.runs import problem_of, run_of
 
@@ -68,6 +69,15 @@ class Case:
             )
 
 
+def part_of(parameter, matrices):
+    matrix = matrices[parameter.matrix]
+    return {"theta": matrix, "weights": matrix[:, 1:], "biases": matrix[:, 0]}[parameter.part]
+
+
+def arrays_of(parameters):
+    return [name for parameter in parameters for name in (parameter.name, *parameter.memory)]
+
+
 @cache
 def case_of(index, notation):
     run = run_of(specs()[index], epochs=2)
@@ -78,7 +88,7 @@ def case_of(index, notation):
 
     def named(state):
         return {
-            name: parameter.take(matrices(row))
+            name: part_of(parameter, matrices(row))
             for parameter in names.parameters
             for name, row in zip((parameter.name, *parameter.memory), state, strict=False)
         }
@@ -87,11 +97,13 @@ def case_of(index, notation):
     known |= {"alpha": problem.tuning.learning_rate, "t": run.step + 1, "m": objective.examples}
     known |= {"lambda2": objective.l2, "lambda1": objective.l1}
     expected = {"J": trace.cost} | named(trace.next_state)
-    expected |= {p.gradient: p.take(matrices(trace.network.gradient)) for p in names.trained}
+    expected |= {p.gradient: part_of(p, matrices(trace.network.gradient)) for p in names.trained}
     if notation == "theta":
         sums = matrices(trace.network.accumulated)
         expected |= {f"Delta{n}": matrix for n, matrix in enumerate(sums, 1)}
-    given = {name: np.array(known[name]).tolist() for name in names.reads}
+    reads = ["X", "Y", *arrays_of(names.parameters), *names.settings, *names.penalties]
+    reads += ["m"] if names.penalties else []
+    given = {name: np.array(known[name]).tolist() for name in reads}
     return Case(subject, notation, given, expected)
 
 
@@ -115,7 +127,7 @@ def test_numpy_makes_the_engines_step(index, notation):
     exec(case.code("numpy"), scope)
     case.check([scope[name] for name in case.expected], "numpy")
     changed = {name for name, value in case.given.items() if not np.array_equal(scope[name], value)}
-    assert changed <= set(variables(*case.subject, notation).updates)
+    assert changed <= set(arrays_of(variables(*case.subject, notation).trained))
 
 
 @pytest.mark.slow
@@ -197,6 +209,15 @@ def test_the_plainest_listing_reads_like_the_textbook():
         ("z * (2 * z)", "octave", "Z * 2 .* Z"),
         ("k ** z ** 2 / k", "octave", "k .^ (Z .^ 2) / k"),
         ("-z ** 2", "javascript", "each([Z], (z) => -(z ** 2))"),
+        ("z + 1e-10", "octave", "Z + 1e-10"),
+        (
+            "(1 if z < 0 else 2) if k >= 1 else 3",
+            "javascript",
+            "each([Z], (z) => k >= 1 ? (z < 0 ? 1 : 2) : 3)",
+        ),
+        ("z / sqrt(t)", "torch", "Z / float(np.sqrt(t))"),
+        ("2 * (z if t > 1 else 0)", "torch", "2 * (Z if t > 1 else 0)"),
+        ("1 if z > 0 else 0.1", "torch", "torch.where(Z > 0, 1, torch.full_like(Z, 0.1))"),
         ("max(z, 0)", "torch", "torch.where(Z > 0, Z, 0)"),
     ],
 )

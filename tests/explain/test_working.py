@@ -10,6 +10,7 @@ from backprop_lab.engine.optimisers import OPTIMISERS
 from backprop_lab.explain.check_study import multiplications
 from backprop_lab.explain.subject import ShownStep, Subject
 from backprop_lab.explain.tables import tables
+from backprop_lab.explain.tokens import WorkingPrinter
 from backprop_lab.explain.working import working
 from backprop_lab.runs.example import Follower
 from backprop_lab.runs.phases import phases, revealed
@@ -20,7 +21,7 @@ from tests.support.specs import evaluate, random_spec
 def text_of(tokens):
     def text(token):
         if isinstance(token, str):
-            return token
+            return token.replace("≥", ">=").replace("≤", "<=")
         return f"**({text_of(token['power'])})" if "power" in token else f"({token['value']!r})"
 
     return "".join(map(text, tokens))
@@ -73,6 +74,25 @@ def test_outer_products_add_up_to_the_matrix_product():
     total = found[0]["accumulated"].values
     assert sum(each["outer"].values for each in found) == pytest.approx(total)
     assert found[-1]["running"].values == pytest.approx(total)
+
+
+def test_only_the_output_layer_has_targets_and_only_a_hidden_one_has_deltas_returned():
+    step = step_of(run_of({}))
+    hidden, output = (tables(step, Subject(layer=layer), 1).keys() for layer in (3, 4))
+    assert (hidden - output, output - hidden) == ({"returned"}, {"y"})
+
+
+@pytest.mark.parametrize(
+    ("formula", "text"),
+    [
+        ("log(1 + exp(-abs(z)))", "log(1 + exp(−abs(Z)))"),
+        ("z / (sqrt(z) + 1e-10)", "Z / (√(Z) + 1e−10)"),
+        ("0 if z < 0 else (z if z <= 6 else 6)", "0 if Z < 0 else (Z if Z ≤ 6 else 6)"),
+        ("2 * (1 if z >= 0 else -1)", "2 · (1 if Z ≥ 0 else −1)"),
+    ],
+)
+def test_ordinary_formulas_keep_their_meaning(formula, text):
+    assert "".join(WorkingPrinter({"z": "Z"})(formula)) == text
 
 
 def test_multiplications():

@@ -3,8 +3,10 @@
 import numpy as np
 
 from backprop_lab.base.arrays import Array
+from backprop_lab.explain.code.formulas import substitute, translate
+from backprop_lab.explain.printer import Token, Tokens
 from backprop_lab.explain.subject import Row, ShownStep
-from backprop_lab.explain.tokens import Printer, Symbol, Token, Tokens, add_up, number, symbol
+from backprop_lab.explain.tokens import Symbol, WorkingPrinter, add_up, number, symbol
 
 
 class NeuronWorking:
@@ -26,8 +28,8 @@ class NeuronWorking:
         rows = [self._sum(), self._plain(forward, "a", self._activation.formula, self._values["a"])]
         if not self._is_output:
             return [*rows, self._hidden_delta()]
-        loss, slope = self._network.loss, f"({self._activation.slope_formula})"
-        delta_formula = loss.delta_formula.replace("slope", slope)
+        loss = self._network.loss
+        delta_formula = substitute(loss.delta_formula, "slope", self._activation.slope_formula)
         return [
             *rows,
             self._plain("cost", "loss", loss.formula, self._step.example.loss_terms),
@@ -40,21 +42,21 @@ class NeuronWorking:
     def _name(self, quantity: str, unit: int | str | None = None) -> Symbol:
         return symbol(quantity, layer=self._number, unit=self._unit if unit is None else unit)
 
-    def _symbols(self, unit: int | str | None = None) -> Printer:
+    def _symbols(self, unit: int | str | None = None) -> WorkingPrinter:
         names = {name: self._name(name, unit) for name in self._values}
-        return Printer(names, lambda term: [symbol("sum", unit="k"), *self._symbols("k")(term)])
+        sigma = symbol("sum", unit="k")
+        return WorkingPrinter(names, lambda term: [sigma, *self._symbols("k")(term)])
 
-    def _numbers(self, unit: int) -> Printer:
+    def _numbers(self, unit: int) -> WorkingPrinter:
         def summation(term: str) -> Tokens:
             # The formula is the engine's own. Its values only choose which terms to fold.
-            sizes = eval(
-                term, {"exp": np.exp}, {k: v.astype(float) for k, v in self._values.items()}
-            )
+            arrays = {name: values.astype(float) for name, values in self._values.items()}
+            sizes = eval(translate(term, "numpy", {}), {"np": np}, arrays)
             folds = np.isfinite(sizes.sum()) and not self._step.unfold
             return ["(", *add_up(sizes, lambda k: self._numbers(k)(term), not folds), ")"]
 
         names = {q: number(values[unit], self._name(q, unit)) for q, values in self._values.items()}
-        return Printer(names, summation)
+        return WorkingPrinter(names, summation)
 
     def _plain(self, phase: str, quantity: str, formula: str, results: Array) -> Row:
         """A row that is one of the engine's formulas."""
@@ -104,21 +106,12 @@ class NeuronWorking:
         def own(values: Array, of: Symbol | None) -> Token:
             return number(self._own(values)[unit], of)
 
-        slope = self._name("slope")
+        slope, total = self._name("slope"), [symbol("sum", unit="k"), *pair("k")]
         return self._step.row(
             f"backward:{self._number}",
             self._name("delta"),
             self._own(self._layer.delta)[unit],
-            [
-                "(",
-                symbol("sum", unit="k"),
-                *pair("k"),
-                ") · ",
-                symbol("g′"),
-                "(",
-                self._name("z"),
-                ")",
-            ],
+            ["(", *total, ") · ", symbol("g′"), "(", self._name("z"), ")"],
             expanded,
             lambda: [own(self._layer.returned[1:], None), " · ", own(self._layer.slope, slope)],
         )

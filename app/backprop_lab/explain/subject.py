@@ -11,7 +11,8 @@ from pydantic import Field
 
 from backprop_lab.base.errors import RefusedError
 from backprop_lab.base.model import Model
-from backprop_lab.explain.tokens import Symbol, Tokens
+from backprop_lab.explain.printer import Token, Tokens
+from backprop_lab.explain.tokens import Symbol, symbol
 from backprop_lab.runs.edits import Index, Place
 from backprop_lab.runs.example import Example
 from backprop_lab.runs.problem import Problem
@@ -58,6 +59,13 @@ class ShownStep:
     example: Example
     shown: tuple[str, ...]
     unfold: bool = False
+
+    def settings(self) -> dict[str, Token]:
+        """The settings and counts that a formula may use, which are printed without rounding."""
+        network, tuning = self.current.trace.network, self.run.stretch.tuning
+        values = {"alpha": tuning.learning_rate, "l2": tuning.l2, "l1": tuning.l1}
+        values |= {"m": network.objective.examples, "b": network.width, "t": self.run.step + 1}
+        return {name: {"value": v, "of": symbol(name), "exact": True} for name, v in values.items()}
 
     def row(
         self, phase: str, name: Symbol, value: Any, symbols: Tokens, *lines: Callable[[], Tokens]

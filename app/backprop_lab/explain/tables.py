@@ -44,7 +44,6 @@ def tables(step: ShownStep, subject: Subject, added: int) -> dict[str, Table]:
         "theta": ("input", layer.theta, units, sources),
         "z": (forward, layer.z.T, examples, units),
         "a": (forward, layer.a.T, examples, units),
-        "y": ("input", network.y.T, examples, units),
         "delta": (backward, layer.delta.T, examples, units),
         "one_delta": ("accumulate", layer.delta[:, n : n + 1], units, every),
         "one_source": ("accumulate", layer.source[:, n : n + 1].T, every, sources),
@@ -52,10 +51,11 @@ def tables(step: ShownStep, subject: Subject, added: int) -> dict[str, Table]:
         "gradient": ("gradient", layer.gradient, units, sources),
         "next": ("update", next_theta, units, sources),
     }
-    if layer is not network.output:
+    if layer is network.output:
+        parts["y"] = "input", network.y.T, examples, units
+    else:
         with_bias = slice(units.start, units.stop + 1)
         parts["returned"] = backward, layer.returned.T, examples, with_bias
-    del parts["returned" if layer is network.output else "y"]
     found = {
         name: Table(matrix[rows, columns], matrix.shape, (rows.start or 0, columns.start or 0))
         for name, (phase, matrix, rows, columns) in parts.items()

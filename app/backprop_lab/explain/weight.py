@@ -1,17 +1,9 @@
 """The working of one weight or bias: its share, Δ, its gradient and its update."""
 
 from backprop_lab.engine.optimisers import OPTIMISERS
+from backprop_lab.explain.printer import Token, Tokens
 from backprop_lab.explain.subject import Row, ShownStep, Subject
-from backprop_lab.explain.tokens import (
-    Printer,
-    Symbol,
-    Token,
-    Tokens,
-    add_up,
-    exact,
-    number,
-    symbol,
-)
+from backprop_lab.explain.tokens import Symbol, WorkingPrinter, add_up, number, symbol
 
 
 class WeightWorking:
@@ -22,12 +14,10 @@ class WeightWorking:
         layer, unit, column = subject.layer, subject.unit, subject.column
         self._delta = symbol("delta", layer=layer, unit=unit)
         self._source = symbol("a", layer=layer - 1, unit=column - 1)
+        self._product_symbols: Tokens = [self._delta, " · ", self._source if column else "1"]
 
-        tuning, objective = step.run.stretch.tuning, self._network.objective
-        settings = {"alpha": tuning.learning_rate, "l2": tuning.l2, "l1": tuning.l1}
-        counts = {"m": objective.examples, "b": self._network.width, "t": step.run.step + 1}
-        self._symbols: dict[str, Token] = {name: symbol(name) for name in settings | counts}
-        self._numbers = {name: exact(v, symbol(name)) for name, v in (settings | counts).items()}
+        self._symbols: dict[str, Token] = {}
+        self._numbers = step.settings()
         for name, quantity, flat in [
             ("w", "theta", self._network.theta),
             ("total", "accumulated", self._network.accumulated),
@@ -46,16 +36,13 @@ class WeightWorking:
         self._symbols[name], self._numbers[name] = to, number(value, to)
 
     def _plain(self, phase: str, name: Symbol, formula: str, value: float) -> Row:
-        symbols, numbers = Printer(self._symbols)(formula), Printer(self._numbers)(formula)
-        return self._step.row(phase, name, value, symbols, lambda: numbers)
+        symbols, numbers = WorkingPrinter(self._symbols), WorkingPrinter(self._numbers)
+        return self._step.row(phase, name, value, symbols(formula), lambda: numbers(formula))
 
     def _product(self, delta: float, source: float, **where: int) -> Tokens:
         """A bias's source is always 1."""
         factor: Token = number(source, self._source | where) if self._subject.column else "1"
         return [number(delta, self._delta | where), " · ", factor]
-
-    def _product_symbols(self) -> Tokens:
-        return [self._delta, " · ", self._source if self._subject.column else "1"]
 
     def _share(self) -> Row:
         subject, example = self._subject, self._step.example
@@ -66,7 +53,7 @@ class WeightWorking:
             f"backward:{subject.layer}",
             self._name("share"),
             delta * source,
-            self._product_symbols(),
+            self._product_symbols,
             lambda: self._product(delta, source),
         )
 
@@ -81,7 +68,7 @@ class WeightWorking:
             "accumulate",
             self._name("accumulated"),
             self._network.accumulated[self._index],
-            [symbol("sum", unit="batch"), *self._product_symbols()],
+            [symbol("sum", unit="batch"), *self._product_symbols],
             lambda: add_up(deltas * sources, term, self._step.unfold),
         )
 
@@ -100,10 +87,8 @@ class WeightWorking:
     def _update(self) -> list[Row]:
         run = self._step.run
         optimiser = OPTIMISERS[run.problem.spec.training.optimizer]
-        before, after = (
-            run.state[:, self._index],
-            self._step.current.trace.next_state[:, self._index],
-        )
+        before = run.state[:, self._index]
+        after = self._step.current.trace.next_state[:, self._index]
         rows = []
         for slot, (name, formula) in enumerate(optimiser.memory, 1):
             self._bind(name, symbol(name, unit="old"), before[slot])

@@ -3,8 +3,9 @@
 import numpy as np
 
 from backprop_lab.explain.neuron import NeuronWorking
+from backprop_lab.explain.printer import Tokens
 from backprop_lab.explain.subject import Row, ShownStep, Subject
-from backprop_lab.explain.tokens import Printer, Token, Tokens, add_up, exact, number, symbol
+from backprop_lab.explain.tokens import WorkingPrinter, add_up, number, symbol
 from backprop_lab.explain.weight import WeightWorking
 
 
@@ -26,15 +27,12 @@ def _cost(step: ShownStep) -> Row:
     network, objective = trace.network, trace.network.objective
     losses = network.loss_terms.sum(axis=0)
     weights = network.theta[network.architecture.is_weight].astype(float)
-    tuning = step.run.stretch.tuning
 
-    formula = "sum(loss) / b"
-    settings = {"b": network.width, "m": objective.examples, "l2": tuning.l2, "l1": tuning.l1}
-    numbers: dict[str, Token] = {name: exact(v, symbol(name)) for name, v in settings.items()}
-    if tuning.l2:
+    formula, numbers = "sum(loss) / b", step.settings()
+    if objective.l2:
         formula += " + l2 / (2 * m) * squares"
         numbers["squares"] = number(np.square(weights).sum(), symbol("squares"))
-    if tuning.l1:
+    if objective.l1:
         formula += " + l1 / m * sizes"
         numbers["sizes"] = number(np.abs(weights).sum(), symbol("sizes"))
     if objective.reduction == "sum":
@@ -43,9 +41,8 @@ def _cost(step: ShownStep) -> Row:
     def term(n: int) -> Tokens:
         return [number(losses[n], symbol("loss", example=int(rows[n])))]
 
-    names = {name: symbol(name) for name in numbers}
-    symbols = Printer(names, lambda _: ["(", symbol("sum", unit="batch"), symbol("loss"), ")"])
-    filled = Printer(numbers, lambda _: ["(", *add_up(losses, term, step.unfold), ")"])
+    symbols = WorkingPrinter({}, lambda _: ["(", symbol("sum", unit="batch"), symbol("loss"), ")"])
+    filled = WorkingPrinter(numbers, lambda _: ["(", *add_up(losses, term, step.unfold), ")"])
     return step.row("cost", symbol("J"), trace.cost, symbols(formula), lambda: filled(formula))
 
 
@@ -55,9 +52,7 @@ def working(step: ShownStep, subject: Subject) -> list[Row]:
         return WeightWorking(step, subject).rows()
     if subject.kind == "neuron":
         return NeuronWorking(step, subject.layer, subject.unit).rows()
-    last = len(step.run.problem.architecture.sizes)
     if len(step.example.y) > 1:
         return [_example_loss(step), _cost(step)]
-    return [row for row in working(step, Subject(layer=last)) if row["phase"] == "cost"] + [
-        _cost(step)
-    ]
+    output = working(step, Subject(layer=len(step.run.problem.architecture.sizes)))
+    return [*(row for row in output if row["phase"] == "cost"), _cost(step)]

@@ -1,4 +1,4 @@
-"""Arrays and names as Python source."""
+"""Arrays as Python source."""
 
 import zlib
 from base64 import b64encode
@@ -6,10 +6,6 @@ from base64 import b64encode
 from backprop_lab.base.arrays import Array
 
 MOST_PLAIN_VALUES = 2000
-UNPACK = '''def unpack(dtype, shape, text):
-    """Large arrays are stored compressed."""
-    data = zlib.decompress(base64.b64decode(text))
-    return np.frombuffer(data, dtype).reshape(shape).astype(float)'''
 
 
 def is_packed(array: Array) -> bool:
@@ -17,7 +13,7 @@ def is_packed(array: Array) -> bool:
 
 
 def array_literal(array: Array) -> str:
-    """An expression for a matrix, in float64 with every digit. It may call `UNPACK`'s function."""
+    """A matrix in float64, with every digit. A large one is a call of the script's `unpack`."""
     if is_packed(array):
         dtype = array.dtype.newbyteorder("<")
         text = b64encode(zlib.compress(array.astype(dtype).tobytes(), 3)).decode()

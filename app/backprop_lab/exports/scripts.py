@@ -3,7 +3,6 @@
 Users' text enters a script only through `repr`. The rest is numbers and the engine's own names.
 """
 
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from backprop_lab.base.arrays import Array
 from backprop_lab.base.errors import RefusedError
 from backprop_lab.engine.activations import ACTIVATIONS, LEAK
-from backprop_lab.engine.losses import loss_for
 from backprop_lab.engine.optimisers import OPTIMISERS
-from backprop_lab.explain.code.formulas import translate
-from backprop_lab.explain.code.listing import listing, variables
-from backprop_lab.exports.literals import UNPACK, array_literal, is_packed
+from backprop_lab.explain.code.formulas import Dialect, translate, update_rule
+from backprop_lab.explain.code.listing import listing
+from backprop_lab.explain.code.variables import variables
+from backprop_lab.exports.literals import array_literal, is_packed
 from backprop_lab.runs.run import Run
 
 if TYPE_CHECKING:
@@ -24,14 +23,12 @@ if TYPE_CHECKING:
 EPOCHS = 100
 MOST_NAMES = 50
 
-# Log loss from z, which unlike the textbook's formula is finite when an output reaches 0 or 1.
-NUMPY_LOG_LOSSES = {
-    "sigmoid": "np.logaddexp(0, {z}) - Y * {z}",
-    "softmax": "Y * (np.logaddexp.reduce({z}, axis=1, keepdims=True) - {z})",
-}
-TORCH_LOG_LOSSES = {
-    "sigmoid": 'F.binary_cross_entropy_with_logits(z, Y, reduction="sum")',
-    "softmax": 'F.cross_entropy(z, Y, reduction="sum")',
+# These take log loss from z, because the textbook's formula is infinite at an output of 0 or 1.
+LOG_LOSSES = {
+    ("numpy", "sigmoid"): "np.sum(np.logaddexp(0, {z}) - Y * {z})",
+    ("numpy", "softmax"): "np.sum(Y * (np.logaddexp.reduce({z}, axis=1, keepdims=True) - {z}))",
+    ("torch", "sigmoid"): 'F.binary_cross_entropy_with_logits({z}, Y, reduction="sum")',
+    ("torch", "softmax"): 'F.cross_entropy({z}, Y, reduction="sum")',
 }
 # Any other activation is written out from its formula.
 TORCH_ACTIVATIONS = {
@@ -85,57 +82,49 @@ def _render(template: str, run: Run, epochs: int, **parts: Any) -> str:
         labels={name: list(map(str, v)) for name, v in labels.items() if len(v) <= MOST_NAMES},
         data=data,
         state=state,
-        unpack=UNPACK if any(map(is_packed, (data | state).values())) else "",
+        unpack=any(map(is_packed, (data | state).values())),
         **parts,
     )
 
 
-def _step_lines(run: Run) -> Iterable[tuple[str | None, str]]:
-    architecture, optimiser = run.problem.architecture, run.problem.spec.training.optimizer
-    last = len(architecture.sizes)
-    for line in listing(architecture, run.trainer.objective, optimiser, "numpy", "theta"):
-        if line.text.startswith(f"a{last} = ") and architecture.activations[-1] == "softmax":
-            shift = f"z{last} -= z{last}.max(axis=1, keepdims=True)  # So that exp cannot overflow."
-            yield line.phase, shift
-        if line.phase != "cost":
-            yield line.phase, line.text
+def _total_loss(run: Run, dialect: Dialect, z: str, a: str) -> str:
+    """The code for the loss summed over the examples, given the code for the output's z and a."""
+    architecture, objective = run.problem.architecture, run.problem.objective
+    if objective.loss == "log":
+        return LOG_LOSSES[dialect, architecture.activations[-1]].format(z=z)
+    formula = f"total({objective.loss_of(architecture).formula})"
+    return translate(formula, dialect, {"a": a, "y": "Y"})
 
 
 def numpy_script(run: Run, epochs: int = EPOCHS) -> str:
-    architecture, loss = run.problem.architecture, run.problem.objective.loss
+    architecture, objective = run.problem.architecture, run.trainer.objective
     last, output = len(architecture.sizes), architecture.activations[-1]
-    if loss == "log":
-        terms = NUMPY_LOG_LOSSES[output].format(z=f"z{last}")
-    else:
-        terms = translate(loss_for(loss, output).formula, "numpy", {"a": f"a{last}", "y": "Y"})
-    lines = list(_step_lines(run))
-    forward = [text for phase, text in lines if phase and phase.startswith(("input", "forward"))]
-    step = [text for _, text in lines]
-    return _render("numpy.py.jinja", run, epochs, step=step, forward=forward, terms=terms)
-
-
-def _torch_activation(name: str) -> str:
-    return TORCH_ACTIVATIONS.get(name) or translate(ACTIVATIONS[name].formula, "torch", {"z": "z"})
+    total = _total_loss(run, "numpy", f"z{last}", f"a{last}")
+    optimiser, step, forward = run.problem.spec.training.optimizer, [], []
+    for line in listing(architecture, objective, optimiser, "numpy", "theta"):
+        texts = [] if line.phase == "cost" else [line.text]
+        if line.text.startswith(f"a{last} = ") and output == "softmax":
+            shift = f"z{last} -= z{last}.max(axis=1, keepdims=True)  # So that exp cannot overflow."
+            texts.insert(0, shift)
+        step += texts
+        if line.phase and line.phase.startswith(("input", "forward")):
+            forward += texts
+    return _render("numpy.py.jinja", run, epochs, step=step, forward=forward, total=total)
 
 
 def pytorch_script(run: Run, epochs: int = EPOCHS) -> str:
-    *hidden, output = run.problem.architecture.activations
-    loss = run.problem.objective.loss
-    if loss == "log":
-        total = TORCH_LOG_LOSSES[output]
-    else:
-        arrays = {"a": _torch_activation(output), "y": "Y"}
-        total = translate(f"total({loss_for(loss, output).formula})", "torch", arrays)
+    *hidden, output = (
+        TORCH_ACTIVATIONS.get(name) or translate(ACTIVATIONS[name].formula, "torch", {"z": "z"})
+        for name in run.problem.architecture.activations
+    )
     optimiser = OPTIMISERS[run.problem.spec.training.optimizer]
-    arrays = {name: name for name in ("w", "g", *dict(optimiser.memory))}
-    rule = [*optimiser.memory, ("w", optimiser.formula)]
     return _render(
         "pytorch.py.jinja",
         run,
         epochs,
-        hidden=list(map(_torch_activation, hidden)),
-        total=total,
+        hidden=hidden,
+        total=_total_loss(run, "torch", "z", output),
         stock=optimiser.in_pytorch,
-        rule={name: translate(formula, "torch", arrays) for name, formula in rule},
+        rule=update_rule(optimiser, "torch"),
         memory=optimiser.in_pytorch.memory if optimiser.in_pytorch else [*dict(optimiser.memory)],
     )

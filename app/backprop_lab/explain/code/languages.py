@@ -8,21 +8,21 @@ Language = Literal["numpy", "octave", "javascript"]
 
 @dataclass(frozen=True, kw_only=True)
 class Syntax:
-    """Templates for `str.format`."""
+    """Templates for `str.format`. The defaults are what at least two of the languages share."""
 
     comment: str
-    assign: str
+    assign: str = "{} = {};"
     declare: str
-    """Assigns a new variable, for good."""
+    """Assigns a new variable that never changes afterwards."""
     declare_changing: str
-    increase: str
-    assign_several: str
+    increase: str = "{} += {};"
+    assign_several: str = "[{}] = {};"
     function: str
     end_function: str
-    indent: str
+    indent: str = "  "
 
     count: str
-    """The examples in X."""
+    """The number of examples in X."""
     copy: str = "{}"
     with_ones: str
     weights: str
@@ -69,14 +69,10 @@ NUMPY = Syntax(
 
 OCTAVE = Syntax(
     comment="% {}",
-    assign="{} = {};",
     declare="{} = {};",
     declare_changing="{} = {};",
-    increase="{} += {};",
-    assign_several="[{}] = {};",
     function="function [{outputs}] = update({inputs})",
     end_function="end",
-    indent="  ",
     count="rows(X)",
     with_ones="[ones({count}, 1), {a}]",
     weights="{}(:, 2:end)",
@@ -91,14 +87,10 @@ OCTAVE = Syntax(
 
 JAVASCRIPT = Syntax(
     comment="// {}",
-    assign="{} = {};",
     declare="const {} = {};",
     declare_changing="let {} = {};",
-    increase="{} += {};",
-    assign_several="[{}] = {};",
     function="function update({inputs}) {{",
     end_function="  return [{outputs}];\n}}",
-    indent="  ",
     count="X.length",
     with_ones="[1, ...{a}]",
     weights="zeroBias({})",

@@ -7,9 +7,9 @@ from backprop_lab.engine.architecture import Architecture
 from backprop_lab.engine.objective import Objective
 from backprop_lab.explain.code.languages import Language, Syntax
 from backprop_lab.explain.code.step import StepWriter
-from backprop_lab.explain.code.variables import Notation, Variables, variables
+from backprop_lab.explain.code.variables import Notation
 
-__all__ = ["Language", "Line", "Notation", "Variables", "listing", "variables"]
+__all__ = ["Language", "Line", "Notation", "listing"]
 
 WIDTH = 85
 
@@ -27,11 +27,12 @@ def listing(
     language: Language,
     notation: Notation,
 ) -> list[Line]:
-    """`variables` names what it reads and updates. The NumPy listing also needs `np`."""
+    """variables.py names what a listing reads and updates. The NumPy one also needs `np`."""
     step = StepWriter(architecture, objective, optimiser_name, language, notation)
     body = [
         Line(""),
-        *(_looped(step) if step.syntax.loop else _vectorised(step)),
+        *_lines("input", step.size()),
+        *(_looped(step) if step.syntax.loop else _passes(step)),
         *_heading(step, "Gradient"),
         *_lines("gradient", step.gradient()),
         *_heading(step, "Update"),
@@ -42,33 +43,25 @@ def listing(
     return [*_lines(None, _given(step)), *_lines(None, _helpers(step.syntax, body)), *body]
 
 
-def _vectorised(step: StepWriter) -> Iterator[Line]:
-    yield from _lines("input", step.size())
-    yield from _forward(step)
-    yield from _lines("cost", step.penalty())
-    yield from _backward(step)
-
-
 def _looped(step: StepWriter) -> Iterator[Line]:
-    yield from _lines("input", step.size())
     yield from _lines("cost", step.zero_cost())
     yield from _lines("accumulate", step.zero_sums())
     yield Line(step.syntax.loop.format(count=step.count))
-    for line in (*_forward(step), *_backward(step)):
+    for line in _passes(step):
         yield replace(line, text=line.text and step.syntax.indent + line.text)
     yield Line("}")
     yield from _lines("cost", step.penalty())
 
 
-def _forward(step: StepWriter) -> Iterator[Line]:
+def _passes(step: StepWriter) -> Iterator[Line]:
+    """The forward and the backward pass, for the whole batch or for the example of a loop."""
     yield from _lines("input", step.input())
     yield from _heading(step, "Forward")
     for layer in range(2, step.last + 1):
         yield from _lines(f"forward:{layer}", step.forward(layer))
     yield from _lines("cost", step.loss())
-
-
-def _backward(step: StepWriter) -> Iterator[Line]:
+    if not step.syntax.loop:
+        yield from _lines("cost", step.penalty())
     yield from _heading(step, "Backward")
     for layer in range(step.last, 1, -1):
         yield from _lines(f"backward:{layer}", step.backward(layer))
@@ -84,7 +77,7 @@ def _heading(step: StepWriter, title: str) -> list[Line]:
 
 
 def _series(names: Iterable[str]) -> str:
-    """W1, b1, W2, b2 as W1..W2, b1..b2."""
+    """Shortens a list of names: W1, b1, W2, b2 becomes W1..W2, b1..b2."""
     series: dict[str, list[str]] = {}
     for name in names:
         series.setdefault(name.rstrip("0123456789"), []).append(name)
@@ -109,7 +102,7 @@ def _given(step: StepWriter) -> list[str]:
 
 
 def _helpers(syntax: Syntax, body: list[Line]) -> list[str]:
-    """The definitions of those that the listing calls."""
+    """The definitions of the helper functions that the listing calls."""
     code, used = "\n".join(line.text for line in body), list[str]()
     for name, definition in reversed(syntax.helpers):
         if f"{name}(" in code:

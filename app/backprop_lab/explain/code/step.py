@@ -7,11 +7,11 @@ from backprop_lab.engine.architecture import Architecture
 from backprop_lab.engine.losses import loss_for
 from backprop_lab.engine.objective import Objective
 from backprop_lab.engine.optimisers import OPTIMISERS
-from backprop_lab.explain.code.formulas import substitute, translate
+from backprop_lab.explain.code.formulas import substitute, translate, update_rule
 from backprop_lab.explain.code.languages import SYNTAX, Language
 from backprop_lab.explain.code.variables import Notation, Parameter, variables
 
-# What a weight w adds to m·J, and the slope of that.
+# These give what a weight w adds to m·J under each penalty, and the slope of that.
 PENALTIES = {"lambda2": "lambda2 / 2 * w ** 2", "lambda1": "lambda1 * abs(w)"}
 PENALTY_SLOPES = {"lambda2": "lambda2 * w", "lambda1": "lambda1 * sign(w)"}
 
@@ -123,10 +123,10 @@ class StepWriter:
             return
         # A rule of several lines is written once, as a function.
         kept, settings = [name for name, _ in optimiser.memory], self.variables.settings
-        arrays, outputs = {name: name for name in ("w", "g", *kept)}, ", ".join(["w", *kept])
-        yield syntax.function.format(inputs=", ".join([*arrays, *settings]), outputs=outputs)
-        for name, formula in (*optimiser.memory, ("w", optimiser.formula)):
-            yield syntax.indent + syntax.assign.format(name, self._code(formula, **arrays))
+        inputs, outputs = ", ".join(["w", "g", *kept, *settings]), ", ".join(["w", *kept])
+        yield syntax.function.format(inputs=inputs, outputs=outputs)
+        for name, code in update_rule(optimiser, self.language).items():
+            yield syntax.indent + syntax.assign.format(name, code)
         yield syntax.end_function.format(outputs=outputs)
         for p in self.variables.trained:
             call = f"update({', '.join([p.name, p.gradient, *p.memory, *settings])})"

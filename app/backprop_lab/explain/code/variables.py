@@ -1,15 +1,15 @@
-"""The names that a listing reads and updates, for whatever sets them up and runs it."""
+"""The names of the arrays and numbers that a listing reads and updates."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from backprop_lab.base.arrays import Array
 from backprop_lab.engine.architecture import Architecture
 from backprop_lab.engine.objective import Objective
 from backprop_lab.engine.optimisers import OPTIMISERS
 from backprop_lab.explain.code.formulas import names_in
+from backprop_lab.explain.printer import parse
 
 Notation = Literal["theta", "wb"]
 Part = Literal["theta", "weights", "biases"]
@@ -24,15 +24,10 @@ class Parameter:
     memory: tuple[str, ...]
     """What the optimiser keeps for it, in the order of the optimiser's table."""
     matrix: int
-    """Which Θ it is part of, from 0."""
+    """The index of the Θ that it is part of, counted from 0."""
     part: Part
     trained: bool = True
     """A frozen b is only read: it has no gradient and no memory."""
-
-    def take(self, matrices: list[Array]) -> Array:
-        """Its part of the engine's matrices, whether of weights, gradients or memory."""
-        matrix = matrices[self.matrix]
-        return {"theta": matrix, "weights": matrix[:, 1:], "biases": matrix[:, 0]}[self.part]
 
 
 @dataclass(frozen=True)
@@ -49,25 +44,14 @@ class Variables:
     def trained(self) -> tuple[Parameter, ...]:
         return tuple(parameter for parameter in self.parameters if parameter.trained)
 
-    @property
-    def reads(self) -> tuple[str, ...]:
-        arrays = (name for p in self.parameters for name in (p.name, *p.memory))
-        size = ("m",) if self.penalties else ()
-        return ("X", "Y", *arrays, *self.settings, *self.penalties, *size)
-
-    @property
-    def updates(self) -> tuple[str, ...]:
-        return tuple(name for p in self.trained for name in (p.name, *p.memory))
-
 
 def variables(
     architecture: Architecture, objective: Objective, optimiser_name: str, notation: Notation
 ) -> Variables:
     optimiser = OPTIMISERS[optimiser_name]
-    kept = [name for name, _ in optimiser.memory]
 
     def memory(suffix: str) -> tuple[str, ...]:
-        return tuple(name + suffix for name in kept)
+        return tuple(name + suffix for name, _ in optimiser.memory)
 
     parameters = []
     for matrix in range(len(architecture.shapes)):
@@ -81,8 +65,8 @@ def variables(
         elif architecture.biases == "frozen":
             parameters.append(Parameter(f"b{n}", "", (), matrix, "biases", trained=False))
 
-    formulas = [optimiser.formula, *(formula for _, formula in optimiser.memory)]
-    settings = {name for formula in formulas for name in names_in(formula)} - {"w", "g", *kept}
+    formulas = dict(optimiser.memory, w=optimiser.formula)
+    settings = {name for f in formulas.values() for name in names_in(parse(f))} - {"g", *formulas}
     strengths = {"lambda2": objective.l2, "lambda1": objective.l1}
     penalties = tuple(name for name, strength in strengths.items() if np.any(strength))
     return Variables(tuple(parameters), tuple(sorted(settings)), penalties)

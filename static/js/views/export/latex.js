@@ -9,6 +9,8 @@ const LINE_WIDTH = 52;
 /** @type {Record<string, string>} */
 const SIGNS = {
   "−": "-",
+  "≥": "\\ge ",
+  "≤": "\\le ",
   "·": "\\cdot ",
   Θ: "\\Theta ",
   Δ: "\\Delta ",
@@ -22,10 +24,10 @@ const SIGNS = {
   "√": "\\surd ",
 };
 
-/** The engine's own symbols and words. @param {string} text */
+/** Sets the engine's own symbols and words as mathematics. @param {string} text */
 const maths = (text) =>
   text
-    .replace(/ ?(if|else|new) |[a-z]{3,}/g, (word) =>
+    .replace(/ ?(if|else|new) |[a-z]{3}[a-z\d]*/g, (word) =>
       word.includes(" ") ? `\\text{${word}}` : `\\mathrm{${word}}`,
     )
     .replace(/(\d)e(−?\d+)/g, "$1{\\times}10^{$2}")

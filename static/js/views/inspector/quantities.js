@@ -58,8 +58,6 @@ const QUANTITIES = {
     "The number of examples in this batch",
   ],
   t: [() => ({ base: "t" }), "Which update this is"],
-  v: [ofUnit("v"), "The optimiser's memory of this weight's gradients"],
-  s: [ofUnit("s"), "The optimiser's running average of the squared gradient"],
   squares: [
     () => [{ base: "∑" }, { base: "w", sup: "2" }],
     "The squares of all the weights, added up",
@@ -70,8 +68,15 @@ const QUANTITIES = {
   ],
 };
 
+/**
+ * Each optimiser names its own memory, so any quantity that is not in the table is taken for that.
+ * @param {Quantity} q @returns {(typeof QUANTITIES)[string]}
+ */
+const entryOf = ({ q }) =>
+  QUANTITIES[q] ?? [ofUnit(q), "What the optimiser remembers of this weight's earlier steps"];
+
 /** @param {Quantity} q */
-export const namesOf = (q) => [QUANTITIES[q.q]?.[0](q) ?? ofUnit(q.q)(q)].flat();
+export const namesOf = (q) => [entryOf(q)[0](q)].flat();
 
 /** The neuron or weight whose working gives a quantity. @param {Quantity} q @returns {Subject | null} */
 export function originOf({ layer, unit, column }) {
@@ -90,7 +95,7 @@ export function subjectName(thing) {
 /** @param {Quantity} q */
 export function meaningOf(q) {
   const origin = originOf(q);
-  const what = q.q === "theta" && q.column === 0 ? "The bias" : (QUANTITIES[q.q]?.[1] ?? "");
+  const what = q.q === "theta" && q.column === 0 ? "The bias" : entryOf(q)[1];
   const where = origin ? ` (${q.q === "theta" ? "into" : "at"} ${neuronName(origin)})` : "";
   return `${what}${where}${q.example === undefined ? "" : `, for example ${q.example + 1}`}`;
 }

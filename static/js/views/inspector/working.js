@@ -15,7 +15,7 @@ import { figureText, meaningOf, namesOf, originOf, printed } from "./quantities.
 
 /** @import {Figure, Quantity, Row, Subject, Token} from "../../run/types.js" */
 
-const BACKWARD = ["delta", "slope", "share", "accumulated", "gradient", "v", "s"];
+const BACKWARD = ["delta", "slope", "share", "accumulated", "gradient"];
 
 /** @param {Quantity} q */
 export const nameView = (q) =>
