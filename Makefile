@@ -4,7 +4,7 @@ IS_NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 # The tests start hundreds of processes, and each would compile the lab afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-all test-versions try-newest try-lowest bench lint browser pins venv
+.PHONY: run test test-all test-versions try-newest try-lowest bench lint types browser pins venv
 
 run: .venv/.run
 	$(BIN)/backprop-lab $(ARGS)
@@ -30,7 +30,11 @@ lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx biome ci --error-on-warnings
+	$(BIN)/python scripts/generate_types.py --check
 	npx tsc
+
+types: .venv/.dev node_modules/.package-lock.json
+	$(BIN)/python scripts/generate_types.py
 
 browser: .venv/.dev
 	$(BIN)/python scripts/install_browser.py

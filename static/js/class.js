@@ -2,7 +2,7 @@
 import { html } from "../vendor/lit.js";
 import { signal } from "../vendor/signals.js";
 import { fault, field, nameField, submitting } from "./classroom/forms.js";
-import { takeFromFragment } from "./classroom/fragment.js";
+import { reloadOnNewFragment, takeFromFragment } from "./common/address.js";
 import { byId, show } from "./common/dom.js";
 import { asJson, call, get } from "./common/http.js";
 import { startAsSomeoneElse } from "./common/person.js";
@@ -70,4 +70,4 @@ show(
     <p class="aside">Are you the teacher? <a href="teach">Start or open a class</a></p>`,
 );
 document.querySelectorAll("input")[invited ? 1 : 0]?.focus();
-addEventListener("hashchange", () => location.reload());
+reloadOnNewFragment();

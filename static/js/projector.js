@@ -5,6 +5,7 @@ import { classLinks, loadClasses } from "./classroom/classes.js";
 import { invitation, reachView } from "./classroom/invitation.js";
 import { spreadView } from "./classroom/spread.js";
 import { classId, trouble, wall, watchWall } from "./classroom/wall.js";
+import { reloadOnNewFragment } from "./common/address.js";
 import { show } from "./common/dom.js";
 import { counted } from "./common/format.js";
 import { faultLine } from "./common/widgets.js";
@@ -68,4 +69,4 @@ effect(() => {
   if (isWithoutClass.value) loadClasses();
 });
 if (classId) watchWall();
-addEventListener("hashchange", () => location.reload());
+reloadOnNewFragment();

@@ -1,15 +1,15 @@
 /** The teacher's page: a list of classes, or one class. */
 import { classesView, loadClasses } from "./classroom/classes.js";
 import { fault, sentence } from "./classroom/forms.js";
-import { takeFromFragment } from "./classroom/fragment.js";
 import { roomView } from "./classroom/room.js";
 import { classId, classPath, watchWall } from "./classroom/wall.js";
+import { reloadOnNewFragment, takeFromFragment } from "./common/address.js";
 import { show } from "./common/dom.js";
 import { asJson, call } from "./common/http.js";
 import { toastView } from "./common/toast.js";
 
 const key = takeFromFragment("key");
-addEventListener("hashchange", () => location.reload());
+reloadOnNewFragment();
 show("toast", toastView);
 
 try {

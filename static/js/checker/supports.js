@@ -1,22 +1,25 @@
 /** The choices that say what a learner's code supports. */
 import { html, nothing } from "../../vendor/lit.js";
 import { byId } from "../common/dom.js";
+import { lossSuitsOutput } from "../common/rules.js";
 import { typedCount } from "../common/typed-number.js";
 import { segmented, select, textBox } from "../common/widgets.js";
 import { state } from "./state.js";
 
 const { source, request, notation, handoutFault } = state;
 const choices = JSON.parse(byId("choices").textContent ?? "");
+/** @type {import("../models.js").Rules} */
+const rules = choices.rules;
 const COUNTS = { 1: "1", 2: "2", 3: "3", 4: "4" };
 const SOURCES = { handout: "Give me a problem", own: "I have my own" };
 
 /** Moves whatever would no longer make sense along with the change. @param {Partial<typeof request.value>} changes */
 function change(changes) {
   const next = { ...request.value, ...changes };
-  if (next.output === "softmax" && next.outputs === 1) {
+  if (rules.joint_outputs.includes(next.output) && next.outputs === 1) {
     Object.assign(next, changes.output ? { outputs: 3 } : { output: "sigmoid" });
   }
-  if (next.loss === "log" && !choices.probabilities.includes(next.output)) {
+  if (!lossSuitsOutput(rules, next.loss, next.output)) {
     Object.assign(next, changes.loss ? { output: "sigmoid" } : { loss: "half_squared" });
   }
   request.value = next;
@@ -56,12 +59,12 @@ function problemFields() {
       "Hidden layer sizes",
       textBox("Hidden layer sizes", now.hidden.join(", "), enterHidden, { placeholder: "none" }),
     ),
-    choice("Activation", choices.activations, now.activation, (activation) =>
+    choice("Activation", choices.activation, now.activation, (activation) =>
       change({ activation }),
     ),
     choice("Outputs", COUNTS, String(now.outputs), (count) => change({ outputs: Number(count) })),
-    choice("Output activation", choices.outputs, now.output, (output) => change({ output })),
-    choice("Loss", choices.losses, now.loss, (loss) => change({ loss })),
+    choice("Output activation", choices.output, now.output, (output) => change({ output })),
+    choice("Loss", choices.loss, now.loss, (loss) => change({ loss })),
     choice("Penalty", { false: "None", true: "L2" }, String(now.penalty), (on) =>
       change({ penalty: on === "true" }),
     ),

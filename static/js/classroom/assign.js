@@ -51,9 +51,9 @@ const KINDS = {
         ${count("Inputs", "inputs", 2)}
         ${field("Hidden layers' sizes", html`<input name="hidden" value="2" pattern="[0-9, ]*" title="Their sizes, such as 3, 2" />`)}
         ${count("Outputs", "outputs", 1)}
-        ${choice("Hidden activation", "activation", choices.activations, "sigmoid")}
-        ${choice("Output activation", "output", choices.outputs, "sigmoid")}
-        ${choice("Loss", "loss", choices.losses, "log")}
+        ${choice("Hidden activation", "activation", choices.activation, "sigmoid")}
+        ${choice("Output activation", "output", choices.output, "sigmoid")}
+        ${choice("Loss", "loss", choices.loss, "log")}
       </div>
       <div>${tickBox("Several examples", "batch")}${tickBox("An L2 penalty", "penalty")}</div>`,
     read: ({ inputs, hidden, outputs, batch, penalty, ...named }) => ({

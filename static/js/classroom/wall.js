@@ -1,9 +1,9 @@
 /** The class as its teacher sees it, kept up to date while the page is on show. */
 import { batch, signal } from "../../vendor/signals.js";
+import { fragment } from "../common/address.js";
 import { asJson, call, get } from "../common/http.js";
 import { complain } from "../common/toast.js";
 import { sentence } from "./forms.js";
-import { fragment } from "./fragment.js";
 
 /**
  * @import {Summary} from "../common/glance.js"

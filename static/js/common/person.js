@@ -2,6 +2,7 @@
  * Whom this page is for, and what the browser holds for them. A student's things are filed under
  * their id, so that the next person at a shared computer inherits nothing.
  */
+import { clearEntry } from "./address.js";
 import { byId } from "./dom.js";
 
 /** @type {{id: string, lessons: Record<string, any>} | null} */
@@ -64,7 +65,7 @@ export function startAsSomeoneElse() {
   hasLeft = true;
   keepOnly(tolerantly(() => localStorage.getItem(PRESENT))?.replace(student?.id ?? "", "") ?? "");
   tolerantly(() => sessionStorage.setItem(FAREWELL, "1"));
-  history.replaceState(null, "", location.pathname);
+  clearEntry();
   location.reload();
 }
 

@@ -33,7 +33,7 @@ async function keepTable(id, { snapshot }) {
 
 /** Uploads the moment's table again if the server has lost it. @param {Moment} moment @returns {Promise<Moment>} */
 async function withItsTable(moment) {
-  const id = moment.snapshot.spec.data.upload;
+  const id = moment.snapshot.spec.data?.upload;
   if (!id || (await get(`api/datasets/${encodeURIComponent(id)}`).catch(() => null))) return moment;
   const table = await (await (await database()).get("tables", id))?.text();
   const file = JSON.stringify({ ...moment, format: "backprop-lab run", version: 1, table });
@@ -60,7 +60,7 @@ export const inBrowserDatabase = {
   },
 
   async write(id, { moment, summary, tag }, bare) {
-    const table = moment.snapshot.spec.data.upload;
+    const table = moment.snapshot.spec.data?.upload;
     const size = bare + (table ? await keepTable(table, moment) : 0);
     const change = (await database()).transaction(PARTS, "readwrite");
     const cards = change.objectStore("cards");

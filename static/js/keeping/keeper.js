@@ -9,7 +9,8 @@ import { own, playing } from "../run/state.js";
 import { isHeld, keep, retry, sizeOf } from "./shelf.js";
 
 /**
- * @import {Spot} from "./spots.js"; @import {Source} from "../run/types.js"
+ * @import {Spot} from "./spots.js"
+ * @import {Source} from "../run/types.js"
  * @typedef {object} Held The run on screen.
  * @property {string} id
  * @property {Source} source the latest thing that it can be opened from again
@@ -65,7 +66,7 @@ function noticeWork({ heading, found }) {
     isKept.value = true;
 }
 
-/** What finds a run as the attempt at a challenge. @param {import("../run/types.js").Section} data */
+/** What finds a run as the attempt at a challenge. @param {import("../models.js").Data} data */
 export const tagOf = ({ builtin, seed }) => (builtin ? `${builtin} ${seed}` : "");
 
 /** Asks for the snapshot at once, so it is of this run even if the next command opens another. */

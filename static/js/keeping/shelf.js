@@ -3,13 +3,14 @@ import { computed, signal } from "../../vendor/signals.js";
 import { messageOf } from "../common/dom.js";
 import { inBrowser, student } from "../common/person.js";
 import { queue } from "../common/queue.js";
-import { countNumbers } from "../run/address.js";
+import { countNumbers } from "../run/fields.js";
 import { inBrowserDatabase } from "./in-browser.js";
 import { onServer } from "./on-server.js";
 import { everyPin, pins, setPins } from "./pins.js";
 
 /**
- * @import {Summary} from "../common/glance.js"; @import {Moment} from "../run/moment.js"
+ * @import {Summary} from "../common/glance.js"
+ * @import {Moment} from "../run/moment.js"
  * @typedef {{moment: Moment, summary: Summary | null, tag: string}} Run
  * @typedef {{id: string, name: string, tag: string, summary: Summary | null, size: number, updated: number, fault?: string}} Card
  *   A run without its moment. `fault` says why it could not be stored, if it could not.

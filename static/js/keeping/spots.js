@@ -3,19 +3,19 @@
  * that is closing cannot make. But a run is a value, so its spec, edits and step bring it back.
  */
 import { inTab } from "../common/person.js";
-import { countNumbers } from "../run/address.js";
+import { countNumbers } from "../run/fields.js";
 import { ownView } from "../run/moment.js";
 import { own } from "../run/state.js";
 import { held, isKept } from "./keeper.js";
 
 /**
- * @import {Edit, Snapshot, Spec} from "../run/types.js"
+ * @import {Edit, Snapshot, Spec} from "../models.js"
  * @typedef {object} Spot
  * @property {string} id
  * @property {string} [from] the stored run that it is a copy of
  * @property {boolean} isKept
  * @property {Spec} [spec] left out if it is large
- * @property {Omit<Edit, "progress">[]} edits
+ * @property {Edit[]} edits
  * @property {number} step
  * @property {number} furthest
  * @property {string} phase

@@ -10,18 +10,23 @@ import { byId } from "../common/dom.js";
  * @property {number | null} rows
  * @property {Record<string, unknown>} defaults
  * @property {number[][]} thumbnail
- *
- * @typedef {{label: string, about: string, group: string, options: Record<string, string>, spec: import("./types.js").Spec}} Preset
- *
+ */
+
+/**
  * @type {{
  *   choices: Record<string, Record<string, string>>,
+ *   rules: import("../models.js").Rules,
+ *   default_activation: string,
  *   data: Record<string, DataSet>,
  *   mistakes: Record<string, {label: string, does: string}>,
- *   presets: Record<string, Preset>,
- *   limits: Record<string, number>,
+ *   presets: Record<string, import("../models.js").Preset>,
+ *   limits: import("../models.js").Limits,
  * }}
  */
 export const catalogue = JSON.parse(byId("catalogue").textContent ?? "");
+
+/** The built-in set that the data names, if it names one. @param {import("../models.js").Data} [data] @returns {DataSet | undefined} */
+export const builtInSet = (data) => catalogue.data[data?.builtin ?? ""];
 
 /** @param {string} name */
 export const activationLabel = (name) =>

@@ -1,44 +1,48 @@
 /** What changing a setting does: to the run, and to the settings that depend on it. */
+import { lossSuitsOutput } from "../common/rules.js";
 import { hasBlownUp } from "./blow-up.js";
+import { catalogue } from "./catalogue.js";
 import { chosenNames, recordChosen } from "./chosen.js";
-import { readSetting, valueIn, withValues } from "./fields.js";
+import { FIELDS, readSetting, valueIn, withValues } from "./fields.js";
 import { chooseData } from "./problems.js";
 import { edit, latestSpec, refuse, restart } from "./session.js";
 import { curve, frame } from "./state.js";
 
-/** @typedef {Record<string, unknown>} Values */
+/**
+ * @import {Spec} from "../models.js"
+ * @typedef {Record<string, any>} Values New values, by the names of their settings.
+ */
 
-/** These change in the middle of a run. Any other starts it over. */
-const TUNABLE = ["rate", "batch", "l2", "l1"];
+const { rules } = catalogue;
 
-/** Settings that must give way to a change, by the name of what changed. @type {Record<string, (value: any, old: (name: string) => any) => Values>} */
-const CONSEQUENCES = {
-  inputs: () => ({ theta: null }),
-  standardise: () => ({ scale_fractions: undefined }),
-  init: () => ({ theta: null }),
-  init_scale: () => ({ theta: null }),
-  hidden: (sizes, old) => {
-    const each = old("activation");
-    const resized = () =>
-      sizes.map((/** @type {number} */ _, /** @type {number} */ i) => each[i] ?? each.at(-1));
-    return { theta: null, activation: Array.isArray(each) ? resized() : each };
-  },
-  output: (name, old) =>
-    old("loss") === "log" && !["sigmoid", "softmax"].includes(name) ? { loss: undefined } : {},
-  biases: (kind, old) => {
-    const theta = /** @type {number[][][] | null} */ (old("theta"));
-    if (kind !== "none" || !theta) return {};
-    return { theta: theta.map((matrix) => matrix.map((row) => row.with(0, 0))) };
-  },
-};
+/** The settings that the server's rules hand back to their defaults. @param {Values} values @param {Spec} spec */
+function outdatedBy(values, spec) {
+  const paths = Object.keys(values).map((name) => FIELDS[name].path);
+  const names = Object.keys(FIELDS).filter((name) =>
+    rules.depends_on[FIELDS[name].path]?.some((path) => paths.includes(path)),
+  );
+  if ("output" in values && !lossSuitsOutput(rules, valueIn(spec, "loss"), values.output))
+    names.push("loss");
+  return Object.fromEntries(names.map((name) => [name, undefined]));
+}
 
-/** Says whether the server took it. @param {Values} values @param {string} [message] */
+/** The person's own activations and weights, reshaped to fit the change. @param {Values} values @param {Spec} spec */
+function refitted({ hidden, biases }, { network: { activation, theta } = {} }) {
+  /** @type {Values} */
+  const values = {};
+  if (Array.isArray(hidden) && Array.isArray(activation))
+    values.activation = hidden.map((_, i) => activation[i] ?? activation.at(-1));
+  if (biases === "none" && theta)
+    values.theta = theta.map((matrix) => matrix.map((row) => row.with(0, 0)));
+  return values;
+}
+
+/** Changes those settings, and says whether the server accepted them. @param {Values} values @param {string} [message] */
 export function change(values, message) {
   const spec = latestSpec();
   if (values.task) return chooseData({ ...spec.data, task: values.task });
   const old = (/** @type {string} */ name) => valueIn(spec, name);
-  const implied = Object.entries(values).map(([name, value]) => CONSEQUENCES[name]?.(value, old));
-  const all = Object.assign({}, ...implied, values);
+  const all = { ...refitted(values, spec), ...outdatedBy(values, spec), ...values };
   if (Array.isArray(all.activation) && new Set(all.activation).size <= 1) {
     all.activation = all.activation[0];
   }
@@ -47,7 +51,7 @@ export function change(values, message) {
   // No setting can bring back a run that has blown up: its weights are already far too large.
   const [now, [start]] = [frame.peek(), curve.peek()];
   const isLost = now && (now.diverged || hasBlownUp(now.train_loss, start[1]));
-  const goesOn = names.every((name) => TUNABLE.includes(name)) && !isLost;
+  const goesOn = names.every((name) => rules.tunable.includes(FIELDS[name].path)) && !isLost;
   const accepted = goesOn
     ? edit(withValues({}, values).training ?? {})
     : restart(withValues(spec, all), { message });
@@ -65,9 +69,10 @@ export function changeText(name, text) {
 
 /** Rewrites the hidden layers as a list of {units, activation}. @param {(layers: {units: number, activation: string}[]) => unknown} rewrite */
 export function changeLayers(rewrite) {
-  const { hidden = [], activation = "tanh" } = latestSpec().network ?? {};
-  /** @type {{units: number, activation: string}[]} */
-  const layers = hidden.map((/** @type {number} */ units, /** @type {number} */ i) => ({
+  const { network } = latestSpec();
+  const hidden = network?.hidden ?? [];
+  const activation = network?.activation ?? catalogue.default_activation;
+  const layers = hidden.map((units, i) => ({
     units,
     activation: Array.isArray(activation) ? activation[i] : activation,
   }));

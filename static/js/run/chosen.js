@@ -27,7 +27,7 @@ export async function recordChosen(names, accepted) {
 /**
  * The settings that stay when the problem changes. One that a teacher has hidden or locked
  * stays as well.
- * @param {import("./types.js").Spec} spec
+ * @param {import("../models.js").Spec} spec
  * @returns {Record<string, any>}
  */
 export function carriedSettings(spec) {

@@ -3,11 +3,12 @@ import { counted, significant } from "../common/format.js";
 import { FIELDS, valueIn } from "./fields.js";
 
 /**
- * @import {Edit, Spec} from "./types.js"
- * @typedef {{start: Spec, edits: Edit[]}} Course a run's starting spec, and its edits
+ * @import {Spec} from "../models.js"
+ * @import {TimedEdit} from "./types.js"
+ * @typedef {{start: Spec, edits: TimedEdit[]}} Course a run's starting spec, and its edits
  */
 
-/** @param {Edit} edit */
+/** @param {TimedEdit} edit */
 const when = ({ progress }) =>
   `epoch ${Number.isInteger(progress) ? progress : significant(progress, 4)}`;
 

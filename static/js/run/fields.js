@@ -3,7 +3,7 @@ import { typedCount, typedNumber } from "../common/typed-number.js";
 import { catalogue } from "./catalogue.js";
 
 /**
- * @typedef {import("./types.js").Spec} Spec
+ * @typedef {import("../models.js").Spec} Spec
  * @typedef {{read: (text: string) => unknown, write: (value: any) => string}} Codec
  * @typedef {{path: string, label: string, tip?: string, codec: Codec, choices?: Record<string, string>}} Field
  */
@@ -42,7 +42,7 @@ const chosen = (path, label, choices, tip) => ({ path, label, codec: AS.word, ch
 
 const { choices } = catalogue;
 
-/** Keyed by the name that each has in the address. @type {Record<string, Field>} */
+/** The settings, by the name that each has in the address. @type {Record<string, Field>} */
 export const FIELDS = {
   data: typed("data.builtin", "Set", AS.word, "The examples to learn from."),
   upload: typed("data.upload", "Table", AS.word),
@@ -50,7 +50,7 @@ export const FIELDS = {
   task: chosen(
     "data.task",
     "Predict",
-    { classes: "A class", regression: "A number" },
+    choices.task,
     "Whether the target's values are names of classes, or amounts.",
   ),
   size: typed("data.size", "Examples", AS.count, "How many, test examples included."),
@@ -119,7 +119,7 @@ export const FIELDS = {
   biases: chosen(
     "network.biases",
     "Biases",
-    { trained: "Trained", frozen: "Frozen", none: "None" },
+    choices.biases,
     "Frozen biases are used but never updated; with none, they are held at 0.",
   ),
   theta: typed("network.theta", "Weights", AS.json),
@@ -164,20 +164,27 @@ export const FIELDS = {
   reduction: chosen(
     "training.reduction",
     "Batch cost",
-    { mean: "Mean", sum: "Sum" },
+    choices.reduction,
     "Whether a batch's cost and gradient are averaged or summed over its examples.",
   ),
   precision: chosen(
     "training.precision",
     "Precision",
-    { float64: "float64", float32: "float32" },
+    choices.precision,
     "float32 is faster on large networks and keeps about 7 digits.",
   ),
 };
 
-/** @param {Spec} spec @param {string} name */
+/** @param {Partial<Record<keyof Spec, unknown>>} spec a spec, or some of its sections @param {string} name */
 export const valueIn = (spec, name) =>
   FIELDS[name].path.split(".").reduce((part, key) => part?.[key], /** @type {any} */ (spec));
+
+/** How many numbers were typed, drawn or loaded into a spec. @param {Spec} spec */
+export function countNumbers({ data, network }) {
+  /** @type {number[][][]} */
+  const matrices = [data?.x ?? [], data?.y ?? [], ...(network?.theta ?? [])];
+  return matrices.reduce((sum, rows) => sum + rows.length * (rows[0]?.length ?? 0), 0);
+}
 
 /** A copy with those settings changed; undefined hands one back to the server's default. @param {Spec} spec @param {Record<string, unknown>} values */
 export function withValues(spec, values) {

@@ -4,7 +4,7 @@ import { request } from "./socket.js";
 import { view } from "./transport.js";
 
 /**
- * @import {Snapshot} from "./types.js"
+ * @import {Snapshot} from "../models.js"
  * @typedef {{options?: Record<string, string>} & Partial<typeof view.value>} Seen
  * @typedef {{snapshot: Snapshot, view?: Seen}} Moment
  */

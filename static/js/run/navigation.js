@@ -1,14 +1,15 @@
-/** Ties runs to the address and the browser's history, and resumes after a lost connection. */
+/** Decides which run an address opens and which address a run has, and resumes a lost connection. */
 import { effect } from "../../vendor/signals.js";
+import { fragment, onAnotherEntry, rewriteEntry, runOfEntry } from "../common/address.js";
 import { get } from "../common/http.js";
 import { complain } from "../common/toast.js";
 import { held, save, startKeeper } from "../keeping/keeper.js";
 import { refresh } from "../keeping/shelf.js";
 import { lastSpot, leadsTo, markSpot, presentSpot } from "../keeping/spots.js";
-import { addressOf, readAddress } from "./address.js";
 import { inPageWords } from "./fields.js";
 import { activity, borrowed } from "./options.js";
 import { enter, enterAt, isPaused, PAUSED } from "./session.js";
+import { addressOf, readAddress } from "./set-up-link.js";
 import { changes, classroom, connect, Disconnected, socketQuery } from "./socket.js";
 import { own, spec } from "./state.js";
 import { open, openStored, returnTo, switchTo, travel } from "./switching.js";
@@ -17,7 +18,8 @@ import { play, report, view } from "./transport.js";
 const LONGEST_GOODBYE = 1500;
 
 /**
- * Addresses that begin with one of these names are not a list of settings. Each is called in a turn.
+ * Addresses that begin with one of these names are not a list of settings.
+ * Each opener is called from the queue of `changes`, so it must not wait for that queue.
  * @type {Record<string, (value: string, given: URLSearchParams) => Promise<unknown>>}
  */
 export const openers = {
@@ -42,7 +44,7 @@ export const openers = {
 /** What to open if this tab has had no run yet, before the default one. @type {(() => Promise<unknown>)[]} */
 export const fallbacks = [];
 
-/** The first that can be opened. A teacher's lock, say, may refuse some. */
+/** Opens this tab's last run, or else the first fallback that the server does not refuse. */
 export async function openHome() {
   const last = lastSpot()?.id;
   for (const opener of last ? [() => returnTo(last), ...fallbacks] : fallbacks) {
@@ -66,9 +68,9 @@ function openGiven(given) {
   return switchTo({ spec: start }, seen);
 }
 
-/** The run that this entry of the history had, or else the one that its address describes. */
+/** Opens the run that this entry of the history had, or else the one that its address describes. */
 function openEntry() {
-  const [id, given] = [history.state?.run, new URLSearchParams(location.hash.slice(1))];
+  const [id, given] = [runOfEntry(), fragment()];
   return changes.inTurn(async () => {
     if (held.peek() && isPaused()) return complain(PAUSED);
     try {
@@ -90,10 +92,7 @@ function address() {
 
 function writeAddress() {
   const run = held.value?.id;
-  if (!run || borrowed.value) return;
-  const wanted = new URL(address(), location.href).href;
-  if (wanted !== location.href || history.state?.run !== run)
-    history.replaceState({ run }, "", wanted);
+  if (run && !borrowed.value) rewriteEntry(run, address());
 }
 
 /** Resolves once the class lets this page train. */
@@ -137,7 +136,7 @@ export function startNavigation() {
   if (socketQuery.has("watch")) return connect(() => {});
   refresh();
   startKeeper();
-  addEventListener("popstate", openEntry);
+  onAnotherEntry(openEntry);
   addEventListener("click", saveBeforeLeaving);
   addEventListener("pagehide", markSpot);
   document.addEventListener("visibilitychange", markSpot);

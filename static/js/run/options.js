@@ -3,7 +3,7 @@ import { batch, signal } from "../../vendor/signals.js";
 import { inTab } from "../common/person.js";
 
 /** The options that a link carries, as the text that it carries. */
-export const DEFAULT_OPTIONS = {
+export const DEFAULT_OPTIONS = /** @type {const} */ ({
   pace: "30",
   unit: "phase",
   last_epoch: "",
@@ -17,7 +17,7 @@ export const DEFAULT_OPTIONS = {
   language: "numpy",
   hide: "",
   chosen: "",
-};
+});
 
 /** @typedef {keyof typeof DEFAULT_OPTIONS} OptionName */
 
@@ -54,6 +54,14 @@ export const setOption = (name) => (/** @type {string | boolean} */ value) => {
   options[name].value = typeof value === "string" ? value : value ? "1" : "";
 };
 
+/** Sets every option. Any that is not given returns to its default. @param {Record<string, unknown>} given */
+export function setOptions(given) {
+  batch(() => {
+    for (const [name, usual] of Object.entries(DEFAULT_OPTIONS))
+      options[name].value = String(given[name] ?? usual);
+  });
+}
+
 /** Whether the link, the lesson and the teacher leave that control on the page. @param {string} name */
 export const offered = (name) =>
   !borrowed.value &&
@@ -63,22 +71,24 @@ export const offered = (name) =>
 /** The example that the diagram follows; null is the first of each batch. */
 export const followed = signal(/** @type {number | null} */ (null));
 /** The neuron under the pointer or the keyboard's focus. */
-export const hovered = signal(/** @type {import("./types.js").Neuron | null} */ (null));
+export const hovered = signal(/** @type {import("../models.js").Neuron | null} */ (null));
 /** What the inspector explains; null follows the phase. */
-export const subject = signal(/** @type {import("./types.js").Subject | null} */ (null));
+export const subject = signal(/** @type {import("../models.js").Subject | null} */ (null));
 /** The term that is being pointed at in the inspector, which lights up in the diagram. */
-export const pointed = signal(/** @type {import("./types.js").Subject | null} */ (null));
+export const pointed = signal(/** @type {import("../models.js").Subject | null} */ (null));
 export const unfolded = signal(false);
 /** How many examples' outer products have been added to Δ in the Matrices tab. */
 export const added = signal(1);
 /** A digit drawn by hand, which the diagram follows. */
-export const drawing = signal(
-  /** @type {{strokes: number[][][], label: number | null} | null} */ (null),
-);
+export const drawing = signal(/** @type {import("../models.js").Drawing | null} */ (null));
 
-/** An option's value if it is one of those allowed, else its default. @param {OptionName} name @param {string[]} allowed */
+/**
+ * An option's value if it is one of those allowed, or else its default.
+ * @template {OptionName} Name @template {string} Allowed
+ * @param {Name} name @param {Allowed[]} allowed @returns {Allowed | (typeof DEFAULT_OPTIONS)[Name]}
+ */
 export const optionAmong = (name, allowed) =>
-  allowed.includes(options[name].value) ? options[name].value : DEFAULT_OPTIONS[name];
+  allowed.find((text) => text === options[name].value) ?? DEFAULT_OPTIONS[name];
 
 /** @param {number | null} row */
 export function follow(row) {
@@ -88,7 +98,7 @@ export function follow(row) {
   });
 }
 
-/** @param {import("./types.js").Subject | null} chosen */
+/** @param {import("../models.js").Subject | null} chosen */
 export function inspect(chosen) {
   batch(() => {
     subject.value = chosen;

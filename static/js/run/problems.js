@@ -1,12 +1,12 @@
 /** Moving to another problem: other data, an example, or numbers that were typed in. */
-import { catalogue } from "./catalogue.js";
+import { builtInSet, catalogue } from "./catalogue.js";
 import { carriedSettings, chosenNames, recordChosen } from "./chosen.js";
 import { FIELDS, withValues } from "./fields.js";
 import { DEFAULT_OPTIONS, options } from "./options.js";
 import { latestSpec, restart } from "./session.js";
 import { setup } from "./state.js";
 
-/** @import {Section, Spec} from "./types.js" */
+/** @import {Data, Spec} from "../models.js" */
 
 /** @param {string} name */
 const isOfData = (name) => FIELDS[name].path.startsWith("data.");
@@ -15,13 +15,13 @@ const isOfData = (name) => FIELDS[name].path.startsWith("data.");
 function presetOptions() {
   const rows = String(latestSpec().data?.x);
   const preset = Object.values(catalogue.presets).find(
-    ({ spec }) => spec.data?.x && String(spec.data.x) === rows,
+    (/** @type {{spec: Spec}} */ { spec }) => spec.data?.x && String(spec.data.x) === rows,
   );
   return Object.entries(preset?.options ?? {});
 }
 
 /**
- * Says whether the server took it.
+ * Starts from that spec, and says whether the server accepted it.
  * @param {Spec} spec @param {string[]} chosen the settings in it that the person chose
  * @param {Parameters<typeof restart>[1]} [how]
  */
@@ -35,7 +35,7 @@ export async function openProblem(spec, chosen, how) {
   return true;
 }
 
-/** @param {import("./catalogue.js").Preset} preset */
+/** @param {import("../models.js").Preset} preset */
 export async function openPreset({ spec, label, options: suited }) {
   if (!(await openProblem(spec, [], { message: `Opened ${label}.`, isReady: true }))) return;
   for (const [name, text] of Object.entries(suited)) options[name].value = text;
@@ -47,27 +47,28 @@ export function ownSettings() {
   return Object.fromEntries(carried.filter(([name]) => !isOfData(name)));
 }
 
-/** The person's settings of the data, where the next data has the same ones. @param {Section} data */
+/** The person's settings of the data, where the next data has the same ones. @param {Data} data */
 function dataSettings(data) {
   const spec = latestSpec();
   const { size, noise, test, data_seed, inputs } = carriedSettings(spec);
   if (data.upload && data.upload === spec.data?.upload)
     return { test: spec.data?.test_fraction, data_seed: spec.data?.seed };
-  const [from, to] = [catalogue.data[spec.data?.builtin], catalogue.data[data.builtin]];
+  const [from, to] = [builtInSet(spec.data), builtInSet(data)];
   if (!from || !to || from.rows || to.rows) return {};
   const sameInputs = String(Object.keys(from.features)) === String(Object.keys(to.features));
   return { size, noise, test, data_seed, inputs: sameInputs ? inputs : undefined };
 }
 
-/** Says whether the server took it. @param {Section} data */
+/** Moves to that data, and says whether the server accepted it. @param {Data} data */
 export function chooseData(data) {
-  /** @type {Record<string, unknown>} */
+  /** @type {Record<string, any>} */
   const values = { ...ownSettings(), ...dataSettings(data) };
-  const toNumbers = (data.task ?? catalogue.data[data.builtin]?.task) === "regression";
+  const toNumbers = (data.task ?? builtInSet(data)?.task) === "regression";
   const sameKind = toNumbers === (setup.peek()?.task === "regression");
   // Softmax and log loss are the defaults wherever they are possible, and refused elsewhere.
-  if (!sameKind || values.output === "softmax") values.output = undefined;
-  if (values.loss === "log") values.loss = undefined;
+  const { joint_outputs, probability_losses } = catalogue.rules;
+  if (!sameKind || joint_outputs.includes(values.output)) values.output = undefined;
+  if (probability_losses.includes(values.loss)) values.loss = undefined;
   // An activation for each layer makes sense only with those layers.
   if (Array.isArray(values.activation)) values.hidden = latestSpec().network?.hidden;
   const spec = withValues({}, values);

@@ -1,5 +1,6 @@
 /** What the person does to the run on screen: changing it, starting it over, or opening another. */
 import { signal } from "../../vendor/signals.js";
+import { addEntry } from "../common/address.js";
 import { newId } from "../common/person.js";
 import { dismiss, say, toast } from "../common/toast.js";
 import { held, hold, isKept, save } from "../keeping/keeper.js";
@@ -12,7 +13,10 @@ import { frame, spec } from "./state.js";
 import { openStored, putAside, returnTo, switchTo, travel } from "./switching.js";
 import { report, seek, view } from "./transport.js";
 
-/** @import {Moment, Seen} from "./moment.js"; @import {Change, Spec} from "./types.js" */
+/**
+ * @import {Moment, Seen} from "./moment.js"
+ * @import {Change, Spec} from "../models.js"
+ */
 
 export const PAUSED = "Your teacher has paused the class.";
 
@@ -32,8 +36,8 @@ export function refuse(error) {
 }
 
 /**
- * Does it in its turn, and says whether the server took it. If that put a run aside, the browser's
- * Back returns to it, and so does Undo, beside the message.
+ * Calls `act` once earlier changes have finished, and says whether the server accepted it. If that
+ * put a run aside, the browser's Back returns to it, and so does Undo, beside the message.
  * @param {() => Promise<unknown>} act @param {string} [message] @param {Spec} [next]
  */
 export async function attempt(act, message, next) {
@@ -44,7 +48,7 @@ export async function attempt(act, message, next) {
       await act();
       if (toast.peek()?.error) dismiss();
       if (!old || old === held.peek()?.id) return;
-      history.pushState({ run: held.peek()?.id }, "");
+      addEntry(held.peek()?.id);
       const run = () => byChoice(() => returnTo(old));
       if (message && wasKept) say({ text: message, action: { label: "Undo", run } });
     });
@@ -57,7 +61,7 @@ export async function attempt(act, message, next) {
   }
 }
 
-/** The same for something that a student may not do while the class is paused. @type {typeof attempt} */
+/** Like `attempt`, for something that a student may not do while the class is paused. @type {typeof attempt} */
 export const byChoice = (act, message, next) =>
   attempt(isPaused() ? () => Promise.reject(new Error(PAUSED)) : act, message, next);
 
@@ -114,11 +118,11 @@ export function edit(change) {
     if (run) hold({ id: branches ? newId() : run.id, source: run.source }, "unsaved");
     save();
   };
-  const next = { ...old, training: { ...old.training, ...settings } };
+  const next = /** @type {Spec} */ ({ ...old, training: { ...old.training, ...settings } });
   return byChoice(act, "The run as it was is in My runs.", next);
 }
 
-/** A link, a file or a set-up. Its settings were chosen elsewhere. @param {Moment} moment */
+/** Opens a link, a file or a set-up, whose settings were chosen elsewhere. @param {Moment} moment */
 export function enter({ snapshot, view: seen }) {
   const options = { ...outOfLesson(ownView()).options, chosen: "" };
   return switchTo({ snapshot }, { options, ...seen }, { standing: "unsaved" });
@@ -130,7 +134,7 @@ export const openMoment = (moment, message) => byChoice(() => enter(moment), mes
 /** @param {string} id */
 export const openRun = (id) => byChoice(() => openStored(id));
 
-/** A ready-made scene. @param {Spec} start @param {Parameters<typeof travel>[0]} place @param {Seen} seen */
+/** Opens a ready-made scene at that place in its run. @param {Spec} start @param {Parameters<typeof travel>[0]} place @param {Seen} seen */
 export async function enterAt(start, place, seen) {
   await switchTo({ spec: start }, seen);
   await travel(place);

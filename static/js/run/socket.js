@@ -36,7 +36,7 @@ const waiting = new Map();
 /** @type {import("./types.js").Frame[]} */
 let undrawn = [];
 
-/** Resolves when the command's result is on screen, or with its reply. @param {object} command */
+/** Resolves when the command's result is on screen, or with its reply. @param {import("../models.js").Command} command */
 export function request(command) {
   return new Promise((resolve, reject) => {
     if (link.peek() !== "open") {

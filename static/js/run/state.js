@@ -4,7 +4,8 @@ import { borrowed } from "./options.js";
 import { decode, rowsOf } from "./wire.js";
 
 /**
- * @import {Edit, FieldInfo, Frame, ResolvedSpec, Setup, Tensor, Tuning} from "./types.js"
+ * @import {Tuning} from "../models.js"
+ * @import {FieldInfo, Frame, ResolvedSpec, Setup, Tensor, TimedEdit} from "./types.js"
  * @typedef {{axes: number[], ranges: number[][], rows: Tensor, places: Tensor, targets: Tensor}} Plane
  * @typedef {FieldInfo & {levels: Tensor}} Field
  */
@@ -23,7 +24,7 @@ const CALM_MILLISECONDS = 45;
 let calmSince = 0;
 let calmTurn = 0;
 export const tuning = signal(/** @type {Tuning | null} */ (null));
-export const edits = signal(/** @type {Edit[]} */ ([]));
+export const edits = signal(/** @type {TimedEdit[]} */ ([]));
 /** Rows of epoch, training loss, test loss and penalty. */
 export const curve = signal(/** @type {number[][]} */ ([]));
 export const plane = signal(/** @type {Plane | null} */ (null));
@@ -44,7 +45,7 @@ export const twin = signal(
 /** The starting weights, once any of them has been typed over. */
 const typedStart = signal(/** @type {number[][][] | null} */ (null));
 
-/** The last of this page's own run, even while another is on show. @type {{frame: Frame | null, setup: Setup | null, edits: Edit[]}} */
+/** The last of this page's own run, even while another is on show. @type {{frame: Frame | null, setup: Setup | null, edits: TimedEdit[]}} */
 export const own = { frame: null, setup: null, edits: [] };
 
 export const playing = computed(() => frame.value?.playing ?? false);

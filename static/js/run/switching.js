@@ -7,7 +7,6 @@ import { newId } from "../common/person.js";
 import { held, hold, isHeldElsewhere, save, settle } from "../keeping/keeper.js";
 import { momentOf } from "../keeping/shelf.js";
 import { isLarge, leadsTo, markSpot, spotOf } from "../keeping/spots.js";
-import { setOptions } from "./address.js";
 import {
   activity,
   added,
@@ -16,6 +15,7 @@ import {
   hovered,
   options,
   pointed,
+  setOptions,
   subject,
   unfolded,
 } from "./options.js";

@@ -18,7 +18,7 @@ import {
 import { changes, Disconnected, request } from "./socket.js";
 import { frame, playing } from "./state.js";
 
-/** Each pace's name in the address, its label, and what it asks of the server. @type {[string, string, object][]} */
+/** Each pace's name in the address, its label, and what it asks of the server. @type {[string, string, Partial<import("../models.js").Play>][]} */
 export const PACES = [
   ["slow", "Slow motion", { phases_per_second: 0.8 }],
   ["phases", "3 phases/s", { phases_per_second: 3 }],
@@ -36,7 +36,7 @@ export function report(error) {
   if (!(error instanceof Disconnected)) complain(inPageWords(error.message));
 }
 
-/** @param {object} command */
+/** @param {import("../models.js").Command} command */
 export const send = (command) => changes.afterwards(() => request(command)).catch(report);
 
 export function play() {
@@ -47,11 +47,14 @@ export function play() {
   return send({ type: "play", ...pace, until_epoch });
 }
 
-export const pause = () => send({ type: "pause" });
-export const step = () => send({ type: "step", unit: options.unit.value });
-export const back = () => send({ type: "back", unit: options.unit.value });
+/** An address may name any unit, and the server refuses one that it does not know. */
+const unit = () => /** @type {import("../models.js").Move["unit"]} */ (options.unit.value);
 
-/** @param {{step?: number, epoch?: number, phase?: string}} place */
+export const pause = () => send({ type: "pause" });
+export const step = () => send({ type: "step", unit: unit() });
+export const back = () => send({ type: "back", unit: unit() });
+
+/** @param {Omit<import("../models.js").Seek, "type">} place */
 export const seek = (place) => send({ type: "seek", ...place });
 
 const ownOptions = () =>

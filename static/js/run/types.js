@@ -1,25 +1,23 @@
 /**
- * What the server sends; docs/protocol.md describes it.
+ * The types that are not in the generated models.d.ts: narrower forms of its models, and the parts
+ * of a frame that the server builds as plain dictionaries. docs/protocol.md describes those.
  *
- * @typedef {Record<string, any>} Section
- * @typedef {{data?: Section, network?: Section, training?: Section, seed?: number}} Spec
- * @typedef {Required<Spec>} ResolvedSpec
- * @typedef {{spec: ResolvedSpec, edits: Omit<Edit, "progress">[], step: number, furthest: number, state: string, history: string}} Snapshot
- * @typedef {{snapshot: Snapshot} | {spec: Spec, edits?: Snapshot["edits"]}} Source
- * @typedef {{learning_rate: number, batch_size: number | "full", l2: number, l1: number}} Tuning
+ * @import * as models from "../models.js"
+ *
+ * @typedef {object} ResolvedSpec A spec in which the server has filled in every default.
+ * @property {models.Data & {seed: number}} data
+ * @property {Required<models.NetworkSpec> & {hidden: number[], output: string}} network
+ * @property {models.TrainingSpec & models.Tuning & {loss: string, optimizer: string}} training
+ * @property {number} seed
+ *
+ * @typedef {{snapshot: models.Snapshot} | {spec: models.Spec, edits?: models.Edit[]}} Source
+ * @typedef {models.Edit & {progress: number}} TimedEdit An edit with the epoch at which it was made.
  * @typedef {"theta" | "accumulated" | "gradient" | "next_theta"} Matrix
- * @typedef {{layer: number, unit: number}} Neuron The input is layer 1; units count from 0.
- * @typedef {{kind: "neuron" | "weight" | "cost", layer: number, unit: number, column: number}} Subject
  * @typedef {{q: string, layer?: number, unit?: number | string, column?: number | string, example?: number}} Quantity
  * @typedef {{value: number, of?: Quantity | null, exact?: boolean, fold?: number}} Figure
  * @typedef {string | Quantity | Figure | {power: Token[]}} Token
  * @typedef {{phase: string, name: Quantity, symbols: Token[], lines?: Token[][], value?: number, held?: boolean}} Row
- * @typedef {{subject: Subject | null, rows?: Row[], layer?: number, tables?: Record<string, number[][]>}} Inspected
- * @typedef {{kind: string, title: string, text: string, layers: number[], neurons: number[][]}} Notice
- * @typedef {{counts: number[], low: number, high: number}} Histogram
- * @typedef {{matrix: number, row: number, column: number}} Place All count from 0.
- * @typedef {Partial<Tuning> & {weights?: (Place & {value: number})[]}} Change
- * @typedef {Change & {step: number, progress: number}} Edit
+ * @typedef {{subject: models.Subject | null, rows?: Row[], layer?: number, tables?: Record<string, number[][]>}} Inspected
  *
  * @typedef {object} Setup
  * @property {ResolvedSpec} spec
@@ -44,7 +42,7 @@
  * @property {number} unit
  * @property {number[]} range
  * @property {number[]} [units]
- * @property {Neuron | null} focus
+ * @property {models.Neuron | null} focus
  *
  * @typedef {object} Header
  * @property {number} step
@@ -58,29 +56,24 @@
  * @property {number} furthest
  * @property {number} furthest_step
  * @property {number} batch_size
- * @property {number} train_loss
- * @property {number | null} test_loss
- * @property {number} penalty
- * @property {number | null} train_accuracy
- * @property {number | null} test_accuracy
  * @property {{row: number | null, in_batch: boolean, loss?: number}} example
  * @property {number} [cost]
  * @property {number[]} [gradient_rms]
  * @property {import("../common/glance.js").Summary} [summary] in a frame that was exported
  * @property {Setup} [setup]
- * @property {Tuning} [tuning]
- * @property {Edit[]} [edits]
+ * @property {models.Tuning} [tuning]
+ * @property {TimedEdit[]} [edits]
  * @property {number} [curve_from]
  * @property {{axes: number[], ranges: number[][]}} [plane]
  * @property {FieldInfo} [field]
  * @property {{of: Matrix, first_unit: number}} [pictures]
  * @property {Record<string, string>} [borrowed] the options of the lab that this frame is from, if not this one
  * @property {Inspected} [inspected]
- * @property {{text: string, phase: string | null}[]} [code]
- * @property {Notice[]} [notices]
- * @property {{activations: Histogram, gradient: Histogram}[]} [histograms]
+ * @property {models.Line[]} [code]
+ * @property {models.Notice[]} [notices]
+ * @property {models.LayerHistograms[]} [histograms]
  *
  * @typedef {{data: ArrayLike<number> & Iterable<number>, shape: number[]}} Tensor
- * @typedef {Header & {arrays: Record<string, Tensor | undefined>}} Frame
+ * @typedef {Header & models.Figures & {arrays: Record<string, Tensor | undefined>}} Frame
  */
 export {};

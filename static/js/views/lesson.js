@@ -25,7 +25,7 @@ import { answerForm } from "./question.js";
  * @property {number} steps
  * @property {string} heading
  * @property {string} html
- * @property {{spec: import("../run/types.js").Spec, place: object, view: object, options: Record<string, string>, show: string[]}} scene
+ * @property {{spec: import("../models.js").Spec, place: object, view: object, options: Record<string, string>, show: string[]}} scene
  * @property {import("./question.js").Question | null} question
  * @typedef {import("./question.js").Marking & {reveal: object | null}} Marking
  */

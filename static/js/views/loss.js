@@ -60,7 +60,7 @@ const axes = computed(() => {
   return frameChart(size.value, across, spanOf(values, Boolean(options.log.value)));
 });
 
-/** @param {import("../run/types.js").Edit} edit */
+/** @param {import("../run/types.js").TimedEdit} edit */
 function describeEdit(edit) {
   const settings = Object.entries(FIELDS).flatMap(([name, { label }]) => {
     const value = valueIn({ training: edit }, name);

@@ -12,7 +12,7 @@ import { shareMenu } from "./share.js";
 
 function examples() {
   const presets = Object.values(catalogue.presets);
-  /** @param {import("../run/catalogue.js").Preset} preset */
+  /** @param {import("../models.js").Preset} preset */
   const line = (preset) => item(preset.label, preset.about, () => openPreset(preset));
   const groups = [...new Set(presets.map(({ group }) => group))].map(
     (group) =>

@@ -1,14 +1,15 @@
 /** The Share menu: a short link to this moment, and the address of this set-up. */
 import { html, nothing } from "../../vendor/lit.js";
 import { signal } from "../../vendor/signals.js";
+import { addressWith } from "../common/address.js";
 import { whole } from "../common/format.js";
 import { post } from "../common/http.js";
 import { complain } from "../common/toast.js";
 import { checkbox, copyBox, menu } from "../common/widgets.js";
-import { addressOf } from "../run/address.js";
 import { HIDEABLE } from "../run/controls.js";
 import { thisMoment } from "../run/moment.js";
 import { borrowed, options } from "../run/options.js";
+import { addressOf } from "../run/set-up-link.js";
 import { spec } from "../run/state.js";
 
 /** The controls that the shared link hides; null until it differs from this page. */
@@ -31,7 +32,7 @@ async function makeLink(hide) {
   try {
     const moment = await thisMoment(hide);
     const { id } = await post("api/links", moment);
-    const address = `${location.origin}${location.pathname}#link=${id}`;
+    const address = addressWith(`link=${id}`);
     if (link.value === asked) link.value = { address, step: moment.snapshot.step };
   } catch (error) {
     forgetLink();

@@ -6,10 +6,8 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
-from backprop_lab.engine.activations import HIDDEN, OUTPUT
-from backprop_lab.engine.losses import LOG_LOSSES, LOSS_LABELS
 from backprop_lab.runs.spec import Spec
-from backprop_lab.server.web import pages
+from backprop_lab.server.web import catalogue, pages
 from backprop_lab.server.web.bodies import Working
 from backprop_lab.server.web.openapi import ERRORS
 from backprop_lab.server.web.shelf import Person
@@ -18,12 +16,7 @@ from backprop_lab.teaching.diagnosis.snippets import Notation, snippets
 
 router = APIRouter()
 
-CHOICES = {
-    "activations": {name: activation.label for name, activation in HIDDEN.items()},
-    "outputs": {name: activation.label for name, activation in OUTPUT.items()},
-    "losses": LOSS_LABELS,
-    "probabilities": list(LOG_LOSSES),
-}
+CHOICES = catalogue.CHOICES | {"rules": catalogue.Rules().model_dump()}
 
 
 class CodeRequest(HandoutRequest):

@@ -1,5 +1,6 @@
 /** Whether this page is in a class, and as whom. */
 import { effect } from "../../../vendor/signals.js";
+import { fragment, reloadOnNewFragment } from "../../common/address.js";
 import { inTab, student as person, startAsSomeoneElse, wasStudent } from "../../common/person.js";
 import { say } from "../../common/toast.js";
 import { classroom, isDismissed, link, socketQuery } from "../../run/socket.js";
@@ -9,7 +10,7 @@ const TEACHING = "teaching";
 
 /** A tab that was opened for teaching stays so, whatever its address becomes. */
 function readRole() {
-  const given = new URLSearchParams(location.hash.slice(1));
+  const given = fragment();
   const [watched, student] = given.get("watch")?.split(".") ?? [];
   if (given.has("teach")) inTab.write(TEACHING, given.get("teach") ?? "");
   const taught = watched ?? inTab.read(TEACHING);
@@ -18,7 +19,7 @@ function readRole() {
   if (student) socketQuery.set("watch", student);
   document.body.classList.toggle("bare", given.has("bare"));
   // The role is fixed when the socket opens.
-  addEventListener("hashchange", () => /^#(teach|watch)=/.test(location.hash) && location.reload());
+  reloadOnNewFragment(/^(teach|watch)=/);
 }
 
 function followMembership() {

@@ -11,7 +11,8 @@ import { decode } from "../../run/wire.js";
 import { paintRegions } from "../boundary/regions.js";
 
 /**
- * @import {Field, Plane} from "../../run/state.js"; @import {Frame, Setup} from "../../run/types.js"
+ * @import {Field, Plane} from "../../run/state.js"
+ * @import {Frame, Setup} from "../../run/types.js"
  * @typedef {{now: Frame, curve: number[][], field: Field | null, plane: Plane | null, setup: Setup}} Drawn
  * @typedef {ReturnType<typeof portray>} Portrait
  */

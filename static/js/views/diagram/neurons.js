@@ -29,7 +29,7 @@ const dotted = (now, { mode }, value, digits) =>
 
 /** The class of a neuron, or of its bias, that is being explained or pointed at. @param {string} kind @param {number} layer @param {number} unit */
 function mark(kind, layer, unit) {
-  /** @param {import("../../run/types.js").Subject | null} thing */
+  /** @param {import("../../models.js").Subject | null} thing */
   const is = (thing) =>
     thing?.kind === kind && thing.layer === layer && thing.unit === unit && !thing.column;
   return is(pointed.value) ? "lit" : is(explained.value) ? "chosen" : "";

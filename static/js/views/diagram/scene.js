@@ -7,7 +7,7 @@ import { edgePath, layOut } from "./layout.js";
 
 /**
  * @typedef {import("./layout.js").Column} Column
- * @typedef {import("../../run/types.js").Subject} Subject
+ * @typedef {import("../../models.js").Subject} Subject
  * @typedef {{from: Column, source: number, to: Column, target: number, path: Path2D}} Edge
  */
 

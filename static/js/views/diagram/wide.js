@@ -103,7 +103,7 @@ function drawMatrix(context, from, to, plan) {
   if (chosen >= 0 && chosen < count) outlineCell(context, x, y, cell, across, chosen);
 }
 
-/** The neuron or weight of a wide layer that is drawn at a point. @param {{x: number, y: number}} point @returns {import("../../run/types.js").Subject | null} */
+/** The neuron or weight of a wide layer that is drawn at a point. @param {{x: number, y: number}} point @returns {import("../../models.js").Subject | null} */
 export function wideSubjectAt(point) {
   const plan = layout.value;
   /** How far across and down a square the point is, if it is inside. @param {number} x @param {number} y @param {number} side */

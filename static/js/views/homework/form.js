@@ -1,6 +1,7 @@
 /** A problem set on paper as the texts of a form: filled in from the run on screen, and read back. */
 import { messageOf } from "../../common/dom.js";
 import { readMatrix, writeMatrix } from "../../common/matrix-text.js";
+import { catalogue } from "../../run/catalogue.js";
 import { chosenNames } from "../../run/chosen.js";
 import { FIELDS, readSetting, valueIn, withValues } from "../../run/fields.js";
 import { usesW } from "../../run/notation.js";
@@ -89,8 +90,12 @@ export function suitTargets(form) {
   if (changed.includes("output") || changed.includes("loss")) return;
   try {
     const { y } = readExamples(form);
-    if (settings.output === "softmax" && y[0].length === 1) settings.output = "sigmoid";
-    if (settings.loss === "log" && y.flat().some((value) => value < 0 || value > 1))
+    const { joint_outputs, probability_losses } = catalogue.rules;
+    if (joint_outputs.includes(settings.output) && y[0].length === 1) settings.output = "sigmoid";
+    if (
+      probability_losses.includes(settings.loss) &&
+      y.flat().some((value) => value < 0 || value > 1)
+    )
       Object.assign(settings, { output: "linear", loss: "half_squared" });
   } catch {
     // What is wrong with the examples is said when the form is sent.

@@ -14,7 +14,7 @@ import { costTable, matrixName } from "./costs.js";
 import { printed } from "./quantities.js";
 
 /**
- * @typedef {import("../../run/types.js").Place} Place
+ * @typedef {import("../../models.js").Place} Place
  * @typedef {object} Study
  * @property {"passed" | "failed" | "inconclusive"} outcome
  * @property {boolean} sampled

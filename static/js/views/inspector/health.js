@@ -5,7 +5,7 @@ import { layerNumber } from "../../run/notation.js";
 import { offered, setOption } from "../../run/options.js";
 import { latest } from "../../run/state.js";
 
-/** @param {import("../../run/types.js").Notice} notice */
+/** @param {import("../../models.js").Notice} notice */
 function where({ layers }) {
   const numbers = layers.map(layerNumber);
   if (!numbers.length) return "";
@@ -22,7 +22,7 @@ export function noticeChips() {
   );
 }
 
-/** @param {import("../../run/types.js").Histogram} histogram @param {string} direction @param {string} label */
+/** @param {import("../../models.js").Histogram} histogram @param {string} direction @param {string} label */
 function bars({ counts, low, high }, direction, label) {
   const most = Math.max(...counts) || 1;
   const ends = [low, high].map((end) => significant(end, 2));

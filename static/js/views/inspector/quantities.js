@@ -3,7 +3,11 @@ import { decimal, tick } from "../../common/format.js";
 import { entryName, neuronName, quantity } from "../../run/notation.js";
 import { options } from "../../run/options.js";
 
-/** @import {Figure, Quantity, Subject} from "../../run/types.js"; @import {Name} from "../../run/notation.js" */
+/**
+ * @import {Subject} from "../../models.js"
+ * @import {Figure, Quantity} from "../../run/types.js"
+ * @import {Name} from "../../run/notation.js"
+ */
 
 export const MOST_DIGITS = 12;
 export const digits = () =>

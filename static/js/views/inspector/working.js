@@ -13,7 +13,10 @@ import { seek } from "../../run/transport.js";
 import { phaseName, WILL_NOT_ADD_UP } from "../narration.js";
 import { figureText, meaningOf, namesOf, originOf, printed } from "./quantities.js";
 
-/** @import {Figure, Quantity, Row, Subject, Token} from "../../run/types.js" */
+/**
+ * @import {Subject} from "../../models.js"
+ * @import {Figure, Quantity, Row, Token} from "../../run/types.js"
+ */
 
 const BACKWARD = ["delta", "slope", "share", "accumulated", "gradient"];
 

@@ -13,14 +13,16 @@ import {
   select,
   textBox,
 } from "../../common/widgets.js";
+import { catalogue } from "../../run/catalogue.js";
 import { chooseData } from "../../run/problems.js";
 
 /**
- * @typedef {{name: string, kind: string, missing: number, distinct: number, selected: boolean, reason: string | null, task: string | null}} Column
+ * @typedef {NonNullable<import("../../models.js").Data["task"]>} Task
+ * @typedef {{name: string, kind: string, missing: number, distinct: number, selected: boolean, reason: string | null, task: Task | null}} Column
  * @typedef {{rows: number, columns: Column[]}} Description
  * @typedef {Description & {format: string, separator: string | null, decimal: string | null, header_row: number | null,
  *   na: string | null, sheet: string | null, sheets: string[], target: string | null, sample: (string | null)[][], notes: string[]}} Preview
- * @typedef {{target?: string, task?: string, ticks: Map<string, boolean>}} Chosen
+ * @typedef {{target?: string, task?: Task, ticks: Map<string, boolean>}} Chosen
  *   What the person chose, by column name. It outlives a new reading of the file.
  * @typedef {{file: File, corrections: Record<string, string>, preview?: Preview, chosen: Chosen,
  *   firstColumn: number, fault: string, busy: boolean, id?: string}} State
@@ -163,16 +165,15 @@ function targetOptions(now, preview) {
   const { target, task } = choices(now);
   /** @param {string} name @param {string} [kind] */
   const choose = (name, kind) =>
-    update({ chosen: { ticks: now.chosen.ticks, target: name, task: kind } });
+    update({ chosen: { ticks: now.chosen.ticks, target: name, task: /** @type {Task} */ (kind) } });
   const names = preview.columns.filter((column) => column.task).map(({ name }) => [name, name]);
   const isNumber = preview.columns.find(({ name }) => name === target)?.kind === "number";
-  const tasks = { classes: "A class", regression: "A number" };
   return html`${labelled("Target", select("Target column", names, target, choose))}
     ${
       isNumber
         ? labelled(
             "Predict",
-            select("Kind of target", tasks, task, (kind) => choose(target, kind)),
+            select("Kind of target", catalogue.choices.task, task, (kind) => choose(target, kind)),
           )
         : nothing
     }`;

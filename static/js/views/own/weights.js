@@ -18,7 +18,7 @@ const loading = signal(/** @type {Loading | null} */ (null));
 export function askAboutWeights(name, theta) {
   // Nothing is picked for the hidden layers: a wrong guess would give wrong numbers unnoticed.
   const hidden = theta.slice(1).map(() => "");
-  loading.value = { name, theta, hidden, output: latestSpec().network?.output, fault: "" };
+  loading.value = { name, theta, hidden, output: latestSpec().network?.output ?? "", fault: "" };
   dialog.showModal();
 }
 
@@ -31,7 +31,7 @@ async function load(now) {
     theta,
     hidden: theta.slice(0, -1).map((matrix) => matrix.length),
     activation: hidden.length ? hidden : [activation].flat()[0],
-    output,
+    output: output || undefined,
     biases: biases === "none" && hasBiases ? "trained" : biases,
   };
   if (await change(values, "Loaded the weights.")) dialog.close();

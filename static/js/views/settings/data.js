@@ -5,7 +5,7 @@ import { CLASS_COLOURS } from "../../common/colours.js";
 import { get } from "../../common/http.js";
 import { complain } from "../../common/toast.js";
 import { checkbox, closeMenu, item, menu, select } from "../../common/widgets.js";
-import { catalogue } from "../../run/catalogue.js";
+import { builtInSet, catalogue } from "../../run/catalogue.js";
 import { change } from "../../run/changes.js";
 import { offered } from "../../run/options.js";
 import { chooseData } from "../../run/problems.js";
@@ -43,14 +43,14 @@ export function targetChooser({ data }) {
   const choose = (target) => {
     const inputs = columns
       .filter(
-        ({ name, reason }) => data.features.includes(name) || (name === data.target && !reason),
+        ({ name, reason }) => data.features?.includes(name) || (name === data.target && !reason),
       )
       .map(({ name }) => name)
       .filter((name) => name !== target);
     const task = columns.find(({ name }) => name === target)?.task;
     chooseData({ upload: data.upload, target, task, features: inputs.length ? inputs : undefined });
   };
-  return row("target", select("Target", names, data.target, choose));
+  return row("target", select("Target", names, data.target ?? "", choose));
 }
 
 /** @param {import("../../run/catalogue.js").DataSet} set */
@@ -71,7 +71,7 @@ function thumbnail({ thumbnail: points, task }) {
 
 /** @param {ResolvedSpec} spec */
 export function setChooser(spec) {
-  const current = catalogue.data[spec.data.builtin];
+  const current = builtInSet(spec.data);
   const choices = Object.entries(catalogue.data).map(([builtin, set]) => {
     const choose = (/** @type {Event} */ event) => {
       closeMenu(event);
@@ -91,10 +91,9 @@ export function inputChooser(spec, setup) {
   const columns = table.value?.columns.filter(({ name }) => name !== spec.data.target);
   const features =
     columns?.map(({ name }) => [name, name]) ??
-    Object.entries(catalogue.data[spec.data.builtin]?.features ?? {});
+    Object.entries(builtInSet(spec.data)?.features ?? {});
   if (!features.length) return nothing;
-  /** @type {string[]} */
-  const chosen = spec.data.features;
+  const chosen = spec.data.features ?? [];
   const boxes = features.map(([name, label]) =>
     checkbox(label, chosen.includes(name), (on) => {
       const names = features.map(([other]) => other);

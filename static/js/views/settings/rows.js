@@ -13,7 +13,7 @@ export function row(name, content) {
   return html`<div class="row" data-tip=${tip || nothing}><span aria-hidden="true">${label}</span>${content}</div>`;
 }
 
-/** The usual control for a setting; nothing if this spec has no such setting. @param {import("../../run/types.js").Spec} spec @param {string} name */
+/** The usual control for a setting; nothing if this spec has no such setting. @param {import("../../models.js").Spec} spec @param {string} name */
 export function setting(spec, name) {
   const { label, codec, choices, tip } = FIELDS[name];
   const value = valueIn(spec, name);
@@ -35,7 +35,7 @@ export function setting(spec, name) {
   );
 }
 
-/** @param {import("../../run/types.js").Spec} spec */
+/** @param {import("../../models.js").Spec} spec */
 export function mistakeChooser(spec) {
   const chosen = String(valueIn(spec, "mistakes") ?? "");
   const labels = Object.entries(catalogue.mistakes).map(([id, { label }]) => [id, label]);

@@ -9,7 +9,7 @@ import { withValues } from "../../run/fields.js";
 /**
  * @typedef {{params: Record<string, any>, status: string, train_loss: number, train_accuracy: number | null, test_accuracy: number | null}} Result
  * @typedef {{epochs: number[], train_loss: number[]}} History
- * @typedef {{kind: string, epochs: number, spec: import("../../run/types.js").Spec, seen: import("../../run/moment.js").Seen}} Asked
+ * @typedef {{kind: string, epochs: number, spec: import("../../models.js").Spec, seen: import("../../run/moment.js").Seen}} Asked
  * @typedef {Asked & {progress: number, fault?: string, id?: string, results?: Result[], histories?: History[]}} Sweep
  */
 

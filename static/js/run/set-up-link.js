@@ -1,9 +1,9 @@
-/** Every setting and option, in the fragment of the page's address. */
-import { batch } from "../../vendor/signals.js";
-import { FIELDS, readSetting, valueIn, withValues } from "./fields.js";
+/** Writes every setting and option as a link, and reads them back from its fragment. */
+import { addressWith } from "../common/address.js";
+import { countNumbers, FIELDS, readSetting, valueIn, withValues } from "./fields.js";
 import { DEFAULT_OPTIONS, options } from "./options.js";
 
-// About half a million characters, which every browser can hold.
+// That makes about half a million characters, which every browser can hold.
 const MOST_NUMBERS = 25_000;
 const OPTION_NAMES = /** @type {import("./options.js").OptionName[]} */ (Object.keys(options));
 
@@ -11,16 +11,9 @@ const OPTION_NAMES = /** @type {import("./options.js").OptionName[]} */ (Object.
 const escaped = (text) =>
   encodeURIComponent(text).replace(/%(2C|5B|5D)/g, (code) => decodeURIComponent(code));
 
-/** How many numbers were typed, drawn or loaded into it. @param {import("./types.js").Spec} spec */
-export function countNumbers({ data, network }) {
-  /** @type {number[][][]} */
-  const matrices = [data?.x ?? [], data?.y ?? [], ...(network?.theta ?? [])];
-  return matrices.reduce((sum, rows) => sum + rows.length * (rows[0]?.length ?? 0), 0);
-}
-
 /**
- * Empty if the spec is too large for an address.
- * @param {import("./types.js").Spec} spec @param {Record<string, string>} [overrides] of the options
+ * The address that opens that spec with the page's options, or "" if the spec is too large for one.
+ * @param {import("../models.js").Spec} spec @param {Record<string, string>} [overrides] of the options
  */
 export function addressOf(spec, overrides = {}) {
   if (countNumbers(spec) > MOST_NUMBERS) return "";
@@ -33,15 +26,7 @@ export function addressOf(spec, overrides = {}) {
     return text === DEFAULT_OPTIONS[name] ? [] : [[name, text]];
   });
   const pairs = [...settings, ...changed].map(([name, text]) => `${name}=${escaped(text)}`);
-  return `${location.origin}${location.pathname}#${pairs.join("&")}`;
-}
-
-/** Any that is not given returns to its default. @param {Record<string, unknown>} given */
-export function setOptions(given) {
-  batch(() => {
-    for (const name of OPTION_NAMES)
-      options[name].value = String(given[name] ?? DEFAULT_OPTIONS[name]);
-  });
+  return addressWith(pairs.join("&"));
 }
 
 /** The spec and the view that an address gives. Throws if it cannot be read. @param {URLSearchParams} given */
