@@ -62,6 +62,12 @@ def test_no_number_comes_before_its_phase():
         assert ("delta" in tables(step, Subject(layer=3), 1)) == (index >= 6)
 
 
+def test_an_optimisers_memory_is_marked_as_such():
+    step = step_of(run_of({"training": {"optimizer": "adam"}}))
+    rows = working(step, Subject(kind="weight", layer=2))
+    assert [row["name"]["q"] for row in rows if row["name"].get("memory")] == ["v", "s"]
+
+
 def test_a_long_sum_folds():
     step = step_of(run_of({"data": {"builtin": "digits20"}}))
     (line,) = working(step, Subject(layer=2))[0]["lines"]

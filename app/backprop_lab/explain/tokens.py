@@ -1,7 +1,8 @@
 """Formulas as flat lists of tokens, which the page sets in the learner's notation and digits.
 
 A token is text, a symbol {"q", "layer", "unit", "column"}, a number {"value", "of"}, an
-exponent {"power"}, or a number that stands for several terms {"value", "fold"}.
+exponent {"power"}, or a number that stands for several terms {"value", "fold"}. The symbol of
+something that an optimiser keeps has "memory" too, since its letter may have another meaning.
 """
 
 import ast

@@ -91,7 +91,8 @@ class WeightWorking:
         after = self._step.current.trace.next_state[:, self._index]
         rows = []
         for slot, (name, formula) in enumerate(optimiser.memory, 1):
-            self._bind(name, symbol(name, unit="old"), before[slot])
-            rows.append(self._plain("update", symbol(name), formula, after[slot]))
-            self._bind(name, symbol(name), after[slot])
+            kept = symbol(name, memory=True)
+            self._bind(name, kept | {"unit": "old"}, before[slot])
+            rows.append(self._plain("update", kept, formula, after[slot]))
+            self._bind(name, kept, after[slot])
         return [*rows, self._plain("update", self._name("next"), optimiser.formula, after[0])]

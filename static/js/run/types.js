@@ -13,7 +13,7 @@
  * @typedef {{snapshot: models.Snapshot} | {spec: models.Spec, edits?: models.Edit[]}} Source
  * @typedef {models.Edit & {progress: number}} TimedEdit An edit with the epoch at which it was made.
  * @typedef {"theta" | "accumulated" | "gradient" | "next_theta"} Matrix
- * @typedef {{q: string, layer?: number, unit?: number | string, column?: number | string, example?: number}} Quantity
+ * @typedef {{q: string, layer?: number, unit?: number | string, column?: number | string, example?: number, memory?: boolean}} Quantity
  * @typedef {{value: number, of?: Quantity | null, exact?: boolean, fold?: number}} Figure
  * @typedef {string | Quantity | Figure | {power: Token[]}} Token
  * @typedef {{phase: string, name: Quantity, symbols: Token[], lines?: Token[][], value?: number, held?: boolean}} Row

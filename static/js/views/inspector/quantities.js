@@ -73,11 +73,13 @@ const QUANTITIES = {
 };
 
 /**
- * Each optimiser names its own memory, so any quantity that is not in the table is taken for that.
+ * Each optimiser names its own memory, so those names are not in the table.
  * @param {Quantity} q @returns {(typeof QUANTITIES)[string]}
  */
-const entryOf = ({ q }) =>
-  QUANTITIES[q] ?? [ofUnit(q), "What the optimiser remembers of this weight's earlier steps"];
+const entryOf = ({ q, memory }) =>
+  memory
+    ? [ofUnit(q), "What the optimiser remembers of this weight's earlier steps"]
+    : (QUANTITIES[q] ?? [ofUnit(q), ""]);
 
 /** @param {Quantity} q */
 export const namesOf = (q) => [entryOf(q)[0](q)].flat();
