@@ -3,7 +3,11 @@ import { decimal, tick } from "../../common/format.js";
 import { entryName, neuronName, quantity } from "../../run/notation.js";
 import { options } from "../../run/options.js";
 
-/** @import {Figure, Quantity, Subject} from "../../run/types.js"; @import {Name} from "../../run/notation.js" */
+/**
+ * @import {Subject} from "../../models.js"
+ * @import {Figure, Quantity} from "../../run/types.js"
+ * @import {Name} from "../../run/notation.js"
+ */
 
 export const MOST_DIGITS = 12;
 export const digits = () =>
@@ -58,8 +62,6 @@ const QUANTITIES = {
     "The number of examples in this batch",
   ],
   t: [() => ({ base: "t" }), "Which update this is"],
-  v: [ofUnit("v"), "The optimiser's memory of this weight's gradients"],
-  s: [ofUnit("s"), "The optimiser's running average of the squared gradient"],
   squares: [
     () => [{ base: "∑" }, { base: "w", sup: "2" }],
     "The squares of all the weights, added up",
@@ -70,8 +72,17 @@ const QUANTITIES = {
   ],
 };
 
+/**
+ * Each optimiser names its own memory, so those names are not in the table.
+ * @param {Quantity} q @returns {(typeof QUANTITIES)[string]}
+ */
+const entryOf = ({ q, memory }) =>
+  memory
+    ? [ofUnit(q), "What the optimiser remembers of this weight's earlier steps"]
+    : (QUANTITIES[q] ?? [ofUnit(q), ""]);
+
 /** @param {Quantity} q */
-export const namesOf = (q) => [QUANTITIES[q.q]?.[0](q) ?? ofUnit(q.q)(q)].flat();
+export const namesOf = (q) => [entryOf(q)[0](q)].flat();
 
 /** The neuron or weight whose working gives a quantity. @param {Quantity} q @returns {Subject | null} */
 export function originOf({ layer, unit, column }) {
@@ -90,7 +101,7 @@ export function subjectName(thing) {
 /** @param {Quantity} q */
 export function meaningOf(q) {
   const origin = originOf(q);
-  const what = q.q === "theta" && q.column === 0 ? "The bias" : (QUANTITIES[q.q]?.[1] ?? "");
+  const what = q.q === "theta" && q.column === 0 ? "The bias" : entryOf(q)[1];
   const where = origin ? ` (${q.q === "theta" ? "into" : "at"} ${neuronName(origin)})` : "";
   return `${what}${where}${q.example === undefined ? "" : `, for example ${q.example + 1}`}`;
 }
