@@ -3,7 +3,7 @@ import pytest
 
 from backprop_lab.data.digits import read_digits
 from backprop_lab.data.drawing import digit_from_strokes
-from backprop_lab.engine.evaluation import outputs_of
+from backprop_lab.engine.evaluation import Chunks
 from backprop_lab.engine.matrices import with_ones
 from backprop_lab.runs.presets import PRESETS
 from tests.support.runs import run_of
@@ -44,7 +44,7 @@ def test_a_trained_network_reads_digits_of_any_size_and_place(name):
     for place in (1, 0, 0), (0.01, 0.8, 0.1), (37, -500, 1200):
         drawn = [digit_from_strokes(moved(one, *place), digits.image_side) for one in WRITTEN]
         x = with_ones(digits.encode(np.array(drawn))).astype(run.theta.dtype)
-        outputs = outputs_of(problem.architecture, run.theta, x)
+        outputs = Chunks(problem.architecture, run.theta, x).outputs()
         assert digits.classify(outputs).tolist() == list(range(10))
 
 

@@ -24,7 +24,12 @@ def with_mistake(name):
 def test_training_does_what_the_trace_says(spec):
     run = Run(problem_of(spec))
     for step in range(1, 13):
-        foretold = run.look().trace.next_state
+        trace = run.look().trace
+        plain = run.trainer.backpropagate(trace.network.layers[0].source, trace.network.y)
+        assert trace.cost == plain.cost
+        for shown, wanted in zip(trace.network.layers, plain.layers, strict=True):
+            assert all(np.array_equal(v, getattr(shown, name)) for name, v in vars(wanted).items())
+        foretold = trace.next_state
         run.advance(step)
         assert np.array_equal(run.state, foretold)
 

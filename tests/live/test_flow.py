@@ -3,7 +3,7 @@
 import pytest
 
 from backprop_lab.base.errors import RefusedError
-from backprop_lab.live.lab import Task, Wait
+from backprop_lab.live.lab import Action, Wait
 from tests.support.labs import TURN, DrivenLab
 from tests.support.runs import EXPLODING, run_of
 
@@ -24,7 +24,7 @@ def test_two_frames_wait_for_an_ack_and_then_the_newest_comes(lab):
     lab.lab.acknowledge()
     assert [(frame["epoch"], frame["done"]) for frame in lab.run_for(60)] == [(20, last)]
     lab.lab.acknowledge()
-    assert lab.lab.next_task(TURN) == Wait()
+    assert lab.lab.next_action(TURN) == Wait()
 
 
 def test_acks_that_are_not_owed_earn_no_frames(lab):
@@ -44,7 +44,7 @@ def test_training_does_not_wait_for_drawing(lab):
 def test_a_hidden_tab_gets_no_frames_and_does_no_training(lab):
     lab.send("view", view={"visible": False})
     assert lab.do("play", epochs_per_second=None) == []
-    assert (lab.step, lab.lab.next_task(TURN)) == (0, Wait())
+    assert (lab.step, lab.lab.next_action(TURN)) == (0, Wait())
     assert lab.do("view", view={"visible": True})[0]["playing"]
 
 
@@ -83,19 +83,19 @@ def test_frames_leave_two_thirds_of_the_time_for_training(lab, clock, frame_seco
 def test_training_waits_for_a_turn_and_keeps_within_it(lab, clock):
     lab.do("play", epochs_per_second=None)
     lab.lab.has_turn = False
-    assert lab.lab.next_task(TURN) == Wait(for_turn=True)
+    assert lab.lab.next_action(TURN) == Wait(for_turn=True)
     lab.lab.has_turn, began = True, clock.now
-    lab.lab.next_task(TURN).do()
+    lab.lab.next_action(TURN).do()
     assert TURN <= clock.now - began < TURN + 1.01 * clock.step_seconds
-    assert lab.lab.next_task(TURN) == Wait(for_turn=True)
+    assert lab.lab.next_action(TURN) == Wait(for_turn=True)
 
 
 def test_a_command_needs_a_turn_only_once_the_clients_share_is_spent(lab):
     lab.send("step"), lab.send("step")
-    assert lab.lab.next_task(TURN, may_go_first=True).is_out_of_turn
-    assert lab.lab.next_task(TURN, may_go_first=False) == Wait(for_turn=True)
+    assert lab.lab.next_action(TURN, may_go_first=True).is_out_of_turn
+    assert lab.lab.next_action(TURN, may_go_first=False) == Wait(for_turn=True)
     lab.lab.has_turn = True
-    assert not lab.lab.next_task(TURN, may_go_first=False).is_out_of_turn
+    assert not lab.lab.next_action(TURN, may_go_first=False).is_out_of_turn
 
 
 @pytest.mark.parametrize(("hidden", "is_heavy"), [([4], False), ([200, 100], True)])
@@ -104,8 +104,8 @@ def test_opening_and_all_the_work_of_a_large_run_are_heavy(lab, hidden, is_heavy
     lab.send("play")
     for expected in (True, is_heavy, is_heavy):
         lab.lab.has_turn = True
-        task = lab.lab.next_task(TURN)
-        assert isinstance(task, Task)
+        task = lab.lab.next_action(TURN)
+        assert isinstance(task, Action)
         assert task.is_heavy == expected
         task.do()
 

@@ -7,7 +7,7 @@ import pytest
 from backprop_lab.runs.limits import Limits
 from backprop_lab.server.jobs.kinds import RUN
 from backprop_lab.server.jobs.runner import Budget, JobRunner
-from backprop_lab.server.jobs.stored_jobs import StoredJobs, draft
+from backprop_lab.server.jobs.stored_jobs import draft, open_job
 from backprop_lab.server.store.coursework import Assignment
 from backprop_lab.server.store.errors import ConflictError, QuotaError
 from backprop_lab.server.store.keys import new_id
@@ -46,12 +46,11 @@ def test_a_job_that_outgrows_the_quota_says_so_and_can_still_be_read(store):
     standing, contents, _ = draft(RUN, b'{"epochs": 2}', Limits(), store.tables)
     id, _ = store.jobs.add(RUN.name, standing, contents)
     fill(store, store.quota.most_bytes - size_of(*contents))
-    stored = StoredJobs(store)
-    JobRunner(stored, Budget(60, 2**30, Limits()), c_bool()).take(store.leases.take())
+    JobRunner(store, Budget(60, 2**30, Limits()), c_bool()).take(store.leases.take())
     standing, report = store.jobs.report(RUN.name, id)
     assert (standing.status, report) == ("failed", contents.report)
     assert "quota of 100,000" in standing.error
-    assert stored.open(RUN, id, Limits()).task.run.step == 0
+    assert open_job(store, RUN, id, Limits()).task.run.step == 0
 
 
 def test_a_full_class_has_room_once_someone_is_removed(store, room, monkeypatch):

@@ -5,7 +5,7 @@ from itertools import count
 
 from backprop_lab.data.tables.table import no_tables
 from backprop_lab.engine.trainer import Trainer
-from backprop_lab.live.lab import Lab, Task
+from backprop_lab.live.lab import Action, Lab
 from backprop_lab.live.messages import parse
 from backprop_lab.live.player import Player
 from backprop_lab.live.policy import Policy
@@ -60,8 +60,8 @@ class DrivenLab:
         lab, clock, sent = self.lab, self.clock, []
         end = clock.now + seconds
         while clock.now < end and not lab.is_over:
-            task = lab.next_task(TURN)
-            if isinstance(task, Task):
+            task = lab.next_action(TURN)
+            if isinstance(task, Action):
                 if output := task.do():
                     sent.append(decode(output))
                 if isinstance(output, bytes) and self.acknowledges:

@@ -1,19 +1,17 @@
-"""What can be asked of a stored run or sweep, as the body of a reply."""
+"""Any step of a stored run, and its predictions."""
 
 from time import process_time
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field, JsonValue
 
 from backprop_lab.base.errors import OverLimitError, RefusedError
-from backprop_lab.base.json_text import parse, to_json
+from backprop_lab.base.json_text import parse
 from backprop_lab.base.model import Model
 from backprop_lab.experiments.single_run import SingleRun
-from backprop_lab.experiments.sweep import Sweep
 from backprop_lab.runs.predictions import predict
 from backprop_lab.runs.reports import StepRequest, trace_report
 from backprop_lab.runs.run import Run
-from backprop_lab.runs.snapshot import take_snapshot
 
 MOST_REPLAY_SECONDS = 10
 ENOUGH_TO_ESTIMATE = 0.25
@@ -46,27 +44,11 @@ def _replay(run: Run, step: int) -> None:
     run.settle()
 
 
-def trace(task: SingleRun, step: int | None) -> bytes:
+def trace(task: SingleRun, step: int | None) -> dict[str, Any]:
     if step is not None:
         _replay(task.run, step)
-    return to_json(trace_report(task.run, StepRequest()))
+    return trace_report(task.run, StepRequest())
 
 
-def history(task: SingleRun) -> bytes:
-    return to_json(task.history())
-
-
-def run_snapshot(task: SingleRun) -> str:
-    return take_snapshot(task.run).model_dump_json()
-
-
-def predictions(task: SingleRun, body: bytes) -> bytes:
-    return to_json(predict(task.run, parse(PredictRequest, body).rows))
-
-
-def histories(task: Sweep) -> bytes:
-    return to_json(task.histories())
-
-
-def row_snapshot(task: Sweep, index: int) -> str:
-    return task.snapshot(index).model_dump_json()
+def predictions(task: SingleRun, body: bytes) -> dict[str, Any]:
+    return predict(task.run, parse(PredictRequest, body).rows)

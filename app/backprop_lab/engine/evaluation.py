@@ -8,7 +8,7 @@ from backprop_lab.base.arrays import Array
 from backprop_lab.engine.architecture import Architecture
 from backprop_lab.engine.backprop import Layer, forward
 from backprop_lab.engine.objective import Objective
-from backprop_lab.engine.replay import Function, record
+from backprop_lab.engine.replay import Repeated
 
 VALUES_AT_ONCE = 2**17
 
@@ -19,17 +19,19 @@ def _chunks(architecture: Architecture, theta: Array, examples: int) -> list[sli
     return [slice(start, start + width) for start in range(0, examples, width)]
 
 
-def forward_in_chunks(
-    architecture: Architecture, theta: Array, x: Array
-) -> Iterator[tuple[list[Layer], slice]]:
-    """`x` is (examples, inputs + 1). Gives each chunk's layers, and which examples it holds."""
-    for chunk in _chunks(architecture, theta, x.shape[-2]):
-        yield forward(architecture, theta, x.mT[..., chunk]), chunk
+class Chunks:
+    """Takes `x` (examples, inputs + 1) forward through `theta`, as that stands at each use."""
 
+    def __init__(self, architecture: Architecture, theta: Array, x: Array) -> None:
+        self._parts = [(x.mT[..., at], at) for at in _chunks(architecture, theta, x.shape[-2])]
+        self._forward = Repeated(lambda fixed, x: forward(architecture, fixed[0], x), [theta])
 
-def outputs_of(architecture: Architecture, theta: Array, x: Array) -> Array:
-    """(outputs, examples)"""
-    return np.hstack([layers[-1].a for layers, _ in forward_in_chunks(architecture, theta, x)])
+    def __iter__(self) -> Iterator[tuple[list[Layer], slice]]:
+        """Each chunk's layers, which the next overwrites, and which examples it holds."""
+        return ((self._forward(x), at) for x, at in self._parts)
+
+    def outputs(self) -> Array:
+        return np.hstack([layers[-1].a.copy() for layers, _ in self])
 
 
 class Evaluator:
@@ -38,8 +40,7 @@ class Evaluator:
     def __init__(
         self, architecture: Architecture, objective: Objective, theta: Array, x: Array, y: Array
     ) -> None:
-        self._architecture, self._theta = architecture, theta
-        self._loss = objective.loss_of(architecture)
+        self._architecture, self._loss = architecture, objective.loss_of(architecture)
         targets = np.ascontiguousarray(y.mT)
         self.outputs = np.empty((*theta.shape[:-1], *targets.shape[-2:]), theta.dtype)
         self.losses = np.empty((*theta.shape[:-1], targets.shape[-1]))
@@ -47,19 +48,11 @@ class Evaluator:
             (x.mT[..., at], targets[..., at], self.losses[..., at], self.outputs[..., at])
             for at in _chunks(architecture, theta, x.shape[-2])
         ]
-        self._replays: dict[int, Function] = {}
-        self._is_first = True
+        self._scored = Repeated(self._score, [theta])
 
     def evaluate(self) -> None:
         for x, y, losses, outputs in self._parts:
-            # Many runs are scored only once, and recording would cost them more than it saves.
-            if self._is_first:
-                losses[...], outputs[...] = self._score([self._theta], x, y)
-                continue
-            if (width := x.shape[-1]) not in self._replays:
-                self._replays[width] = record(self._score, [self._theta], x, y)
-            losses[...], outputs[...] = self._replays[width](x, y)
-        self._is_first = False
+            losses[...], outputs[...] = self._scored(x, y)
 
     def _score(self, state: Sequence[Array], x: Array, y: Array) -> tuple[Array, Array]:
         output = forward(self._architecture, state[0], x)[-1]

@@ -13,7 +13,7 @@ branch on the numbers in an array, or assign to the same place twice. To choose,
 """
 
 import operator
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from math import frexp
@@ -35,6 +35,8 @@ ON_NUMBERS: dict[Function, Function] = {
     np.negative: operator.neg,
     np.power: operator.pow,
 }
+# Recording costs as much as many plain calls, so work that is done once or twice is not recorded.
+PLAIN_CALLS = 3
 MAKERS = np.empty_like, np.zeros_like, np.ones_like
 
 
@@ -257,20 +259,38 @@ def record(function: Function, fixed: Sequence[Any], *examples: Any) -> Function
     """A quick stand-in for `partial(function, fixed)`. Recording it changes no array.
 
     `fixed` are arrays whose numbers may change between calls. The stand-in takes arguments shaped
-    like `examples`, and what it returns is overwritten by its next call.
+    like `examples`. It returns a list of arrays, or of objects whose attributes are arrays, and
+    its next call overwrites them.
     """
     tape: list[Value] = []
     held, inputs = ([Value(tape, each) for each in given] for given in (fixed, examples))
     for value in inputs:
         value.varies = True
-    result = function(held, *inputs)
+    results = function(held, *inputs)
+    holders = [vars(each) for each in results if not isinstance(each, Value)]
+    kept = [(its, name) for its in holders for name in its if isinstance(its[name], Value)]
     steps = _without_copies(list(filter(_is_work, tape)))
-    writer = _Writer(_assign_buffers(steps, result))
-    head = f"def replay({', '.join(map(writer.text, inputs))}):"
-    lines = [head, *map(writer.line, steps), f"return {writer.text(result)}"]
-    exec(_compile("\n    ".join(lines)), writer.names)
+    writer = _Writer(_assign_buffers(steps, [results, [its[name] for its, name in kept]]))
+    lines = [f"def replay({', '.join(map(writer.text, inputs))}):", *map(writer.line, steps)]
+    lines += [f"{writer.text(its)}[{name!r}] = {writer.text(its[name])}" for its, name in kept]
+    exec(_compile("\n    ".join([*lines, f"return {writer.text(results)}"])), writer.names)
     # Each value refers to itself and to the tape, which would keep every example in memory.
     for value in tape:
         vars(value).clear()
-    replay: Function = writer.names.pop("replay")
-    return replay
+    return writer.names.pop("replay")
+
+
+class Repeated:
+    """`partial(function, fixed)`, replayed for each width of `x` that keeps coming."""
+
+    def __init__(self, function: Function, fixed: Sequence[Any]) -> None:
+        self._function, self._fixed = function, fixed
+        self._calls, self._replays = Counter[int](), dict[int, Function]()
+
+    def __call__(self, x: Any, *more: Any) -> Any:
+        if (width := x.shape[-1]) not in self._replays:
+            self._calls[width] += 1
+            if self._calls[width] <= PLAIN_CALLS:
+                return self._function(self._fixed, x, *more)
+            self._replays[width] = record(self._function, self._fixed, x, *more)
+        return self._replays[width](x, *more)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from backprop_lab.engine.architecture import Architecture
 from backprop_lab.engine.backprop import Backprop
 from backprop_lab.engine.objective import Objective
 from backprop_lab.engine.optimisers import Optimiser
-from backprop_lab.engine.replay import Function, record
+from backprop_lab.engine.replay import Function, Repeated, record
 
 Batch = tuple[Array, Array]
 """Inputs under a row of ones, and targets, with an example in each column."""
@@ -53,16 +54,21 @@ class Trainer:
         self.architecture, self.objective, self.backprop = architecture, objective, backprop
         self.state, self.theta = state, state[0]
         self._optimiser, self._rate = optimiser, np.array(learning_rate, state.dtype)
-        self._replays: dict[int, Function] = {}
         self._latest_z: list[Array] = []
+        self._replays: dict[int, Function] = {}
+        self._trace, self._alone = (Repeated(f, list(state)) for f in (self._traced, self._passed))
 
     def backpropagate(self, x: Array, y: Array) -> Backprop:
         return self.backprop(self.architecture, self.objective, self.theta, x, y)
 
+    def backpropagate_one(self, x: Array, y: Array) -> Backprop:
+        """For an example that is followed from frame to frame. The next call overwrites it."""
+        return self._alone(x[:, None], y[:, None])[0]
+
     def trace(self, x: Array, y: Array, step: int) -> Trace:
-        """The step that follows that many updates. It changes nothing."""
-        network, updated = self._step(list(self.state), x, y, step + 1)
-        return Trace(network, network.cost, np.array(updated, self.state.dtype))
+        """The step that follows that many updates. The next trace of this width overwrites it."""
+        cost, *updated, network = self._trace(x, y, step + 1)[: 2 + len(self.state)]
+        return Trace(network, cost, np.array(updated, self.state.dtype))
 
     def train(self, batches: Iterable[Batch], step: int) -> int:
         """Makes an update from each batch, after `step` earlier ones. Returns the new count."""
@@ -84,6 +90,14 @@ class Trainer:
         theta, *memory = state
         network = self.backprop(self.architecture, self.objective, theta, x, y)
         return network, self._optimiser.update(theta, network.gradient, self._rate, t, *memory)
+
+    def _passed(self, state: Sequence[Array], x: Array, y: Array) -> list[Any]:
+        network = self.backprop(self.architecture, self.objective, state[0], x, y)
+        return [network, *network.layers]
+
+    def _traced(self, state: Sequence[Array], x: Array, y: Array, t: int) -> list[Any]:
+        network, updated = self._step(state, x, y, t)
+        return [network.cost, *updated, network, *network.layers]
 
     def _update(self, state: Sequence[Array], x: Array, y: Array, t: int) -> list[Array]:
         network, updated = self._step(state, x, y, t)

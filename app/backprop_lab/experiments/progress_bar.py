@@ -7,8 +7,8 @@ from threading import current_thread, main_thread
 
 from tqdm import tqdm
 
-from backprop_lab.experiments.experiment import Experiment
 from backprop_lab.experiments.single_run import SingleRun
+from backprop_lab.experiments.sweep import Sweep
 from backprop_lab.runs.history import TRAIN
 
 REDRAW_SECONDS = 0.2
@@ -30,7 +30,7 @@ def _holding_back_interrupts() -> Iterator[None]:
         signal.raise_signal(signal.SIGINT)
 
 
-def finish(experiment: Experiment, epochs: int, quiet_seconds: float = 1) -> None:
+def finish(experiment: SingleRun | Sweep, epochs: int, quiet_seconds: float = 1) -> None:
     """`epochs` is how many it will have had in all. Work that ends quietly shows no bar."""
 
     def done() -> int:

@@ -1,17 +1,18 @@
 """What is said about a run or a sweep. The models describe the reports, which are plain dicts."""
 
 import sys
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, JsonValue
 
 from backprop_lab.base.arrays import Array
-from backprop_lab.experiments.experiment import Status
 from backprop_lab.explain.statistics import LayerStatistics
 from backprop_lab.runs.figures import Figures
 from backprop_lab.runs.history import Record
 from backprop_lab.runs.problem import Problem
 from backprop_lab.runs.spec import Spec
+
+Status = Literal["running", "done", "diverged"]
 
 
 class Report(BaseModel):

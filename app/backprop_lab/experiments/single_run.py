@@ -4,8 +4,7 @@ from time import perf_counter
 from typing import Any
 
 from backprop_lab.data.tables.table import TableFinder
-from backprop_lab.experiments.experiment import Status
-from backprop_lab.experiments.reports import history_rows, results
+from backprop_lab.experiments.reports import Status, history_rows, results
 from backprop_lab.experiments.requests import RunRequest
 from backprop_lab.explain.health import Examiner
 from backprop_lab.exports.spreadsheet import to_csv
@@ -19,7 +18,7 @@ EPOCHS_KEPT = 10_000
 
 
 class SingleRun:
-    """It is saved as the JSON of its snapshot."""
+    """It is saved as the JSON of its snapshot. A `Sweep` has the same first few methods."""
 
     def __init__(
         self,
@@ -55,17 +54,23 @@ class SingleRun:
 
     def work(self, seconds: float) -> None:
         self.run.train_for(seconds, self._target, perf_counter)
-        self.run.settle()
+        # Settling scores every example, so until the end it is left to saving and reporting.
+        if self.finished:
+            self.run.settle()
 
     def save(self) -> bytes:
-        return take_snapshot(self.run).model_dump_json().encode()
+        return self.snapshot().model_dump_json().encode()
+
+    def snapshot(self) -> Snapshot:
+        self.run.settle()
+        return take_snapshot(self.run)
 
     def report(self) -> dict[str, Any]:
         return {"spec": self.run.problem.spec.model_dump()} | self.results()
 
     def results(self) -> dict[str, Any]:
         run = self.run
-        figures, layers = run.look().figures, Examiner(run).layers()
+        figures, layers = run.settle().figures, Examiner(run).layers()
         return results(run.problem, run.step, run.epoch, figures, run.theta, layers)
 
     def history(self) -> list[dict[str, Any]]:

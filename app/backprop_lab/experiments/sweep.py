@@ -15,10 +15,9 @@ import numpy as np
 from backprop_lab.base.errors import RefusedError
 from backprop_lab.base.json_text import to_json
 from backprop_lab.data.tables.table import TableFinder
-from backprop_lab.experiments.experiment import Status
 from backprop_lab.experiments.grid import combinations, refusal
 from backprop_lab.experiments.layers import layer_statistics
-from backprop_lab.experiments.reports import Results, results
+from backprop_lab.experiments.reports import Results, Status, results
 from backprop_lab.experiments.requests import RunRequest, SweepRequest
 from backprop_lab.experiments.single_run import SingleRun
 from backprop_lab.experiments.stack import Stack, StackState, stackable, steps_in_epoch

@@ -1,8 +1,8 @@
 """One client's lab: commands in order, training in turns, and the latest frame.
 
 It never waits, and has no socket or thread. Whatever drives it adds commands to `inbox`, asks for
-the `next_task`, does that task and sends the client what it returns. Commands and acknowledgements
-may be added while a task is being done.
+the `next_action`, does it and sends the client what it returns. Commands and acknowledgements may
+be added while an action is being done.
 """
 
 from collections.abc import Callable
@@ -30,7 +30,7 @@ PATIENCE = 0.1
 HEAVY_SLICE = 0.008
 
 
-class Task(NamedTuple):
+class Action(NamedTuple):
     do: Callable[[], str | bytes | None]
     """Returns the reply or the frame to send, if there is one."""
     is_heavy: bool = False
@@ -73,7 +73,7 @@ class Lab:
         self._borrowed: tuple[Feed | None, int] = None, 0
         """The feed that the client is being shown, and the version of it that was last sent."""
         self._undrawn = self._unreported = False
-        # These are two counts so that a task's thread and the socket's never write the same one.
+        # These are two counts so that an action's thread and the socket's never write the same one.
         self._frames_sent = self._frames_acknowledged = 0
         self._done: int | None = None
         self._under_way: int | None = None
@@ -82,44 +82,44 @@ class Lab:
     def acknowledge(self) -> None:
         self._frames_acknowledged = min(self._frames_acknowledged + 1, self._frames_sent)
 
-    def next_task(self, seconds: float, may_go_first: bool = True) -> Task | Wait:
+    def next_action(self, seconds: float, may_go_first: bool = True) -> Action | Wait:
         """Training needs a turn of about `seconds`. So does a command, unless `may_go_first`."""
         player, now = self.player, self._clock()
         is_heavy = bool(player and player.heavy)
-        if task := self._task_for_policy(is_heavy):
-            return task
+        if action := self._action_for_policy(is_heavy):
+            return action
         has_turn, self.has_turn = self.has_turn, False
         has_command, has_work = self._can_take_command(), self._next_work <= now
         if has_command and (has_turn or may_go_first):
             command, weight = self.inbox.take()
             obey = partial(self._obey, command, weight, seconds)
-            return Task(obey, is_heavy or isinstance(command, Open), not has_turn, command.id)
+            return Action(obey, is_heavy or isinstance(command, Open), not has_turn, command.id)
         if player and has_work and has_turn:
-            return Task(partial(self._take_turn, player, seconds), is_heavy)
+            return Action(partial(self._take_turn, player, seconds), is_heavy)
         if has_command or has_work:
             return Wait(for_turn=True)
         if player and self._frame_time(player) <= now:
-            return Task(partial(self._draw, player), is_heavy)
+            return Action(partial(self._draw, player), is_heavy)
         return Wait(min(self._next_work, self._frame_time(player) if player else inf))
 
-    def _task_for_policy(self, is_heavy: bool) -> Task | None:
+    def _action_for_policy(self, is_heavy: bool) -> Action | None:
         policy, player = self._policy, self.player
         if message := policy.message:
             policy.message = None
-            return Task(partial(_reply, **message))
+            return Action(partial(_reply, **message))
         if policy.is_over:
             self.is_over = True
             finish = partial(policy.finish, player) if player else lambda: None
-            return Task(finish, is_heavy)
+            return Action(finish, is_heavy)
         if policy.wants_report and player:
             changed, policy.wants_report, self._unreported = self._unreported, False, False
-            return Task(partial(policy.report, player, changed), is_heavy)
+            return Action(partial(policy.report, player, changed), is_heavy)
         if feed := policy.feed:
             seen = self._borrowed[1] if self._borrowed[0] is feed else 0
             if seen != feed.version and self._client_is_ready:
                 self._borrowed, self._undrawn, self._next_frame = (feed, feed.version), True, 0
                 self._frames_sent += 1
-                return Task(partial(feed.frame_after, seen))
+                return Action(partial(feed.frame_after, seen))
         return None
 
     @property

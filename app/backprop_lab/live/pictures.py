@@ -7,7 +7,7 @@ import numpy as np
 from backprop_lab.base.arrays import Array
 from backprop_lab.data.inline import are_probabilities
 from backprop_lab.engine.activations import ACTIVATIONS
-from backprop_lab.engine.evaluation import forward_in_chunks
+from backprop_lab.engine.evaluation import Chunks
 from backprop_lab.live.messages import Neuron
 from backprop_lab.live.plane import Plane
 from backprop_lab.live.wire import Frame
@@ -55,6 +55,8 @@ class Painter:
 
     def _use_precision(self, dtype: str) -> None:
         self._x = self._plane.grid(self._shape[1]).astype(dtype)
+        self._theta = np.empty(self._problem.architecture.parameters, dtype)
+        self._chunks = Chunks(self._problem.architecture, self._theta, self._x)
 
     def paint(self, frame: Frame, theta: Array, focus: Neuron | None, thumbnails: bool) -> None:
         sizes = self._problem.architecture.sizes
@@ -76,11 +78,11 @@ class Painter:
 
     def _respond(self, theta: Array, layers: set[int]) -> tuple[dict[int, Array], Array]:
         """The activations of those layers at every cell, and the output's z."""
-        architecture, dtype = self._problem.architecture, self._x.dtype
-        sizes, cells = architecture.sizes, len(self._x)
+        self._theta[:], dtype = theta, self._theta.dtype
+        sizes, cells = self._problem.architecture.sizes, len(self._x)
         a = {layer: np.empty((sizes[layer - 1], cells), dtype) for layer in layers - {1}}
         z = np.empty((sizes[-1], cells), dtype)
-        for computed, columns in forward_in_chunks(architecture, theta.astype(dtype), self._x):
+        for computed, columns in self._chunks:
             z[:, columns] = computed[-1].z
             for layer, values in a.items():
                 values[:, columns] = computed[layer - 2].a

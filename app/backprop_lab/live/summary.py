@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from backprop_lab.base.arrays import Array
 from backprop_lab.data.builtin import BUILTINS
 from backprop_lab.engine.activations import ACTIVATIONS
-from backprop_lab.engine.evaluation import outputs_of
+from backprop_lab.engine.evaluation import Chunks
 from backprop_lab.engine.optimisers import OPTIMISERS
 from backprop_lab.live.frames import PLANE_UP_TO_INPUTS
 from backprop_lab.live.pictures import signed_bytes
@@ -46,17 +45,16 @@ class Summariser:
     @np.errstate(all="ignore")
     def __init__(self, player: Player) -> None:
         self.player, problem = player, player.run.problem
-        self._grid: Array | None = None
+        self._grid: Chunks | None = None
         if len(problem.dataset.inputs) <= PLANE_UP_TO_INPUTS:
             x = Plane(problem.dataset, default_axes(problem.dataset)).grid(SIDE)
-            self._grid = x.astype(player.run.theta.dtype)
+            theta = player.run.theta
+            self._grid = Chunks(problem.architecture, theta, x.astype(theta.dtype))
 
     def _picture(self) -> dict[str, Any] | None:
         if self._grid is None:
             return None
-        run = self.player.run
-        dataset = run.problem.dataset
-        outputs = outputs_of(run.problem.architecture, run.theta, self._grid)
+        dataset, outputs = self.player.run.problem.dataset, self._grid.outputs()
         classes = dataset.task == "classes"
         low, high = float(dataset.y[:, 0].min()), float(dataset.y[:, 0].max())
         cells = (outputs.argmax(axis=0) % 128).astype("i1")

@@ -92,8 +92,9 @@ class Run(Figures):
         try:
             finish(single, epochs)
         finally:
+            report = single.report()
             status = "cancelled" if single.status == "running" else single.status
-            Figures.__init__(self, {"status": status} | single.report())
+            Figures.__init__(self, {"status": status} | report)
 
 
 @like_the_server()

@@ -7,7 +7,7 @@ import numpy as np
 from backprop_lab.base.arrays import Array, all_finite
 from backprop_lab.data.dataset import encode_classes
 from backprop_lab.engine.backprop import Backprop
-from backprop_lab.engine.evaluation import outputs_of
+from backprop_lab.engine.evaluation import Chunks
 from backprop_lab.engine.matrices import with_ones
 from backprop_lab.runs.run import CurrentStep, Run
 
@@ -45,14 +45,14 @@ class Follower:
         """An example from outside the data. Without a label, the network's guess is its target."""
         problem, theta = self._run.problem, self._run.theta
         x = with_ones(problem.dataset.encode(coordinates[None])).astype(theta.dtype)
-        guess = problem.dataset.classify(outputs_of(problem.architecture, theta, x))
+        guess = problem.dataset.classify(Chunks(problem.architecture, theta, x).outputs())
         labels = guess if label is None else np.array([label])
         y = encode_classes(labels, len(problem.dataset.outputs)).astype(theta.dtype)
         return self._alone(current, None, x[0], y[0])
 
     def _alone(self, current: CurrentStep, row: int | None, x: Array, y: Array) -> Example:
         """One that overflows gives way to the batch's first."""
-        network = self._run.trainer.backpropagate(x[:, None], y[:, None])
+        network = self._run.trainer.backpropagate_one(x, y)
         values = [each for layer in network.layers for each in (layer.z, layer.delta)]
         if all_finite([*values, network.accumulated, network.loss_terms.sum()]):
             return Example(row, network, 0, y, in_batch=False)

@@ -12,7 +12,7 @@ from backprop_lab.data.builtin import BUILTINS
 from backprop_lab.data.dataset import InputColumn
 from backprop_lab.data.tables.cells import category_key, is_gap, parse_number
 from backprop_lab.data.tables.wording import counted, listed, number_text, quoted
-from backprop_lab.engine.evaluation import VALUES_AT_ONCE, outputs_of
+from backprop_lab.engine.evaluation import VALUES_AT_ONCE, Chunks
 from backprop_lab.engine.matrices import with_ones
 from backprop_lab.runs.problem import Problem
 from backprop_lab.runs.reports import BYTES_A_REPLY_VALUE
@@ -96,7 +96,7 @@ def _outputs(run: Run, columns: Sequence[InputColumn], values: list[Array]) -> A
         rows = slice(start, start + at_once)
         parts = [column.expand(cells[rows]) for column, cells in zip(columns, values, strict=True)]
         x = with_ones(problem.dataset.encode(np.hstack(parts)).astype(run.theta.dtype))
-        outputs[rows] = outputs_of(problem.architecture, run.theta, x).T
+        outputs[rows] = Chunks(problem.architecture, run.theta, x).outputs().T
     return outputs
 
 

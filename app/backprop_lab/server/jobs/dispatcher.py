@@ -12,10 +12,10 @@ from threading import Event, Thread
 from time import perf_counter
 
 from backprop_lab.server.jobs.runner import Budget
-from backprop_lab.server.jobs.stored_jobs import StoredJobs
 from backprop_lab.server.jobs.worker import Worker
 from backprop_lab.server.store.errors import UnavailableError
 from backprop_lab.server.store.leases import SHORT_SECONDS
+from backprop_lab.server.store.store import Store
 
 POLL_SECONDS = 0.5
 
@@ -24,16 +24,11 @@ log = logging.getLogger(__name__)
 
 class Dispatcher:
     def __init__(
-        self, stored: StoredJobs, budget: Budget, most_workers: int, changed: Callable[[str], None]
+        self, store: Store, budget: Budget, most_workers: int, changed: Callable[[str], None]
     ) -> None:
         """`changed` is called, on this thread, with the id of a job whose turn has ended."""
-        self._stored, self._budget, self._most, self._changed = (
-            stored,
-            budget,
-            most_workers,
-            changed,
-        )
-        self._leases = stored.store.leases
+        self._store, self._budget, self._most, self._changed = store, budget, most_workers, changed
+        self._leases = store.leases
         self._workers: list[Worker] = []
         self._renewed = perf_counter()
         self._closing = Event()
@@ -69,7 +64,7 @@ class Dispatcher:
             except Exception:
                 log.exception("Jobs could not be handed out")
                 self._closing.wait(2)
-            # If an outcome cannot be stored, the lease runs out and the turn is taken again.
+            # If an outcome cannot be store, the lease runs out and the turn is taken again.
             try:
                 self._collect()
             except UnavailableError as error:
@@ -110,7 +105,7 @@ class Dispatcher:
             if not (lease := self._leases.take()):
                 return
             if not idle:
-                idle.append(Worker(self._stored, self._budget))
+                idle.append(Worker(self._store, self._budget))
                 self._workers += idle
             # The worker that had it last still has it open.
             next((w for w in idle if w.last_job == lease.job), idle[0]).begin(lease)

@@ -6,14 +6,13 @@ from typing import Any, Generic, TypeVar
 
 from backprop_lab.base.json_text import parse, to_json
 from backprop_lab.data.tables.table import TableFinder
-from backprop_lab.experiments.experiment import Experiment
 from backprop_lab.experiments.requests import RunRequest, SweepRequest
 from backprop_lab.experiments.single_run import SingleRun
 from backprop_lab.experiments.sweep import Sweep
 from backprop_lab.runs.limits import Limits
 from backprop_lab.server.store.jobs import Contents, Standing, Status
 
-T = TypeVar("T", bound=Experiment)
+T = TypeVar("T", bound=SingleRun | Sweep)
 
 
 @dataclass(frozen=True)

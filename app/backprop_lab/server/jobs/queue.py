@@ -1,33 +1,33 @@
 """Runs and sweeps, for code on the event loop."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator
 from contextlib import suppress
 from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-from backprop_lab.runs.limits import Limits
 from backprop_lab.server.accounts.weight import weight_of_json
 from backprop_lab.server.jobs.dispatcher import POLL_SECONDS, Dispatcher
-from backprop_lab.server.jobs.kinds import RUN, Kind, T
+from backprop_lab.server.jobs.kinds import RUN, Kind
 from backprop_lab.server.jobs.runner import Budget
-from backprop_lab.server.jobs.stored_jobs import StoredJobs, draft
+from backprop_lab.server.jobs.stored_jobs import draft, extended
 from backprop_lab.server.jobs.workers import Workers
 from backprop_lab.server.store.jobs import Standing
 from backprop_lab.server.store.keys import Created
+from backprop_lab.server.store.store import Store
 
 
 class Queue:
-    def __init__(self, stored: StoredJobs, budget: Budget, most_workers: int) -> None:
-        self._stored, self._jobs = stored, stored.store.jobs
+    def __init__(self, store: Store, budget: Budget, most_workers: int) -> None:
+        self._store, self._jobs = store, store.jobs
         self._next_change: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
         loop = asyncio.get_running_loop()
 
         def changed(id: str) -> None:
             loop.call_soon_threadsafe(self._announce, id)
 
-        self._dispatcher = Dispatcher(stored, budget, most_workers, changed)
+        self._dispatcher = Dispatcher(store, budget, most_workers, changed)
 
     async def submit(
         self, kind: Kind[Any], body: bytes, owner: str | None, workers: Workers
@@ -41,9 +41,9 @@ class Queue:
         return created
 
     async def extend(self, id: str, token: str, body: bytes, workers: Workers) -> None:
-        work = partial(self._stored.extended, id, token, body)
-        extended = await workers.sized(work, weight_of_json(body))
-        await asyncio.to_thread(self._jobs.reopen, RUN.name, id, token, *extended)
+        work = partial(extended, self._store, id, token, body)
+        longer = await workers.sized(work, weight_of_json(body))
+        await asyncio.to_thread(self._jobs.reopen, RUN.name, id, token, *longer)
         self._dispatcher.wake()
 
     async def cancel(self, kind: Kind[Any], id: str, token: str) -> None:
@@ -59,17 +59,6 @@ class Queue:
 
     async def report(self, kind: Kind[Any], id: str) -> tuple[Standing, bytes]:
         return await asyncio.to_thread(self._jobs.report, kind.name, id)
-
-    async def view(
-        self,
-        kind: Kind[T],
-        id: str,
-        view: Callable[[T], bytes | str],
-        run: Callable[[Callable[[Limits], bytes | str]], Awaitable[bytes | str]],
-    ) -> bytes | str:
-        """`run` has another process call `view` on the job as it was last saved."""
-        await self.standing(kind, id)
-        return await run(partial(self._stored.view, kind, id, view))
 
     async def follow(self, kind: Kind[Any], id: str) -> AsyncGenerator[Standing]:
         """Yields until the job finishes: at once for this server's work, else at the next poll."""

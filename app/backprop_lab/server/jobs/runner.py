@@ -14,9 +14,10 @@ from backprop_lab.base.errors import RefusedError
 from backprop_lab.runs.limits import Limits
 from backprop_lab.server.jobs.kinds import KINDS, Opened
 from backprop_lab.server.jobs.process import become_worker
-from backprop_lab.server.jobs.stored_jobs import StoredJobs
+from backprop_lab.server.jobs.stored_jobs import open_job
 from backprop_lab.server.store.errors import NotFoundError, QuotaError, UnavailableError
 from backprop_lab.server.store.leases import Lease
+from backprop_lab.server.store.store import Store
 
 SLICE_SECONDS = 0.1
 SHORTEST_TURN, LONGEST_TURN = 0.5, 15
@@ -40,9 +41,9 @@ class Budget:
 
 
 class JobRunner:
-    def __init__(self, stored: StoredJobs, budget: Budget, give_way: c_bool) -> None:
-        self._stored, self._budget, self._give_way = stored, budget, give_way
-        self._leases = stored.store.leases
+    def __init__(self, store: Store, budget: Budget, give_way: c_bool) -> None:
+        self._store, self._budget, self._give_way = store, budget, give_way
+        self._leases = store.leases
         # The last job, by id and version, and how long it took to save.
         self._kept: dict[tuple[str, int], tuple[Opened[Any], float]] = {}
 
@@ -66,7 +67,7 @@ class JobRunner:
         start, left = perf_counter(), self._budget.seconds - lease.seconds
         opened, saving = self._kept.get((lease.job, lease.version), (None, 0))
         self._kept = {}
-        opened = opened or self._stored.open(KINDS[lease.kind], lease.job, self._budget.limits)
+        opened = opened or open_job(self._store, KINDS[lease.kind], lease.job, self._budget.limits)
         overhead = perf_counter() - start + saving
         wanted = max(SHORTEST_TURN, WORK_PER_OVERHEAD * overhead, WORK_PER_SAVE * saving)
         turn = min(wanted, LONGEST_TURN, left)
@@ -96,10 +97,10 @@ def _limit_memory(more_bytes: int) -> None:
             resource.setrlimit(resource.RLIMIT_AS, (most, hard))
 
 
-def run_jobs(pipe: Connection, stored: StoredJobs, budget: Budget, give_way: c_bool) -> None:
+def run_jobs(pipe: Connection, store: Store, budget: Budget, give_way: c_bool) -> None:
     become_worker()
     _limit_memory(budget.bytes)
-    runner = JobRunner(stored, budget, give_way)
+    runner = JobRunner(store, budget, give_way)
     with suppress(EOFError, ConnectionError):
         while True:
             # The lease then runs out, and the turn is taken again.

@@ -4,7 +4,6 @@ All of it blocks, and any process can do it. It stores nothing, so the pool may 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -40,32 +39,34 @@ def draft(
     return opened.standing("queued"), opened.contents(with_state=False), uses
 
 
-@dataclass(frozen=True)
-class StoredJobs:
-    store: Store
+def extended(
+    store: Store, id: str, token: str, body: bytes, limits: Limits
+) -> tuple[int, Standing, Contents]:
+    """The version of a run that was read, and that run with more epochs to do."""
+    jobs = store.jobs
+    jobs.check_token(RUN.name, id, token)
+    more, saved = parse(ContinueRequest, body).epochs, jobs.saved(RUN.name, id)
+    run = RUN.open(saved.request, saved.state, limits, store.tables).task.run
+    if run.diverged:
+        raise ConflictError("id: this run has diverged, so it cannot go further")
+    if run.epoch + more > MOST_EPOCHS:
+        cause = f"a run may have {MOST_EPOCHS:,} in all, and this one has had {run.epoch:,}"
+        raise OverLimitError("epochs", cause)
+    request = to_json(from_json(saved.request) | {"epochs": run.epoch + more})
+    opened = RUN.open(request, saved.state, limits, store.tables)
+    return saved.version, opened.standing("queued"), opened.contents()
 
-    def extended(
-        self, id: str, token: str, body: bytes, limits: Limits
-    ) -> tuple[int, Standing, Contents]:
-        """The version of a run that was read, and that run with more epochs to do."""
-        jobs = self.store.jobs
-        jobs.check_token(RUN.name, id, token)
-        more, saved = parse(ContinueRequest, body).epochs, jobs.saved(RUN.name, id)
-        run = RUN.open(saved.request, saved.state, limits, self.store.tables).task.run
-        if run.diverged:
-            raise ConflictError("id: this run has diverged, so it cannot go further")
-        if run.epoch + more > MOST_EPOCHS:
-            cause = f"a run may have {MOST_EPOCHS:,} in all, and this one has had {run.epoch:,}"
-            raise OverLimitError("epochs", cause)
-        request = to_json(from_json(saved.request) | {"epochs": run.epoch + more})
-        opened = RUN.open(request, saved.state, limits, self.store.tables)
-        return saved.version, opened.standing("queued"), opened.contents()
 
-    def open(self, kind: Kind[T], id: str, limits: Limits) -> Opened[T]:
-        saved = self.store.jobs.saved(kind.name, id)
-        return kind.open(saved.request, saved.state, limits, self.store.tables)
+def open_job(store: Store, kind: Kind[T], id: str, limits: Limits) -> Opened[T]:
+    saved = store.jobs.saved(kind.name, id)
+    return kind.open(saved.request, saved.state, limits, store.tables)
 
-    def view(
-        self, kind: Kind[T], id: str, view: Callable[[T], bytes | str], limits: Limits
-    ) -> bytes | str:
-        return view(self.open(kind, id, limits).task)
+
+def view_job(
+    store: Store, kind: Kind[T], id: str, view: Callable[[T], Any], limits: Limits
+) -> bytes | str:
+    """What `view` finds in the job as it was last saved. Anything but text is written as JSON."""
+    found = view(open_job(store, kind, id, limits).task)
+    if isinstance(found, Model):
+        return found.model_dump_json()
+    return found if isinstance(found, str) else to_json(found)

@@ -8,20 +8,20 @@ from math import inf
 from time import perf_counter
 
 from backprop_lab.server.jobs.runner import Budget, run_jobs
-from backprop_lab.server.jobs.stored_jobs import StoredJobs
 from backprop_lab.server.store.leases import Lease
+from backprop_lab.server.store.store import Store
 
 GRACE_SECONDS = 30
 
 
 class Worker:
-    def __init__(self, stored: StoredJobs, budget: Budget) -> None:
+    def __init__(self, store: Store, budget: Budget) -> None:
         context = multiprocessing.get_context("spawn")
         self._budget = budget
         self._give_way = context.RawValue(c_bool)
         self.pipe, theirs = context.Pipe()
         self._process = context.Process(
-            target=run_jobs, args=(theirs, stored, budget, self._give_way), daemon=True
+            target=run_jobs, args=(theirs, store, budget, self._give_way), daemon=True
         )
         self._process.start()
         theirs.close()

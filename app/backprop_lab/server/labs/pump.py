@@ -7,7 +7,7 @@ from typing import Protocol
 
 from backprop_lab.base.errors import RefusedError
 from backprop_lab.data.tables.table import TableFinder
-from backprop_lab.live.lab import Lab, Task, Wait, refusal
+from backprop_lab.live.lab import Action, Lab, Wait, refusal
 from backprop_lab.live.messages import Ack, Command, Unreadable, parse
 from backprop_lab.live.policy import Policy
 from backprop_lab.runs.limits import Limits
@@ -112,25 +112,27 @@ class Pump:
         while not self._lab.is_over:
             self._wake.clear()
             # Commands go ahead of the queue for turns until they pass the client's share of time.
-            task = self._lab.next_task(self._scheduler.slice_seconds, not self._account.debt)
-            await (self._do(task) if isinstance(task, Task) else self._wait(task))
+            action = self._lab.next_action(self._scheduler.slice_seconds, not self._account.debt)
+            await (self._do(action) if isinstance(action, Action) else self._wait(action))
 
-    async def _do(self, task: Task) -> None:
+    async def _do(self, action: Action) -> None:
         began = perf_counter()
         try:
             output = (
-                await self._scheduler.aside(self._account, task.do) if task.is_heavy else task.do()
+                await self._scheduler.aside(self._account, action.do)
+                if action.is_heavy
+                else action.do()
             )
         except (NoRoomError, UnavailableError) as error:
             # With no run to go on with, the client is sent away, and a page comes back by itself.
             if isinstance(error, NoRoomError) and not self._lab.player:
                 raise
-            output = refusal(task.command_id, error)
-        if task.is_out_of_turn and not task.is_heavy:
+            output = refusal(action.command_id, error)
+        if action.is_out_of_turn and not action.is_heavy:
             self._account.spend(perf_counter() - began)
         if output:
             await self._socket.send(output)
-        if task.is_out_of_turn:
+        if action.is_out_of_turn:
             await asyncio.sleep(0)
 
     async def _wait(self, wait: Wait) -> None:

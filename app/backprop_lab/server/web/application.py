@@ -10,7 +10,6 @@ from backprop_lab.server.classroom.hub import Hub
 from backprop_lab.server.jobs.pool import Pool
 from backprop_lab.server.jobs.queue import Queue
 from backprop_lab.server.jobs.runner import Budget
-from backprop_lab.server.jobs.stored_jobs import StoredJobs
 from backprop_lab.server.labs.scheduler import Scheduler
 from backprop_lab.server.settings import Settings
 from backprop_lab.server.store.screens import Screens
@@ -50,7 +49,7 @@ def create_app(settings: Settings) -> FastAPI:
             closing(store.database),
             closing(Scheduler()) as scheduler,
             closing(Pool(settings.pool_workers)) as pool,
-            closing(Queue(StoredJobs(store), budget, settings.job_workers)) as queue,
+            closing(Queue(store, budget, settings.job_workers)) as queue,
             closing(Hub(Screens(store.database, store.shelves), limits, store.tables)) as hub,
         ):
             services = Services(

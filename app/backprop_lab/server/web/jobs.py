@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterable, AsyncIterator, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -10,7 +11,8 @@ from fastapi.sse import EventSourceResponse
 from pydantic import BaseModel
 
 from backprop_lab.base.json_text import to_json
-from backprop_lab.server.jobs.kinds import Kind
+from backprop_lab.server.jobs.kinds import Kind, T
+from backprop_lab.server.jobs.stored_jobs import view_job
 from backprop_lab.server.store.errors import NotFoundError, UnavailableError
 from backprop_lab.server.store.jobs import Standing
 from backprop_lab.server.web.access import Token, Writer
@@ -25,6 +27,25 @@ _REFUSAL = {"content": {JSON: {"schema": Refusal.model_json_schema()}}}
 _STREAM_ERRORS = {
     status: {"description": error["description"], **_REFUSAL} for status, error in ERRORS.items()
 }
+
+
+@dataclass(frozen=True)
+class _Viewer:
+    """Has a worker look into the job that the path names."""
+
+    id: str
+    shared: Shared
+    workers: Working
+
+    async def __call__(
+        self, kind: Kind[T], view: Callable[[T], Any], weight: int = 0, is_long: bool = False
+    ) -> bytes | str:
+        await self.shared.queue.standing(kind, self.id)
+        work = partial(view_job, self.shared.store, kind, self.id, view)
+        return await (self.workers.long if is_long else self.workers.sized)(work, weight)
+
+
+Viewer = Annotated[_Viewer, Depends()]
 
 
 @dataclass(frozen=True)

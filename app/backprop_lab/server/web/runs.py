@@ -13,7 +13,7 @@ from backprop_lab.server.jobs.kinds import RUN
 from backprop_lab.server.jobs.stored_jobs import ContinueRequest
 from backprop_lab.server.web.access import Token, Writer
 from backprop_lab.server.web.bodies import JSON, Working, csv_response
-from backprop_lab.server.web.jobs import JobRoutes, Wait
+from backprop_lab.server.web.jobs import JobRoutes, Viewer, Wait
 from backprop_lab.server.web.openapi import ERRORS, json_body
 from backprop_lab.server.web.replies import HistoryRow, NewRun, Predictions, StepTrace, StoredRun
 from backprop_lab.server.web.services import Shared
@@ -58,38 +58,28 @@ async def continue_run(
     response_model=list[HistoryRow],
     responses={200: {"content": {"text/csv": {"schema": {"type": "string"}}}}},
 )
-async def read_run_history(
-    shared: Shared, workers: Working, id: str, format: Literal["json", "csv"] = "json"
-) -> Response:
+async def read_run_history(view: Viewer, format: Literal["json", "csv"] = "json") -> Response:
     """The loss at every epoch from 0. A run of over 10,000 keeps its highs and lows."""
     if format == "csv":
-        return csv_response(
-            await shared.queue.view(RUN, id, SingleRun.history_csv, workers.sized), "history"
-        )
-    return Response(
-        await shared.queue.view(RUN, id, stored.history, workers.sized), media_type=JSON
-    )
+        return csv_response(await view(RUN, SingleRun.history_csv), "history")
+    return Response(await view(RUN, SingleRun.history), media_type=JSON)
 
 
 @router.get("/{id}/trace", response_model=StepTrace)
 async def read_run_trace(
-    shared: Shared,
-    workers: Working,
-    id: str,
+    view: Viewer,
     step: Annotated[int | None, Query(ge=0, description="By default, the latest.")] = None,
 ) -> Response:
     """Every number of the step that follows that many updates."""
     # An earlier step is trained again from the start, which can be long however small the run is.
-    view, run = partial(stored.trace, step=step), workers.long if step else workers.sized
-    return Response(await shared.queue.view(RUN, id, view, run), media_type=JSON)
+    trace = await view(RUN, partial(stored.trace, step=step), is_long=bool(step))
+    return Response(trace, media_type=JSON)
 
 
 @router.get("/{id}/snapshot", response_model=Snapshot)
-async def read_run_snapshot(shared: Shared, workers: Working, id: str) -> Response:
+async def read_run_snapshot(view: Viewer) -> Response:
     """The run as it stands, in the form that the lab opens."""
-    return Response(
-        await shared.queue.view(RUN, id, stored.run_snapshot, workers.sized), media_type=JSON
-    )
+    return Response(await view(RUN, SingleRun.snapshot), media_type=JSON)
 
 
 @router.post(
@@ -97,11 +87,8 @@ async def read_run_snapshot(shared: Shared, workers: Working, id: str) -> Respon
     response_model=Predictions,
     openapi_extra=json_body(stored.PredictRequest, {"rows": [{"x1": 0.5, "x2": -1}]}),
 )
-async def predict_rows(request: Request, shared: Shared, workers: Working, id: str) -> Response:
+async def predict_rows(request: Request, view: Viewer) -> Response:
     """What the network says about new rows, given in the data's own columns and units."""
     body = await request.body()
-    view, run = (
-        partial(stored.predictions, body=body),
-        partial(workers.sized, weight=weight_of_json(body)),
-    )
-    return Response(await shared.queue.view(RUN, id, view, run), media_type=JSON)
+    predictions = await view(RUN, partial(stored.predictions, body=body), weight_of_json(body))
+    return Response(predictions, media_type=JSON)

@@ -5,15 +5,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Response
 
-from backprop_lab.calls import stored
 from backprop_lab.experiments.sweep import Sweep
 from backprop_lab.runs.snapshot import Snapshot
 from backprop_lab.server.jobs.kinds import SWEEP
-from backprop_lab.server.web.bodies import JSON, Working, csv_response
-from backprop_lab.server.web.jobs import JobRoutes
+from backprop_lab.server.web.bodies import JSON, csv_response
+from backprop_lab.server.web.jobs import JobRoutes, Viewer
 from backprop_lab.server.web.openapi import ERRORS
 from backprop_lab.server.web.replies import Curves, NewSweep, StoredSweep
-from backprop_lab.server.web.services import Shared
 
 EXAMPLE = {
     "spec": {"data": {"builtin": "moons"}},
@@ -30,25 +28,18 @@ JobRoutes(SWEEP, StoredSweep, NewSweep, EXAMPLE).add_to(router)
     response_class=Response,
     responses={200: {"content": {"text/csv": {"schema": {"type": "string"}}}}},
 )
-async def read_sweep_results(shared: Shared, workers: Working, id: str) -> Response:
+async def read_sweep_results(view: Viewer) -> Response:
     """A line for each combination."""
-    return csv_response(
-        await shared.queue.view(SWEEP, id, Sweep.results_csv, workers.sized), "results"
-    )
+    return csv_response(await view(SWEEP, Sweep.results_csv), "results")
 
 
 @router.get("/{id}/histories", response_model=list[Curves])
-async def read_sweep_histories(shared: Shared, workers: Working, id: str) -> Response:
+async def read_sweep_histories(view: Viewer) -> Response:
     """The loss curves of each combination, in the order of `results`."""
-    return Response(
-        await shared.queue.view(SWEEP, id, stored.histories, workers.sized), media_type=JSON
-    )
+    return Response(await view(SWEEP, Sweep.histories), media_type=JSON)
 
 
 @router.get("/{id}/{index}/snapshot", response_model=Snapshot)
-async def read_sweep_snapshot(
-    shared: Shared, workers: Working, id: str, index: Annotated[int, Path(ge=0)]
-) -> Response:
+async def read_sweep_snapshot(view: Viewer, index: Annotated[int, Path(ge=0)]) -> Response:
     """One row of `results`, counted from 0, in the form that the lab opens."""
-    view = partial(stored.row_snapshot, index=index)
-    return Response(await shared.queue.view(SWEEP, id, view, workers.sized), media_type=JSON)
+    return Response(await view(SWEEP, partial(Sweep.snapshot, index=index)), media_type=JSON)
