@@ -124,7 +124,10 @@ def test_results_are_short_to_print():
     assert repr(run).startswith("Run(status='done', epoch=1, train_loss=")
 
 
-def test_an_interrupted_run_stops_at_a_whole_step_and_goes_on(monkeypatch):
+def test_an_interrupted_run_stops_at_a_whole_step_and_goes_on(monkeypatch, request):
+    # A process that a script starts in the background ignores Ctrl+C.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, usual))
     run, train_for = lab.train(SPEC, 0), Run.train_for
 
     def interrupted(self, *arguments):
@@ -134,7 +137,7 @@ def test_an_interrupted_run_stops_at_a_whole_step_and_goes_on(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Run, "train_for", interrupted)
         with pytest.raises(KeyboardInterrupt):
-            run.train(10**6)
+            run.train(10**4)
     assert (run.status, run.step > 0) == ("cancelled", True)
     assert plain(run.train(1)) == plain(lab.train(SPEC, run.epoch))
 

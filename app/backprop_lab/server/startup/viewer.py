@@ -3,6 +3,7 @@ a link, and prints the link's address. When its input ends, it stops and deletes
 
 import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -46,4 +47,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    # This is how it is stopped, and a process that was started in the background would ignore it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        main()
