@@ -18,7 +18,8 @@ from tests.support.server import COMMAND, Server, eventually
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it limits another process")
 
-ROOM_TO_GROW = 550 * 2**20
+# For a stranger's 268 MB, a student's lab, and what the heap keeps from one test to the next.
+ROOM_TO_GROW = 700 * 2**20
 KEY = {"BACKPROP_LAB_TEACHER_KEY": TEACHER_KEY}
 
 
