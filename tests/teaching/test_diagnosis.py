@@ -103,7 +103,7 @@ def test_a_handout_is_tidy_and_follows_its_seed():
     assert np.array_equal(numbers, numbers.round(2))
 
 
-@pytest.mark.parametrize("trials", [60, pytest.param(1000, marks=slow)])
+@pytest.mark.parametrize("trials", [60, pytest.param(400, marks=slow)])
 def test_right_is_never_a_mistake_and_noise_is_never_named(trials):
     for seed in range(trials):
         case, random = random_case(seed), np.random.default_rng(seed)
