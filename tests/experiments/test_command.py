@@ -2,10 +2,12 @@ import json
 
 import pytest
 
+from backprop_lab.base.errors import RefusedError
 from backprop_lab.data.tables.table import no_tables
 from backprop_lab.experiments.command import run_command
-from backprop_lab.exports.run_file import RunFile, open_run_file
+from backprop_lab.exports.run_file import RunFile
 from backprop_lab.runs.limits import Limits
+from tests.support.run_files import open_run_file
 from tests.support.runs import flat, run_of
 
 XOR = {"data": {"builtin": "xor"}}
@@ -44,7 +46,7 @@ def test_it_trains_on_a_table_and_saves_a_file_that_holds_it(command, tmp_path):
     data, out = tmp_path / "sizes.csv", tmp_path / "run.json"
     data.write_text("kind,size\n" + "".join(f"{'ab'[n % 2]},{n % 2 + n / 99}\n" for n in range(40)))
     report = command({"data": {"target": "kind"}}, 30, data, out)
-    run, table = open_run_file(RunFile.model_validate_json(out.read_bytes()), Limits())
+    run, table = open_run_file(RunFile.model_validate_json(out.read_bytes()))
     assert (report["test_accuracy"], table.rows) == (1, 40)
     assert (flat(report["theta"]) == run.theta).all()
 
@@ -61,13 +63,13 @@ def test_it_trains_on_a_table_and_saves_a_file_that_holds_it(command, tmp_path):
     ],
 )
 def test_an_error_is_one_line(command, document, cause):
-    with pytest.raises(SystemExit, match=rf"^backprop-lab: .*{cause}.*\Z"):
+    with pytest.raises(RefusedError, match=rf"^.*{cause}.*\Z"):
         command(document)
 
 
 def test_bad_paths_are_found_before_training(command, tmp_path, capsys):
-    with pytest.raises(SystemExit, match=r"none\.csv: No such file"):
+    with pytest.raises(RefusedError, match=r"none\.csv: No such file"):
         command({}, data=tmp_path / "none.csv")
-    with pytest.raises(SystemExit, match="folder that exists"):
+    with pytest.raises(RefusedError, match="folder that exists"):
         command({}, out=tmp_path / "none" / "run.json")
     assert capsys.readouterr().err == ""

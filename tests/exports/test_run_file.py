@@ -6,13 +6,14 @@ from pydantic import ValidationError
 
 from backprop_lab.base.errors import RefusedError
 from backprop_lab.data.tables.table import Column, Table, no_tables
-from backprop_lab.exports.run_file import RunFile, make_run_file, open_run_file
+from backprop_lab.exports.run_file import RunFile, make_run_file
 from backprop_lab.runs.edits import Change
 from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.problem import resolve
 from backprop_lab.runs.run import Run
 from backprop_lab.runs.snapshot import take_snapshot
 from backprop_lab.runs.spec import Spec
+from tests.support.run_files import open_run_file
 from tests.support.runs import run_of
 
 TABLE = Table(
@@ -27,7 +28,7 @@ def table_run():
 
 
 def saved(run, view=None):
-    return json.loads(make_run_file(take_snapshot(run), TABLES, view).model_dump_json())
+    return json.loads(make_run_file(take_snapshot(run), TABLES, view or {}).model_dump_json())
 
 
 @pytest.mark.parametrize(("make", "table"), [(lambda: run_of({}), None), (table_run, TABLE)])
@@ -36,7 +37,7 @@ def test_a_run_opens_without_a_store_and_goes_on_with_the_same_bits(make, table)
     run.advance(7)
     run.edit(Change(learning_rate=0.2))
     file = RunFile.model_validate_json(json.dumps(saved(run, {"neuron": [2, 1]})))
-    opened, found = open_run_file(file, Limits())
+    opened, found = open_run_file(file)
     run.advance(40)
     opened.advance(40)
     assert (opened.state == run.state).all()
@@ -61,7 +62,7 @@ def test_other_files_are_refused(change, cause):
 def test_a_missing_or_damaged_table_is_refused(table):
     file = RunFile.model_validate(saved(table_run()) | {"table": table})
     with pytest.raises(RefusedError, match=r"^table: "):
-        open_run_file(file, Limits())
+        open_run_file(file)
 
 
 def test_a_run_whose_table_has_gone_cannot_be_saved():

@@ -10,13 +10,13 @@ from backprop_lab.base.model import Model
 from backprop_lab.data.tables.errors import TableError, TooLargeError
 from backprop_lab.data.tables.reading import ReadOptions, describe_table, read_table
 from backprop_lab.data.tables.table import TableFinder
-from backprop_lab.exports.run_file import View, make_run_file, open_run_file, read_run_file
+from backprop_lab.exports.run_file import View, make_run_file, read_run_file, table_in
 from backprop_lab.exports.scripts import numpy_script, pytorch_script
 from backprop_lab.exports.weights import read_weights, to_mat, to_npz
 from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.reports import StepRequest
 from backprop_lab.runs.run import Run
-from backprop_lab.runs.snapshot import Snapshot, take_snapshot
+from backprop_lab.runs.snapshot import Snapshot, restore, take_snapshot
 from backprop_lab.runs.spec import UploadData
 
 # As it is stored, as it is read, and among its column's distinct values.
@@ -76,7 +76,8 @@ def write_run_file(body: bytes, limits: Limits, tables: TableFinder) -> bytes:
 def import_run_file(data: bytes, limits: Limits) -> tuple[dict[str, Any], bytes | None]:
     """The moment, and the stored form of its table if it has one."""
     file = read_run_file(data)
-    _, table = open_run_file(file, limits)
+    table = table_in(file)
+    restore(file.snapshot, limits, lambda _: table)
     moment = Moment(snapshot=file.snapshot, view=file.view)
     return moment.model_dump(), table.to_bytes() if table else None
 

@@ -44,11 +44,11 @@ def _replay(run: Run, step: int) -> None:
     run.settle()
 
 
-def trace(task: SingleRun, step: int | None) -> dict[str, Any]:
+def trace(single: SingleRun, step: int | None) -> dict[str, Any]:
     if step is not None:
-        _replay(task.run, step)
-    return trace_report(task.run, StepRequest())
+        _replay(single.run, step)
+    return trace_report(single.run, StepRequest())
 
 
-def predictions(task: SingleRun, body: bytes) -> dict[str, Any]:
-    return predict(task.run, parse(PredictRequest, body).rows)
+def predictions(single: SingleRun, body: bytes) -> dict[str, Any]:
+    return predict(single.run, parse(PredictRequest, body).rows)

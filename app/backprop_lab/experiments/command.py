@@ -1,7 +1,6 @@
 """`backprop-lab run`: one run, with no server."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +15,6 @@ from backprop_lab.experiments.requests import RunRequest
 from backprop_lab.experiments.single_run import SingleRun
 from backprop_lab.exports.run_file import make_run_file
 from backprop_lab.runs.limits import Limits
-from backprop_lab.runs.snapshot import take_snapshot
-
-INTERRUPTED = 130
 
 
 def _read_request(path: Path) -> dict[str, Any]:
@@ -63,7 +59,7 @@ def run_command(
     limits: Limits,
     tables: TableFinder,
 ) -> None:
-    """Prints the run's report, or exits with a line that says what is wrong."""
+    """Prints the run's report."""
     try:
         document = _read_request(spec_path) | ({} if epochs is None else {"epochs": epochs})
         if data_path:
@@ -71,20 +67,16 @@ def run_command(
         request = RunRequest.model_validate(document)
         if out_path and (out_path.is_dir() or not out_path.parent.is_dir()):
             raise RefusedError(str(out_path), "it must name a file in a folder that exists")
-        task = SingleRun(request, limits, tables)
-        finish(task, request.epochs, quiet_seconds=0)
-        report = {"status": task.status} | task.report()
+        single = SingleRun(request, limits, tables)
+        finish(single, request.epochs, quiet_seconds=0)
+        report = {"status": single.status} | single.report()
         # As ASCII, which any console can print.
         plain = from_json(to_json(report))
         print(json.dumps(plain))
         if out_path:
-            file = make_run_file(take_snapshot(task.run), tables)
+            file = make_run_file(single.snapshot(), tables, {})
             out_path.write_text(file.model_dump_json(), "utf-8")
     except ValidationError as error:
-        sys.exit(f"backprop-lab: {describe_errors(error.errors(), RunRequest)}")
-    except RefusedError as error:
-        sys.exit(f"backprop-lab: {error}")
+        raise RefusedError("", describe_errors(error.errors(), RunRequest)) from None
     except OSError as error:
-        sys.exit(f"backprop-lab: {error.filename or 'output'}: {error.strerror}")
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        raise RefusedError(error.filename or "output", str(error.strerror)) from None

@@ -71,9 +71,9 @@ class Sweep:
         deadline = perf_counter() + seconds
         while not self.finished:
             if (index := next(self._waiting(), None)) is not None:
-                task = self._alone(index)
-                task.work(deadline - perf_counter())
-                self._state.reruns[index] = _keep(task)
+                single = self._alone(index)
+                single.work(deadline - perf_counter())
+                self._state.reruns[index] = _keep(single)
             else:
                 group = next(filterfalse(self._done, self._state.groups))
                 stack = self._stack_of(group)
@@ -204,5 +204,5 @@ class Sweep:
             yield index, status | results(problem, step, epoch, figures, theta, layers[place])
 
 
-def _keep(task: SingleRun) -> Rerun:
-    return Rerun(task.save().decode(), {"status": task.status} | task.results())
+def _keep(single: SingleRun) -> Rerun:
+    return Rerun(single.save().decode(), {"status": single.status} | single.results())

@@ -11,9 +11,7 @@ from backprop_lab.base.json_text import parse
 from backprop_lab.base.model import Model
 from backprop_lab.data.tables.errors import TableError, TooLargeError
 from backprop_lab.data.tables.table import Table, TableFinder
-from backprop_lab.runs.limits import Limits
-from backprop_lab.runs.run import Run
-from backprop_lab.runs.snapshot import Snapshot, restore
+from backprop_lab.runs.snapshot import Snapshot
 from backprop_lab.runs.spec import UploadData
 
 # Room for the longest drawing of a digit.
@@ -50,16 +48,12 @@ class RunFile(Model):
         return fields
 
 
-def make_run_file(snapshot: Snapshot, tables: TableFinder, view: View | None = None) -> RunFile:
+def make_run_file(snapshot: Snapshot, tables: TableFinder, view: View) -> RunFile:
     packed = None
     if isinstance(data := snapshot.spec.data, UploadData):
         if (table := tables(data.upload)) is None:
             raise RefusedError("data.upload", "there is no such table; upload it again")
         packed = b64encode(table.to_bytes()).decode()
-    try:
-        view = _small(view or {})
-    except ValueError as error:
-        raise RefusedError("view", str(error)) from None
     return RunFile(format="backprop-lab run", version=1, snapshot=snapshot, table=packed, view=view)
 
 
@@ -67,7 +61,8 @@ def read_run_file(data: bytes) -> RunFile:
     return parse(RunFile, data.decode("utf-8-sig", "replace").encode())
 
 
-def _table(file: RunFile) -> Table | None:
+def table_in(file: RunFile) -> Table | None:
+    """The run's spec still has the id that this table had where the file was saved."""
     if not isinstance(file.snapshot.spec.data, UploadData):
         return None
     if file.table is None:
@@ -80,9 +75,3 @@ def _table(file: RunFile) -> Table | None:
         raise RefusedError("table", str(error)) from None
     except ValueError:
         raise RefusedError("table", "it is damaged") from None
-
-
-def open_run_file(file: RunFile, limits: Limits) -> tuple[Run, Table | None]:
-    """The run's spec still has the id that its table had where the file was saved."""
-    table = _table(file)
-    return restore(file.snapshot, limits, lambda _: table), table

@@ -11,9 +11,11 @@ from pydantic import BaseModel, ValidationError
 from threadpoolctl import ThreadpoolController
 
 from backprop_lab.base.errors import RefusedError, describe_errors
+from backprop_lab.runs.limits import Limits
 
 M = TypeVar("M", bound=BaseModel)
 Fields = Mapping[str, Any]
+LIMITS = Limits()
 
 _libraries = cache(ThreadpoolController)
 # The limit on BLAS is the whole process's, so calls from several threads take turns.

@@ -11,13 +11,10 @@ from backprop_lab.experiments.requests import RunRequest, SweepRequest
 from backprop_lab.experiments.single_run import SingleRun
 from backprop_lab.experiments.sweep import Sweep
 from backprop_lab.python import results
-from backprop_lab.python.arguments import Fields, like_the_server, request_of
+from backprop_lab.python.arguments import LIMITS, Fields, like_the_server, request_of
 from backprop_lab.python.run import Run, from_file
-from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.reports import CheckRequest, StepRequest, check_report, trace_report
 from backprop_lab.teaching.diagnosis.diagnose import DiagnoseRequest, examine
-
-LIMITS = Limits()
 
 
 @like_the_server()

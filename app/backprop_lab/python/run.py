@@ -9,11 +9,10 @@ from backprop_lab.data.tables.table import TableFinder
 from backprop_lab.experiments.progress_bar import finish
 from backprop_lab.experiments.requests import RunRequest
 from backprop_lab.experiments.single_run import SingleRun
-from backprop_lab.exports.run_file import make_run_file, open_run_file, read_run_file
+from backprop_lab.exports.run_file import make_run_file, read_run_file, table_in
 from backprop_lab.python import viewer
-from backprop_lab.python.arguments import as_plain, like_the_server, request_of
+from backprop_lab.python.arguments import LIMITS, as_plain, like_the_server, request_of
 from backprop_lab.python.results import Figures, Predictions, Trace
-from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.predictions import input_columns, predict
 from backprop_lab.runs.reports import StepRequest, trace_report
 from backprop_lab.runs.snapshot import restore, take_snapshot
@@ -83,7 +82,7 @@ class Run(Figures):
         return from_file, (self._as_file().encode(),)
 
     def _as_file(self) -> str:
-        return make_run_file(take_snapshot(self._single.run), self._tables).model_dump_json()
+        return make_run_file(self._single.snapshot(), self._tables, {}).model_dump_json()
 
     def _finish(self, epochs: int) -> None:
         """After Ctrl+C, it has the figures of where it got to, and can be trained on."""
@@ -100,6 +99,6 @@ class Run(Figures):
 @like_the_server()
 def from_file(data: bytes) -> Run:
     file = read_run_file(data)
-    run, table = open_run_file(file, Limits())
-    request, saved = RunRequest(spec=run.problem.spec), file.snapshot.model_dump_json().encode()
-    return Run(SingleRun(request, Limits(), lambda _: table, saved), lambda _: table, epochs=0)
+    table, saved = table_in(file), file.snapshot.model_dump_json().encode()
+    single = SingleRun(RunRequest(spec=file.snapshot.spec), LIMITS, lambda _: table, saved)
+    return Run(single, lambda _: table, epochs=0)

@@ -55,23 +55,16 @@ class Dispatcher:
 
     def _run(self) -> None:
         while not self._closing.is_set():
-            try:
-                self._renew()
-                self._hand_out()
-            except UnavailableError as error:
-                log.warning("Jobs are waiting: %s", error.__cause__)
-                self._closing.wait(2)
-            except Exception:
-                log.exception("Jobs could not be handed out")
-                self._closing.wait(2)
-            # If an outcome cannot be store, the lease runs out and the turn is taken again.
-            try:
-                self._collect()
-            except UnavailableError as error:
-                log.warning("A job's outcome cannot be stored: %s", error.__cause__)
-            except Exception:
-                log.exception("Jobs could not be collected")
-                self._closing.wait(2)
+            # If an outcome cannot be stored, the lease runs out and the turn is taken again.
+            for chore in self._renew, self._hand_out, self._collect:
+                try:
+                    chore()
+                except UnavailableError as error:
+                    log.warning("Jobs are waiting: %s", error.__cause__)
+                    self._closing.wait(1)
+                except Exception:
+                    log.exception("Jobs could not be handed out or collected")
+                    self._closing.wait(1)
 
     def _collect(self) -> None:
         ready = wait([self._bell, *(worker.pipe for worker in self._workers)], POLL_SECONDS)
@@ -101,7 +94,9 @@ class Dispatcher:
                     worker.abandon()
 
     def _hand_out(self) -> None:
-        while (idle := [w for w in self._workers if not w.lease]) or self._may_grow:
+        while (idle := [w for w in self._workers if not w.lease]) or len(
+            self._workers
+        ) < self._most:
             if not (lease := self._leases.take()):
                 return
             if not idle:
@@ -113,7 +108,3 @@ class Dispatcher:
         if long and self._leases.short_job_waits():
             for worker in long:
                 worker.give_way()
-
-    @property
-    def _may_grow(self) -> bool:
-        return len(self._workers) < self._most

@@ -19,28 +19,28 @@ T = TypeVar("T", bound=SingleRun | Sweep)
 class Opened(Generic[T]):
     request: bytes
     epochs: int
-    task: T
+    experiment: T
 
     def standing(self, unless_finished: Status) -> Standing:
-        task = self.task
-        return Standing(task.status if task.finished else unless_finished, task.progress)
+        status = self.experiment.status if self.experiment.finished else unless_finished
+        return Standing(status, self.experiment.progress)
 
     def contents(self, with_state: bool = True) -> Contents:
-        report = to_json({"epochs": self.epochs} | self.task.report())
-        return Contents(self.request, self.task.save() if with_state else None, report)
+        report = to_json({"epochs": self.epochs} | self.experiment.report())
+        return Contents(self.request, self.experiment.save() if with_state else None, report)
 
 
 @dataclass(frozen=True)
 class Kind(Generic[T]):
     name: str
     request: type[RunRequest | SweepRequest]
-    task: Callable[[Any, Limits, TableFinder, bytes | None], T]
+    experiment: Callable[[Any, Limits, TableFinder, bytes | None], T]
 
     def open(
         self, body: bytes, state: bytes | None, limits: Limits, tables: TableFinder
     ) -> Opened[T]:
         request = parse(self.request, body)
-        return Opened(body, request.epochs, self.task(request, limits, tables, state))
+        return Opened(body, request.epochs, self.experiment(request, limits, tables, state))
 
 
 RUN = Kind("run", RunRequest, SingleRun)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
+from functools import partial
 from typing import TypeVar
 
 from backprop_lab.server.accounts.account import Account
@@ -26,7 +27,7 @@ class Lane:
     """Its processes are started when they are first needed."""
 
     def __init__(self, width: int, niceness: int) -> None:
-        self._places, self._niceness = Places(width), niceness
+        self._places, self._new = Places(width), partial(Process, niceness)
         self._threads = ThreadPoolExecutor(width, "lane")
         self._idle: list[Process] = []
 
@@ -52,9 +53,6 @@ class Lane:
         for process in self._idle:
             process.close()
         self._threads.shutdown(wait=False)
-
-    def _new(self) -> Process:
-        return Process(self._niceness)
 
     async def _call(self, process: Process, work: Callable[[], T]) -> T:
         call = asyncio.get_running_loop().run_in_executor(self._threads, process.call, work)

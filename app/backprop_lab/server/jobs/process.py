@@ -11,6 +11,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from io import BufferedRWPair
+from multiprocessing.context import SpawnProcess
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -31,7 +32,7 @@ def use_one_blas_thread() -> None:
     threadpool_limits(1, "blas")
 
 
-def become_worker(niceness: int = 19) -> None:
+def _as_worker(niceness: int, work: Callable[..., None], *arguments: Any) -> None:
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
@@ -44,6 +45,13 @@ def become_worker(niceness: int = 19) -> None:
     use_one_blas_thread()
     if hasattr(os, "nice"):
         os.nice(niceness)
+    work(*arguments)
+
+
+def spawn(work: Callable[..., None], *arguments: Any, niceness: int = 19) -> SpawnProcess:
+    process = SpawnProcess(target=_as_worker, args=(niceness, work, *arguments), daemon=True)
+    process.start()
+    return process
 
 
 def _send(value: Any, pipe: BufferedRWPair) -> None:
@@ -61,8 +69,7 @@ def _outcome(work: Callable[[], Any]) -> tuple[Any, Exception | None]:
         return None, error.with_traceback(None)
 
 
-def _answer_calls(connection: socket.socket, niceness: int) -> None:
-    become_worker(niceness)
+def _answer_calls(connection: socket.socket) -> None:
     with suppress(*PIPE_BROKE), connection.makefile("rwb") as pipe:
         while True:
             _send(_outcome(pickle.load(pipe)), pipe)
@@ -73,11 +80,8 @@ class Process:
 
     def __init__(self, niceness: int) -> None:
         self._connection, theirs = socket.socketpair()
-        self._process = multiprocessing.get_context("spawn").Process(
-            target=_answer_calls, args=(theirs, niceness), daemon=True
-        )
         with theirs:
-            self._process.start()
+            self._process = spawn(_answer_calls, theirs, niceness=niceness)
 
     def call(self, work: Callable[[], T]) -> T:
         """Blocks. `work` and its result must pickle."""

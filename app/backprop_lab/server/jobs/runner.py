@@ -13,7 +13,6 @@ from typing import Any
 from backprop_lab.base.errors import RefusedError
 from backprop_lab.runs.limits import Limits
 from backprop_lab.server.jobs.kinds import KINDS, Opened
-from backprop_lab.server.jobs.process import become_worker
 from backprop_lab.server.jobs.stored_jobs import open_job
 from backprop_lab.server.store.errors import NotFoundError, QuotaError, UnavailableError
 from backprop_lab.server.store.leases import Lease
@@ -72,8 +71,8 @@ class JobRunner:
         wanted = max(SHORTEST_TURN, WORK_PER_OVERHEAD * overhead, WORK_PER_SAVE * saving)
         turn = min(wanted, LONGEST_TURN, left)
         while True:
-            opened.task.work(min(max(SLICE_SECONDS, overhead), turn))
-            if opened.task.finished or self._give_way.value or perf_counter() - start >= turn:
+            opened.experiment.work(min(max(SLICE_SECONDS, overhead), turn))
+            if opened.experiment.finished or self._give_way.value or perf_counter() - start >= turn:
                 break
 
         stopped = perf_counter()
@@ -98,7 +97,6 @@ def _limit_memory(more_bytes: int) -> None:
 
 
 def run_jobs(pipe: Connection, store: Store, budget: Budget, give_way: c_bool) -> None:
-    become_worker()
     _limit_memory(budget.bytes)
     runner = JobRunner(store, budget, give_way)
     with suppress(EOFError, ConnectionError):

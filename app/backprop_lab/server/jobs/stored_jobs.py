@@ -46,7 +46,7 @@ def extended(
     jobs = store.jobs
     jobs.check_token(RUN.name, id, token)
     more, saved = parse(ContinueRequest, body).epochs, jobs.saved(RUN.name, id)
-    run = RUN.open(saved.request, saved.state, limits, store.tables).task.run
+    run = RUN.open(saved.request, saved.state, limits, store.tables).experiment.run
     if run.diverged:
         raise ConflictError("id: this run has diverged, so it cannot go further")
     if run.epoch + more > MOST_EPOCHS:
@@ -66,7 +66,7 @@ def view_job(
     store: Store, kind: Kind[T], id: str, view: Callable[[T], Any], limits: Limits
 ) -> bytes | str:
     """What `view` finds in the job as it was last saved. Anything but text is written as JSON."""
-    found = view(open_job(store, kind, id, limits).task)
+    found = view(open_job(store, kind, id, limits).experiment)
     if isinstance(found, Model):
         return found.model_dump_json()
     return found if isinstance(found, str) else to_json(found)

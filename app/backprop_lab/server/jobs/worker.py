@@ -7,6 +7,7 @@ from ctypes import c_bool
 from math import inf
 from time import perf_counter
 
+from backprop_lab.server.jobs.process import spawn
 from backprop_lab.server.jobs.runner import Budget, run_jobs
 from backprop_lab.server.store.leases import Lease
 from backprop_lab.server.store.store import Store
@@ -16,15 +17,10 @@ GRACE_SECONDS = 30
 
 class Worker:
     def __init__(self, store: Store, budget: Budget) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._budget = budget
-        self._give_way = context.RawValue(c_bool)
-        self.pipe, theirs = context.Pipe()
-        self._process = context.Process(
-            target=run_jobs, args=(theirs, store, budget, self._give_way), daemon=True
-        )
-        self._process.start()
-        theirs.close()
+        self._budget, self._give_way = budget, multiprocessing.RawValue(c_bool)
+        self.pipe, theirs = multiprocessing.Pipe()
+        with theirs:
+            self._process = spawn(run_jobs, theirs, store, budget, self._give_way)
         self.lease: Lease | None = None
         self.last_job = ""
         self._deadline = inf

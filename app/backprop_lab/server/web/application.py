@@ -39,31 +39,27 @@ from backprop_lab.server.web.openapi import add_body_schemas
 from backprop_lab.server.web.queries import require_known_parameters
 from backprop_lab.server.web.services import Services
 
+# The API's reference lists the routes in this order.
+PAGES = assets, pages, class_pages
+CALLS = steps, diagnose, checker, lessons, datasets, runs, sweeps, exports, links
+CLASSROOM = teacher, classes, students, shelf
+
 
 def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Services]]:
         store, limits = settings.store, settings.limits
+        ledger, tables = settings.new_ledger(), store.tables
         budget = Budget(settings.max_job_seconds, settings.max_job_bytes, limits)
         with (
             closing(store.database),
             closing(Scheduler()) as scheduler,
             closing(Pool(settings.pool_workers)) as pool,
             closing(Queue(store, budget, settings.job_workers)) as queue,
-            closing(Hub(Screens(store.database, store.shelves), limits, store.tables)) as hub,
+            closing(Hub(Screens(store.database, store.shelves), limits, tables)) as hub,
         ):
-            services = Services(
-                settings,
-                limits,
-                settings.new_ledger(),
-                scheduler,
-                pool,
-                queue,
-                store,
-                store.tables,
-                hub,
-            )
-            yield {"services": services}
+            shared = Services(settings, limits, ledger, scheduler, pool, queue, store, tables, hub)
+            yield {"services": shared}
 
     app = FastAPI(
         title="Backprop Lab",
@@ -76,25 +72,7 @@ def create_app(settings: Settings) -> FastAPI:
         redoc_url=None,
     )
     app.state.stopping = False
-    for module in (
-        assets,
-        pages,
-        steps,
-        diagnose,
-        checker,
-        class_pages,
-        lessons,
-        datasets,
-        runs,
-        sweeps,
-        exports,
-        links,
-        teacher,
-        classes,
-        students,
-        shelf,
-        lab_socket,
-    ):
+    for module in *PAGES, *CALLS, *CLASSROOM, lab_socket:
         app.include_router(module.router)
     add_body_schemas(app)
     app.add_middleware(Admission)

@@ -8,14 +8,8 @@ from pydantic import Field
 
 from backprop_lab.base.json_text import to_json
 from backprop_lab.base.model import Model
-from backprop_lab.server.classroom import steering
+from backprop_lab.server.classroom import sending, steering
 from backprop_lab.server.classroom.assignments import AnyAssignment, draw_up
-from backprop_lab.server.classroom.sending import (
-    QuestionRequest,
-    SetupRequest,
-    make_question,
-    make_setup,
-)
 from backprop_lab.server.classroom.wall import gradebook, heading, wall
 from backprop_lab.server.classroom.wording import Name
 from backprop_lab.server.store.classes import Class
@@ -80,11 +74,11 @@ def change_code(taught: Taught, shared: Shared) -> dict[str, str]:
     return {"code": shared.store.classes.change_code(taught.id)}
 
 
-@router.put("/setup", openapi_extra=json_body(SetupRequest, XOR))
+@router.put("/setup", openapi_extra=json_body(sending.SetupRequest, XOR))
 async def send_setup(
     taught: Taught, request: Request, shared: Shared, workers: Working
 ) -> Response:
-    setup, stop_following = await workers.on_body(make_setup, await request.body())
+    setup, stop_following = await workers.on_body(sending.make_setup, await request.body())
     await run_in_threadpool(steering.send_setup, shared.store, taught.id, setup, stop_following)
     return await run_in_threadpool(_changed, taught, shared)
 
@@ -96,12 +90,12 @@ def lift_setup(taught: Taught, shared: Shared) -> Response:
     return _changed(taught, shared)
 
 
-@router.put("/question", openapi_extra=json_body(QuestionRequest, XOR))
+@router.put("/question", openapi_extra=json_body(sending.QuestionRequest, XOR))
 async def ask_question(
     taught: Taught, request: Request, shared: Shared, workers: Working
 ) -> Response:
     """The answer is the subject's first number that the snapshot's phase has not revealed."""
-    question = await workers.on_body(make_question, await request.body())
+    question = await workers.on_body(sending.make_question, await request.body())
     await run_in_threadpool(steering.ask, shared.store, taught.id, question)
     return await run_in_threadpool(_changed, taught, shared)
 

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response, UploadFile
+from fastapi import APIRouter, Query, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
@@ -84,7 +84,6 @@ async def read_table(id: str, shared: Shared, workers: Working) -> Description:
 
 
 @router.delete("/{id}", status_code=204)
-def delete_table(id: str, shared: Shared, token: Token) -> Response:
+def delete_table(id: str, shared: Shared, token: Token) -> None:
     """Refused while a stored run, sweep or link needs it."""
     shared.store.items.delete("dataset", id, token)
-    return Response(status_code=204)

@@ -7,14 +7,7 @@ from fastapi import APIRouter, Request, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 
 from backprop_lab.base.json_text import to_json
-from backprop_lab.calls.files import (
-    EXPORTS,
-    Moment,
-    MomentRequest,
-    import_run_file,
-    read_weights_file,
-    write_run_file,
-)
+from backprop_lab.calls import files
 from backprop_lab.calls.steps import StepCall
 from backprop_lab.explain.solution import SolutionRequest, solution_report
 from backprop_lab.exports.run_file import RunFile
@@ -32,10 +25,12 @@ router = APIRouter(prefix="/api", tags=["Sharing and exporting"], responses=ERRO
 BYTES = "application/octet-stream"
 
 
-@router.post("/exports/run", response_model=RunFile, openapi_extra=json_body(MomentRequest, XOR))
+@router.post(
+    "/exports/run", response_model=RunFile, openapi_extra=json_body(files.MomentRequest, XOR)
+)
 async def export_run(request: Request, workers: Working) -> Response:
     """One file, with any uploaded table in it, that opens on any server."""
-    return await answer(request, workers, write_run_file)
+    return await answer(request, workers, files.write_run_file)
 
 
 @router.post(
@@ -52,7 +47,7 @@ async def export_solution(request: Request, workers: Working) -> Response:
     "/exports/frame",
     response_class=Response,
     responses={200: {"content": {BYTES: {}}}},
-    openapi_extra=json_body(MomentRequest, XOR),
+    openapi_extra=json_body(files.MomentRequest, XOR),
 )
 async def export_frame(request: Request, workers: Working) -> Response:
     """That moment as one whole frame of the websocket's protocol, with its curve and boundary."""
@@ -69,20 +64,20 @@ async def export_weights_or_script(
     kind: Literal["npz", "mat", "numpy", "pytorch"], request: Request, workers: Working
 ) -> Response:
     """The weights as Theta1, Theta2, …; or a script that trains on from this step."""
-    export = EXPORTS[kind]
+    export = files.EXPORTS[kind]
     # Always by a worker: the first use imports SciPy or compiles a template.
     content = await workers.on_body_elsewhere(StepCall(StepRequest, export), await request.body())
     headers = {"Content-Disposition": f'attachment; filename="{export.filename}"'}
     return Response(content, headers=headers, media_type=BYTES)
 
 
-@router.post("/imports/run", response_model=Moment)
+@router.post("/imports/run", response_model=files.Moment)
 async def import_run(
     file: UploadFile, request: Request, shared: Shared, workers: Working
 ) -> Response:
     """Gives a snapshot that this server can open. A table in the file is stored as an upload."""
     data = await file.read()
-    moment, table = await workers.sized(partial(import_run_file, data), weight_of_json(data))
+    moment, table = await workers.sized(partial(files.import_run_file, data), weight_of_json(data))
     if table:
         owner = await writer(request, shared)
         item = await run_in_threadpool(shared.store.items.add, "dataset", table, owner=owner)
@@ -94,5 +89,7 @@ async def import_run(
 async def import_weights(file: UploadFile, workers: Working) -> Response:
     """Reads Theta1, Theta2, … from .npz or .mat, ready for a spec's `network.theta`."""
     data = await file.read()
-    theta = await workers.sized(partial(read_weights_file, data), BYTES_A_CHARACTER * len(data))
+    theta = await workers.sized(
+        partial(files.read_weights_file, data), BYTES_A_CHARACTER * len(data)
+    )
     return Response(theta, media_type=JSON)

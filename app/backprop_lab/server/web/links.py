@@ -38,6 +38,5 @@ def read_link(id: str, shared: Shared) -> Response:
 
 
 @router.delete("/{id}", status_code=204)
-def delete_link(id: str, shared: Shared, token: Token) -> Response:
+def delete_link(id: str, shared: Shared, token: Token) -> None:
     shared.store.items.delete("link", id, token)
-    return Response(status_code=204)
