@@ -158,3 +158,12 @@ def test_a_run_holds_its_edits_and_a_refusal_holds_nothing_more(clock):
         assert lab.do(kind, weight=10**9, **fields)[0]["detail"] == "no room"
         assert held[-1] == opened + 500
     assert lab.lab.player.run.stretch.tuning.l2 == 1
+
+
+def test_a_seek_that_a_refused_command_ends_is_reported_as_done(lab):
+    seek = lab.send("seek", step=10**9)
+    while not lab.run_for(TURN / 10):
+        pass
+    error, frame = lab.do("seek", step=0, phase="sideways")
+    assert error["type"] == "error"
+    assert (frame["busy"], frame["done"], frame["step"]) == (False, seek, lab.step)

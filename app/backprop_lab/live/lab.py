@@ -21,7 +21,6 @@ from backprop_lab.live.policy import Policy
 from backprop_lab.live.summary import Summariser
 from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.slicer import Clock
-from backprop_lab.runs.snapshot import take_snapshot
 
 MOST_UNACKNOWLEDGED = 2
 FRAME_INTERVAL = 1 / 40
@@ -143,6 +142,8 @@ class Lab:
         player, inbox = self.player, self.inbox
         if player and player.can_give_up and inbox.interruptions:
             player.give_up()
+            # The command that ends the move may be refused, and then it brings no frame of its own.
+            self._note_change(player)
             # These were meant to follow the move that was given up, and might each be as long.
             while isinstance(inbox.first, Move):
                 inbox.take()
@@ -178,9 +179,8 @@ class Lab:
             return refusal(command.id, error)
         finally:
             self._hold(self._run_bytes)
-        self._undrawn = self._unreported = True
         self._next_frame = self._clock() + PATIENCE if player.goal else 0
-        self._note_progress(player, command.id)
+        self._note_change(player, command.id)
         if player.goal and self._policy.allows_training(player):
             self._train(player, seconds)
         # A page that resumes sends a seek behind its snapshot, and should not see the jump.
@@ -208,10 +208,13 @@ class Lab:
         if not player.goal:
             self._done = self._under_way
 
+    def _note_change(self, player: Player, command_id: int | None = None) -> None:
+        self._undrawn = self._unreported = True
+        self._note_progress(player, command_id)
+
     def _train(self, player: Player, seconds: float) -> None:
         player.work(HEAVY_SLICE if player.heavy else seconds)
-        self._undrawn = self._unreported = True
-        self._note_progress(player)
+        self._note_change(player)
 
     def _take_turn(self, player: Player, seconds: float) -> bytes | None:
         self._train(player, seconds)
@@ -233,7 +236,6 @@ class Lab:
 
 
 def _snapshot_reply(ask: Ask, player: Player) -> str:
+    fields = player.snapshot().model_dump(exclude=None if ask.spec else {"spec"})
     summary = {"summary": Summariser(player).summary()} if ask.summary else {}
-    snapshot = take_snapshot(player.run, player.phase)
-    fields = snapshot.model_dump(exclude=None if ask.spec else {"spec"})
     return _reply(type="snapshot", id=ask.id, snapshot=fields, **summary)

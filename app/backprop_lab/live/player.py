@@ -1,6 +1,6 @@
 """One client's run: where it is, where it is going, and what each command does to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from time import perf_counter
 
@@ -20,7 +20,7 @@ from backprop_lab.runs.phases import WHOLE, phases
 from backprop_lab.runs.problem import resolve
 from backprop_lab.runs.run import Run
 from backprop_lab.runs.slicer import Clock
-from backprop_lab.runs.snapshot import restore
+from backprop_lab.runs.snapshot import Snapshot, restore, take_snapshot
 from backprop_lab.runs.spec import Spec
 
 # A run is heavy if scoring its data takes more multiplications than this.
@@ -92,6 +92,7 @@ class Player:
             case Seek():
                 self._head_for(self._sought(command))
             case EditRun():
+                self.run.settle()
                 self.run.edit(command.change)
                 twin = self._twin
                 self._twin = twin.edited(command.change) if twin else Twin.of(self.run, self.clock)
@@ -112,22 +113,20 @@ class Player:
 
     def give_up(self) -> None:
         """Ends a move. A `back` replays from far behind, so the run returns to where it began."""
-        goal, origin, self.goal, self.phase = self.goal, self._origin, None, WHOLE
-        if goal and not goal.is_seek and goal.step < origin.step:
-            self.run.jump_towards(origin.step)
-            if self.run.step == origin.step:
-                self.phase = origin.phase
+        goal, self.goal, self.phase = self.goal, None, WHOLE
+        if goal and self._is_back(goal):
+            self.run.jump_towards(self._origin.step)
+            if self.run.step == self._origin.step:
+                self.phase = self._origin.phase
 
     def work(self, seconds: float) -> None:
         """Trains towards the goal, or at the pace, for about that long."""
-        run = self.run
         if self.goal:
-            run.train_for(seconds, self.goal.step, self.clock)
+            self.run.train_for(seconds, self.goal.step, self.clock)
             self._seconds_on_goal += seconds
-            arrived = run.step >= self.goal.step
-            self.phase = self.goal.phase if arrived else WHOLE
-            if arrived or run.diverged:
-                self.goal = None
+            self.phase = WHOLE
+            if self.run.step >= self.goal.step or self.run.diverged:
+                self._arrive(self.goal)
         elif self._play and not self._twin_is_behind:
             self._play_on(self._play, seconds)
         self._settle_if_stopped()
@@ -150,6 +149,11 @@ class Player:
         fast = playing and self.phase == WHOLE
         status = {"done": None, "playing": playing, "busy": False}
         return self._frames.build(self.run.look(), self.phase, self.view, fast, **status)
+
+    def snapshot(self) -> Snapshot:
+        """A run in motion may be on a step that overflows, which could not be opened again."""
+        self.run.settle()
+        return take_snapshot(self.run, self.phase)
 
     def notices(self) -> list[Notice]:
         return self._frames.panels.notices(self.is_fast)
@@ -178,7 +182,7 @@ class Player:
             self.phase = goal.phase if run.step == goal.step else WHOLE
             self._pace.pay(int(owed), owed, self.clock())
         elif start < end:
-            run.train_for(seconds, min(end, start + owed), self.clock)
+            run.train_for(seconds, end, self.clock, most=owed)
             self.phase = WHOLE
             self._pace.pay(run.step - start, owed, self.clock())
             # Passing an edit of the batch size changes how many steps an epoch has.
@@ -191,7 +195,19 @@ class Player:
         self.run.jump_towards(goal.step)
         self._play, self.goal = None, goal
         if goal.step == self.run.step:
-            self.phase, self.goal = goal.phase, None
+            self._arrive(goal)
+
+    def _is_back(self, goal: Goal) -> bool:
+        return not goal.is_seek and goal.step < self._origin.step
+
+    def _arrive(self, goal: Goal) -> None:
+        run = self.run
+        run.settle()
+        self.goal, self.phase = None, goal.phase if run.step >= goal.step else WHOLE
+        if self._is_back(goal) and run.step >= self._origin.step:
+            # That step overflows, so settling has undone the move. The one before is tried next.
+            self.goal = replace(goal, step=goal.step - 1)
+            run.jump_towards(self.goal.step)
 
     def _after(self, unit: Unit) -> Goal:
         run = self.run

@@ -12,13 +12,12 @@ from backprop_lab.live.messages import Open, View
 from backprop_lab.live.player import Player
 from backprop_lab.live.summary import Summariser
 from backprop_lab.runs.limits import Limits
-from backprop_lab.runs.snapshot import take_snapshot
 
 
 def moment_of(player: Player) -> Moment:
     view = player.view.model_dump(exclude={"visible"})
     view["options"] = view.pop("page")
-    return Moment.model_construct(snapshot=take_snapshot(player.run, player.phase), view=view)
+    return Moment.model_construct(snapshot=player.snapshot(), view=view)
 
 
 def view_of(seen: dict[str, Any]) -> View:

@@ -65,7 +65,7 @@ class Run:
         """The step and the state from which the run was resumed."""
         self._slicer = Slicer()
         self._target: float = 0
-        """Where `train_for` was last heading, which `settle` must not stride past."""
+        """The step that the run is heading for, which `settle` must not stride past."""
         architecture = problem.architecture
         self.work_an_example = architecture.parameters + ACTIVATION_WORK * sum(
             architecture.sizes[1:]
@@ -83,18 +83,19 @@ class Run:
 
     def advance(self, target: int) -> None:
         """Trains up to step `target`, or to the last finite step, and settles there."""
+        self._target = target
         self._train(target)
         self.settle()
 
-    def train_for(self, seconds: float, target: float, clock: Clock) -> None:
-        """One slice of an `advance`. To save time, it leaves the caller to `settle`."""
+    def train_for(self, seconds: float, target: float, clock: Clock, most: float = inf) -> None:
+        """One slice of an `advance`, of `most` steps at most. The caller is left to `settle`."""
+        self._target, stop = target, min(target, self.step + most)
 
         def make_steps(count: int) -> int:
             start = self.step
-            self._train(min(target, start + count))
+            self._train(min(stop, start + count))
             return 0 if self.diverged else self.step - start
 
-        self._target = target
         self._slicer.work(make_steps, seconds, clock)
 
     def seek(self, target: int) -> None:
@@ -104,6 +105,7 @@ class Run:
     @quietly
     def jump_towards(self, target: int) -> None:
         """Goes to the nearest stored state from which `advance` can reach `target`."""
+        self._target = target
         step, state = self._checkpoints.latest(target)
         if self._anchor and step <= self._anchor[0] <= target:
             step, state = self._anchor
@@ -119,12 +121,16 @@ class Run:
         """
         last_to_try = self.step + FIRST_SPACING
         while not (current := self._finite_step(rescore)):
+            # Trying every step of a long overflow would be slow, so the strides then double.
+            ahead = self.step + 1 + max(0, self.step - last_to_try)
             if self.diverged:
                 self._retreat()
+            elif self.step < self._target <= ahead:
+                # From its target on, the run does just as one that had not been stopped on the way.
+                self._train(self._target)
+                return self.settle()
             else:
-                # Trying every step of a long overflow would be slow, so the strides then double.
-                ahead = self.step + 1 + max(0, self.step - last_to_try)
-                self._train(self._target if self.step < self._target < ahead else ahead)
+                self._train(ahead)
         return current
 
     @quietly
@@ -164,7 +170,7 @@ class Run:
             raise RefusedError("snapshot", "its step overflows")
 
     def penalty(self) -> float:
-        if not self._penalised:
+        if not (self.stretch.tuning.l1 or self.stretch.tuning.l2):
             return 0.0
         return float(self.trainer.objective.penalty(self.problem.architecture, self.theta))
 
@@ -188,10 +194,9 @@ class Run:
 
     def _retune(self, step: int) -> None:
         self.stretch = self.timeline.at(step)
-        tuning, self._width = self.stretch.tuning, self.stretch.width
-        self._penalised = bool(tuning.l1 or tuning.l2)
-        self.trainer = self.problem.trainer(self.state, tuning)
-        # Checking every value costs as much as a look, so it gets about a 64th of the time at most.
+        self._width = self.stretch.width
+        self.trainer = self.problem.trainer(self.state, self.stretch.tuning)
+        # A full check costs as much as a look, so they are spaced to take a 64th of the time.
         look_work = LOOK_WORK + self.work_an_example * self.problem.dataset.size
         step_work = STEP_WORK + self.work_an_example * self._width
         self._check_spacing = FIRST_SPACING * (1 + look_work // step_work)
@@ -210,7 +215,7 @@ class Run:
         self._next_event = min((event for event in events if event > step), default=inf)
 
     def _arrive(self) -> bool:
-        """Does what is due, which depends on the step alone. False if the step overflowed."""
+        """Makes the edits, checks and records that are due at this step. False if it overflows."""
         step, epoch_ended = self.step, self.offset >= self.problem.dataset.train
         if epoch_ended:
             self.epoch, self.offset = self.epoch + 1, 0
@@ -270,8 +275,11 @@ class Run:
         start = self.timeline.at(self.step - 1).step
         if self._anchor and self._anchor[0] < self.step:
             start = max(start, self._anchor[0])
-        self.furthest = self.step
-        last = start + bisect_left(range(start + 1, self.step), True, key=overflows)
+        self.furthest = end = self.step
+        step = last = start + bisect_left(range(start + 1, end), True, key=overflows)
+        # Near the limit, one batch may overflow and the next not, so a finite step may lie beyond.
+        while (step := step + 1) < min(end, last + FIRST_SPACING):
+            last = last if overflows(step) else step
         self._replay_to(last)
         self.last_step = self.step
         self._forget_future()
