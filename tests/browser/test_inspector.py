@@ -184,3 +184,12 @@ def test_frozen_biases_say_so(visit):
     expect(lab.page.locator("#diagram-footer")).to_contain_text("Biases frozen")
     lab.go_to("Gradient")
     expect(lab.neuron(2, 0).get_by_test_id("bias")).to_have_text("frozen")
+
+
+def test_a_number_with_an_exponent_is_bracketed_before_it_is_squared(visit):
+    lab = visit(
+        "x=[[1]]&y=[[0]]&hidden=none&output=linear&loss=half_squared&optimizer=adam&theta=[[[0,2e-5]]]"
+    )
+    lab.go_to("Update")
+    numbers = lab.page.locator('[data-quantity="s"]').get_by_test_id("numbers")
+    expect(numbers).to_contain_text("· (2.00e−5)2")

@@ -104,3 +104,10 @@ def test_ordinary_formulas_keep_their_meaning(formula, text):
 def test_multiplications():
     counts = multiplications(problem_of({"network": {"hidden": [2]}}).architecture)
     assert [list(layer.values()) for layer in counts] == [[4, 4, 4], [2, 0, 2]]
+
+
+def test_the_gradient_is_squared_as_a_whole():
+    step = step_of(run_of({"training": {"optimizer": "rmsprop"}}))
+    *_, memory, _ = working(step, Subject(kind="weight", layer=2))
+    opening, gradient, closing, power = memory["symbols"][-4:]
+    assert (opening, gradient["q"], closing, power) == ("(", "gradient", ")", {"power": ["2"]})

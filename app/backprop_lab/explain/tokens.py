@@ -62,7 +62,12 @@ class WorkingPrinter(Printer):
     def unbracketed(self, node: ast.expr) -> tuple[Tokens, int]:
         match node:
             case ast.BinOp(base, ast.Pow(), power):
-                return [*self.tokens(base, ATOM), {"power": self.tokens(power)}], POWER
+                raised = self.tokens(base, ATOM)
+                match raised:
+                    case [{"q": "gradient"}]:
+                        # It is written ∂J/∂w, where an exponent would seem to belong to w alone.
+                        raised = ["(", *raised, ")"]
+                return [*raised, {"power": self.tokens(power)}], POWER
             case ast.Call(ast.Name("sum"), [term]) if self.summation:
                 return self.summation(ast.unparse(term)), ATOM
         return super().unbracketed(node)

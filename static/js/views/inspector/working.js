@@ -44,9 +44,15 @@ function term(q, content, isStop = true) {
     @click=${go} @pointerenter=${light} @pointerleave=${light} @focus=${light} @blur=${light}>${content}</button>`;
 }
 
-/** @param {Figure} figure @param {boolean} leads whether nothing comes before it that a minus could be mistaken after */
-function figureView(figure, leads) {
-  const text = figure.value < 0 && !leads ? `(${figureText(figure)})` : figureText(figure);
+/**
+ * A number is bracketed where its minus sign could be misread: after an operator, or under an
+ * exponent, which in 5e−4² would seem to square the 4.
+ * @param {Figure} figure @param {boolean} leads whether it starts a line or a bracket @param {boolean} isRaised
+ */
+function figureView(figure, leads, isRaised) {
+  const plain = figureText(figure);
+  const needsBrackets = isRaised ? /[−e]/.test(plain) : figure.value < 0 && !leads;
+  const text = needsBrackets ? `(${plain})` : plain;
   if (!figure.fold) return term(figure.of, text);
   const unfold = () => {
     unfolded.value = true;
@@ -67,7 +73,7 @@ function tokensView(tokens) {
       );
     const [before, after] = [tokens[index - 1] ?? "(", tokens[index + 1] ?? ""];
     const isRaised = typeof after === "object" && "power" in after;
-    return figureView(token, typeof before === "string" && before.endsWith("(") && !isRaised);
+    return figureView(token, typeof before === "string" && before.endsWith("("), isRaised);
   });
 }
 
