@@ -26,3 +26,12 @@ def test_an_address_in_the_first_releases_form_opens_unchanged(visit):
     lab.type("Learning rate α", "0.03")
     changed = FROM_FIRST_RELEASE.replace("rate=0.02", "rate=0.03")
     expect(lab.page).to_have_url(re.compile(f"#{re.escape(changed)}&chosen="))
+
+
+def test_the_complaint_about_a_link_goes_when_another_opens(visit):
+    lab = visit("data=nowhere")
+    complaint = lab.page.get_by_text("This link cannot be opened").first
+    expect(complaint).to_be_visible()
+    lab.page.evaluate("location.hash = 'data=xor&hidden=5'")
+    expect(lab.field("Hidden layers")).to_have_value("5")
+    assert not complaint.is_visible()

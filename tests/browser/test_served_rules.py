@@ -51,3 +51,18 @@ def test_every_dependency_is_between_settings_of_a_spec():
     paths = {f"{part}.{name}" for dump in dumps for part in dump for name in dump[part]}
     for setting, causes in RULES.depends_on.items():
         assert {setting, *causes} <= paths
+
+
+def test_another_spelling_of_a_setting_keeps_the_weights_and_the_training(visit):
+    lab = visit("hidden=1,1&theta=[[[1,2,3]],[[4,5]],[[6,7]]]")
+    lab.play_to(2)
+    lab.type("Hidden layers", "1, 1")
+    expect(lab.field("Hidden layers")).to_have_value("1,1")
+    expect(lab.epoch).to_have_text("2")
+    expect(lab.page).to_have_url(re.compile("theta="))
+
+
+def test_choosing_the_usual_initial_weights_replaces_typed_ones(visit):
+    lab = visit("hidden=none&init=xavier&theta=[[[1,2,3]]]")
+    lab.field("Initial weights").select_option(label="Xavier")
+    expect(lab.page).not_to_have_url(re.compile("theta="))

@@ -5,7 +5,7 @@ import { catalogue } from "./catalogue.js";
 import { chosenNames, recordChosen } from "./chosen.js";
 import { FIELDS, readSetting, valueIn, withValues } from "./fields.js";
 import { chooseData } from "./problems.js";
-import { edit, latestSpec, refuse, restart } from "./session.js";
+import { edit, latestSpec, refusals, refuse, restart } from "./session.js";
 import { curve, frame } from "./state.js";
 
 /**
@@ -58,10 +58,14 @@ export function change(values, message) {
   return recordChosen(() => [...chosenNames(), ...changed], accepted);
 }
 
-/** @param {string} name @param {string} text */
+/** Another spelling of the same value changes nothing, and its box is put back. @param {string} name @param {string} text */
 export function changeText(name, text) {
   try {
-    change({ [name]: readSetting(name, text) });
+    const value = readSetting(name, text);
+    // A menu's old choice can still be news: that of initial weights replaces any that were typed.
+    const isSame = !FIELDS[name].choices && String(value) === String(valueIn(latestSpec(), name));
+    if (isSame) refusals.value++;
+    else change({ [name]: value });
   } catch (error) {
     refuse(/** @type {Error} */ (error));
   }

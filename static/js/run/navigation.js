@@ -2,7 +2,7 @@
 import { effect } from "../../vendor/signals.js";
 import { fragment, onAnotherEntry, rewriteEntry, runOfEntry } from "../common/address.js";
 import { get } from "../common/http.js";
-import { complain } from "../common/toast.js";
+import { complain, dismiss } from "../common/toast.js";
 import { held, save, startKeeper } from "../keeping/keeper.js";
 import { refresh } from "../keeping/shelf.js";
 import { lastSpot, leadsTo, markSpot, presentSpot } from "../keeping/spots.js";
@@ -136,7 +136,11 @@ export function startNavigation() {
   if (socketQuery.has("watch")) return connect(() => {});
   refresh();
   startKeeper();
-  onAnotherEntry(openEntry);
+  onAnotherEntry(() => {
+    // A message on show is about the run, or the link, that is being left.
+    dismiss();
+    return openEntry();
+  });
   addEventListener("click", saveBeforeLeaving);
   addEventListener("pagehide", markSpot);
   document.addEventListener("visibilitychange", markSpot);
