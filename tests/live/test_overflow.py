@@ -91,3 +91,15 @@ def test_every_snapshot_of_a_playing_run_can_be_opened(clock):
             if "snapshot" in reply:
                 restore(Snapshot.model_validate(reply["snapshot"]), Limits())
     assert lab.lab.player.run.diverged
+
+
+def test_an_edit_while_playing_is_not_blamed_for_an_overflow_that_was_there(clock):
+    lab = opened(clock, **SPIKED)
+    lab.acknowledges = False
+    for _ in range(2):
+        lab.do("pause")
+    lab.send("play", epochs_per_second=0.1)
+    lab.run_for(0.5)
+    assert 5 < lab.step < 100
+    assert lab.do("edit", change={"learning_rate": 0.001}) == []
+    assert lab.lab.player.run.stretch.tuning.learning_rate == 0.001

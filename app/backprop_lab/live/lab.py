@@ -72,7 +72,7 @@ class Lab:
         self._borrowed: tuple[Feed | None, int] = None, 0
         """The feed that the client is being shown, and the version of it that was last sent."""
         self._undrawn = self._unreported = False
-        # These are two counts so that an action's thread and the socket's never write the same one.
+        # An action's thread writes one count and the socket's the other, so neither needs a lock.
         self._frames_sent = self._frames_acknowledged = 0
         self._done: int | None = None
         self._under_way: int | None = None
@@ -187,7 +187,7 @@ class Lab:
         return None if isinstance(self.inbox.first, Seek) else self._draw(player)
 
     def _open(self, command: Open, weight: int) -> Player:
-        """Only the larger of the old and new runs is held, or a large one could never restart."""
+        """Charges for the larger of the old and new runs, since a large one may not fit twice."""
         size = weight
 
         def meter(arrays: int) -> None:

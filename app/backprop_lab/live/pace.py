@@ -14,6 +14,7 @@ class Pace:
         self._paid_until = now - (1 / rate if rate else 0)
 
     def owed(self, now: float) -> float:
+        """How many whole units are due by now."""
         if self.rate is None:
             return inf
         self._paid_until = max(self._paid_until, now - MOST_OWED_SECONDS - 1 / self.rate)

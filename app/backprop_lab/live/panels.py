@@ -57,17 +57,16 @@ class Panels:
     def _add_inspector(
         self, frame: Frame, step: ShownStep, view: View, subject: Subject | None
     ) -> None:
-        frame.header["inspected"] = inspected = {"subject": subject and subject.model_dump()}
+        inspected: dict[str, object] = {"subject": subject and subject.model_dump()}
+        frame.header["inspected"] = inspected
         if view.panel == "working" and subject:
-            frame.header["inspected"] = inspected | {"rows": working(step, subject)}
+            inspected["rows"] = working(step, subject)
         if view.panel == "matrices":
             last = len(self._run.problem.architecture.sizes)
             about = subject or Subject(layer=2)
             about = Subject(layer=last) if about.kind == "cost" else about
             found = tables(step, about, view.added)
-            frame.header["inspected"] = inspected | {
-                "layer": max(2, about.layer),
-                "tables": {name: [table.shape, table.corner] for name, table in found.items()},
-            }
+            inspected["layer"] = max(2, about.layer)
+            inspected["tables"] = {name: [each.shape, each.corner] for name, each in found.items()}
             for name, table in found.items():
                 frame.add(f"table.{name}", table.values)
