@@ -1,5 +1,6 @@
 """Which address students are shown, on a machine with several."""
 
+import json
 from types import SimpleNamespace
 
 import pytest
@@ -42,6 +43,7 @@ def test_only_a_teacher_at_the_server_chooses(monkeypatch, page, client, chosen,
 
 
 def server_with(adapters):
+    """`adapters` is a dict, or Python that gives one."""
     return Server(
         *("--host", "0.0.0.0"),
         command=command_after(
@@ -79,3 +81,32 @@ def test_one_address_needs_no_choice(visit):
         wall = visit(f"class={room.id}&key={room.key}", at=at, path="/teach", ready=False)
         expect(wall.page.get_by_text("Join at")).to_contain_text(WIRED)
         expect(wall.page.get_by_text("Students' network")).to_have_count(0)
+
+
+def test_the_address_follows_a_computer_that_joins_the_rooms_network_late(visit, tmp_path):
+    adapters = tmp_path / "adapters.json"
+    adapters.write_text("{}")
+    read = f"__import__('json').load(open({str(adapters)!r}))"
+    with server_with(read) as at, Classroom(at.url) as room:
+        page = visit(f"class={room.id}&key={room.key}", at=at, path="/teach", ready=False).page
+        expect(page.get_by_test_id("code")).to_be_visible()
+        page.clock.install()
+        page.goto(f"{at.url}/projector#class={room.id}")
+        expect(page.get_by_text("Only this computer")).to_contain_text("the room's network")
+        adapters.write_text(json.dumps({WIRELESS: "Wi-Fi"}))
+        page.clock.fast_forward(5000)
+        expect(page.locator(".address")).to_have_text(f"{WIRELESS}:{at.port}/class")
+        expect(page.get_by_text("Only this computer")).to_have_count(0)
+
+
+def test_a_refused_invitation_is_asked_for_again(visit):
+    with server_with(ADAPTERS) as at, Classroom(at.url) as room:
+        page = visit(f"class={room.id}&key={room.key}", at=at, path="/teach", ready=False).page
+        expect(page.get_by_text("Join at")).to_contain_text(WIRED)
+        page.clock.install()
+        page.route("**/invitation?*", lambda route: route.fulfill(status=503), times=1)
+        with page.expect_response("**/invitation?*"):
+            page.goto(f"{at.url}/projector#class={room.id}")
+        page.clock.fast_forward(5000)
+        expect(page.locator(".address")).to_contain_text(WIRED)
+        expect(page.get_by_alt_text("QR code")).to_be_visible()

@@ -7,6 +7,7 @@ import { select } from "../common/widgets.js";
 import { classPath, trouble, wall } from "./wall.js";
 
 const CHOSEN = "students' host";
+const POLL_MS = 5000;
 
 export const invitation = signal({
   address: "",
@@ -28,16 +29,25 @@ effect(() => {
   const asking = new AbortController();
   const page = new URL("class", location.href).href;
   const query = new URLSearchParams({ page, chosen: chosen.value });
-  get(`${classPath}/invitation?${query}`, asking.signal).then(
-    (reply) => {
-      invitation.value = reply;
-    },
-    // An old QR code would be worse than none.
-    () => {
-      if (!asking.signal.aborted) invitation.value = { ...invitation.value, qr: "" };
-    },
-  );
-  return () => asking.abort();
+  let isAnswered = false;
+  const ask = () =>
+    get(`${classPath}/invitation?${query}`, asking.signal).then(
+      (reply) => {
+        [invitation.value, isAnswered] = [reply, true];
+      },
+      // The QR code of an old join code or address would be worse than none.
+      () => {
+        if (isAnswered || asking.signal.aborted) return;
+        invitation.value = { ...invitation.value, qr: "" };
+      },
+    );
+  ask();
+  // The server's computer may join or leave a network at any time, and nothing announces that.
+  const timer = setInterval(ask, POLL_MS);
+  return () => {
+    clearInterval(timer);
+    asking.abort();
+  };
 });
 
 /** @param {string} host */
@@ -59,5 +69,5 @@ export function networkView() {
 export const reachView = () =>
   invitation.value.reachable
     ? nothing
-    : html`<p class="banner"><span>Only this computer can reach the server. To let the room in, start it
-        with <code>--host 0.0.0.0</code>.</span></p>`;
+    : html`<p class="banner"><span>Only this computer can reach the server. To let the room in, connect
+        it to the room's network and start the server with <code>--host 0.0.0.0</code>.</span></p>`;
