@@ -8,10 +8,12 @@ const [LONGEST_RETRY, BUSY_RETRY] = [2000, 5000];
 const [REFUSED, TRY_AGAIN] = [1008, 1013];
 
 export const link = signal(
-  /** @type {"connecting" | "open" | "lost" | "busy" | "refused"} */ ("connecting"),
+  /** @type {"connecting" | "open" | "lost" | "refused"} */ ("connecting"),
 );
-/** Why the server turned this page away, or dropped a message. */
+/** Why the server turned this socket away, or dropped a message. */
 export const refusal = signal("");
+/** Why the server has no room for this page. It outlasts each new try, until one is answered. */
+export const shortage = signal("");
 /**
  * The class that this page is in, as the server last described it.
  * @typedef {{role: string, id: string, name: string, paused: boolean, following: boolean, leader: string | null, setup_waiting?: boolean, student?: string,
@@ -63,6 +65,7 @@ function draw() {
 /** @param {MessageEvent<string | ArrayBuffer>} event */
 function onMessage({ data }) {
   if (typeof data !== "string") {
+    shortage.value = "";
     if (undrawn.push(decode(data)) === 1) requestAnimationFrame(draw);
     return;
   }
@@ -72,6 +75,8 @@ function onMessage({ data }) {
   if (message.type === "error" && message.id === null) refusal.value = message.detail;
   const asker = waiting.get(message.id);
   waiting.delete(message.id);
+  // A page that only watches asks for nothing, so being let into the class is its answer.
+  if (asker || (message.class && socketQuery.has("watch"))) shortage.value = "";
   if (message.type === "error") asker?.reject(new Error(message.detail));
   else asker?.resolve(message);
 }
@@ -85,15 +90,16 @@ export function connect(onOpen) {
   socket.onmessage = onMessage;
   socket.onopen = () => {
     failures = 0;
-    link.value = "open";
+    [link.value, refusal.value] = ["open", ""];
     onOpen();
   };
   socket.onclose = ({ code, reason }) => {
     // Someone who was only watching has nothing to come back to.
     const isOver = code === REFUSED || (isDismissed.peek() && socketQuery.has("watch"));
     const isBusy = code === TRY_AGAIN;
-    link.value = isOver ? "refused" : isBusy ? "busy" : "lost";
     if (reason) refusal.value = reason;
+    shortage.value = isBusy ? refusal.peek() : "";
+    link.value = isOver ? "refused" : "lost";
     draw();
     for (const { reject } of waiting.values()) reject(new Disconnected("The connection was lost."));
     waiting.clear();

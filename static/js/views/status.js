@@ -4,7 +4,7 @@ import { show } from "../common/dom.js";
 import { whole } from "../common/format.js";
 import { change } from "../run/changes.js";
 import { offered } from "../run/options.js";
-import { link, refusal, socketQuery } from "../run/socket.js";
+import { link, refusal, shortage, socketQuery } from "../run/socket.js";
 import { frame, setup, tuning } from "../run/state.js";
 import { mistakesMade, WRONG_ON_PURPOSE } from "./narration.js";
 import { unkeptWarning } from "./runs/button.js";
@@ -28,8 +28,8 @@ function status() {
   if (link.value === "refused")
     return waiting(refusal.value || "This student is no longer in the class.");
   const kept = setup.value ? " Your run will go on from here." : "";
+  if (shortage.value) return waiting(`${shortage.value}. This page keeps trying.${kept}`);
   if (link.value === "lost") return waiting(`The server cannot be reached. Trying again…${kept}`);
-  if (link.value === "busy") return waiting(`${refusal.value}. This page keeps trying.${kept}`);
   const last = frame.value;
   if (!last)
     return waiting(
