@@ -64,3 +64,11 @@ def test_an_old_refusal_is_not_given_as_the_reason_why_watching_ended(visit):
         expect(page.locator("#status")).to_contain_text("Waiting for this student")
         room.do("DELETE", f"/students/{student.id}")
         expect(page.locator("#status")).to_contain_text("no longer in the class")
+
+
+def test_a_page_is_told_that_every_socket_is_taken_and_comes_back(visit):
+    with Server(env={"BACKPROP_LAB_MAX_SOCKETS": "1"}) as server:
+        with lab_client(server):
+            lab = visit(at=server, ready=False)
+            expect(lab.page.locator("#status")).to_contain_text("This page keeps trying")
+        expect(lab.button("Play")).to_be_enabled(timeout=15_000)

@@ -88,10 +88,10 @@ async def _dismiss(websocket: WebSocket, error: Exception, code: int) -> None:
 
 
 async def _turn_away(websocket: WebSocket, shared: Services, error: NoRoomError) -> None:
-    """A page cannot read a refused handshake, so a student with too many tabs is told inside."""
-    if error.is_own and await student_of(websocket, shared):
+    """A page cannot read a refused handshake, so it is told inside. So is a student's script."""
+    if "origin" in websocket.headers or (error.is_own and await student_of(websocket, shared)):
         await websocket.accept()
-        await _dismiss(websocket, error, REFUSED)
+        await _dismiss(websocket, error, TRY_AGAIN)
     else:
         reply = reply_to(error)
         reply.status_code = 503
