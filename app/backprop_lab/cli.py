@@ -125,38 +125,32 @@ def _run(settings: "Settings", options: dict[str, Any]) -> None:
     run_command(*arguments, settings.limits, tables)
 
 
-def _existing_store(settings: "Settings") -> "Store":
+def _store(settings: "Settings", is_upgraded: bool = True) -> "Store":
     store = settings.store
     if store.database.is_missing:
-        sys.exit(
-            f"backprop-lab: there is no database at {store.database.url.database}; "
-            "give the server's --data-dir or --database-url"
-        )
-    return store
-
-
-def _prepared_store(settings: "Settings") -> "Store":
-    store = _existing_store(settings)
-    store.prepare()
+        advice = "give the server's --data-dir or --database-url"
+        sys.exit(f"backprop-lab: there is no database at {store.database.url.database}; {advice}")
+    if is_upgraded:
+        store.prepare()
     return store
 
 
 def _teacher_key(settings: "Settings", options: dict[str, Any]) -> None:
     if settings.teacher_key:
         sys.exit("backprop-lab: the key is set by BACKPROP_LAB_TEACHER_KEY; change it there")
-    key = _prepared_store(settings).teacher_key.replace()
+    key = _store(settings).teacher_key.replace()
     print(f"The old key no longer works. Open this on your server: /teach#key={key}")
 
 
 def _classes(settings: "Settings", options: dict[str, Any]) -> None:
-    sizes = _prepared_store(settings).classes.sizes()
+    sizes = _store(settings).classes.sizes()
     print("Code    Students  Name" if sizes else "There are no classes.")
     for each, size in sizes.items():
         print(f"{each.code}  {size:8}  {each.name}")
 
 
 def _class_link(settings: "Settings", options: dict[str, Any]) -> None:
-    classes = _prepared_store(settings).classes
+    classes = _store(settings).classes
     found = classes.with_code(options["code"])
     link = f"/teach#class={found.id}&key={classes.replace_key(found.id)}"
     print("The old link no longer works, though a lab that is open with it goes on until reloaded.")
@@ -164,7 +158,7 @@ def _class_link(settings: "Settings", options: dict[str, Any]) -> None:
 
 
 def _delete_class(settings: "Settings", options: dict[str, Any]) -> None:
-    classes = _prepared_store(settings).classes
+    classes = _store(settings).classes
     found = classes.with_code(options["code"])
     what = f'"{found.name}", with its students\' names, work and marks'
     if not options["yes"]:
@@ -177,14 +171,14 @@ def _backup(settings: "Settings", options: dict[str, Any]) -> None:
     from backprop_lab.server.store.backup import back_up
 
     file = options["file"]
-    back_up(_existing_store(settings).database, file)
+    back_up(_store(settings, is_upgraded=False).database, file)
     print(f"Wrote {file} ({file.stat().st_size:,} bytes).")
 
 
 def _prune(settings: "Settings", options: dict[str, Any]) -> None:
     from backprop_lab.server.store.prune import prune
 
-    store, dry_run = _prepared_store(settings), options["dry_run"]
+    store, dry_run = _store(settings), options["dry_run"]
     kinds, size = prune(store, options["older_than"], dry_run)
     counts = [f"{n:,} {kind}{'s' if n > 1 else ''}" for kind, n in sorted(kinds.items())]
     verb = "Would delete" if dry_run else "Deleted"

@@ -4,7 +4,7 @@ import pytest
 
 from backprop_lab.base.errors import OverLimitError
 from backprop_lab.server.accounts.account import NoRoomError
-from backprop_lab.server.accounts.ledger import CALLS_OF_A_STUDENT, Ledger
+from backprop_lab.server.accounts.ledger import OF_A_STUDENT, Ledger
 from backprop_lab.server.accounts.line import Line, Places
 from tests.support.loop import run_async
 
@@ -49,7 +49,7 @@ def test_students_under_many_names_leave_room_for_classmates_and_the_teacher(led
 
 def test_the_students_at_one_address_share_its_labs_but_not_their_calls(ledger):
     ada, bo = (ledger.student(name, "192.0.2.1") for name in ("Ada", "Bo"))
-    ada.charge("labs", 4), bo.charge("labs"), ada.charge("calls", CALLS_OF_A_STUDENT)
+    ada.charge("labs", 4), bo.charge("labs"), ada.charge("calls", OF_A_STUDENT["calls"])
     assert refusal(ada, "labs").is_own
     assert refusal(ada, "calls").is_own
     assert not refusal(bo, "labs").is_own

@@ -50,7 +50,7 @@ def test_a_job_that_outgrows_the_quota_says_so_and_can_still_be_read(store):
     standing, report = store.jobs.report(RUN.name, id)
     assert (standing.status, report) == ("failed", contents.report)
     assert "quota of 100,000" in standing.error
-    assert open_job(store, RUN, id, Limits()).task.run.step == 0
+    assert open_job(store, RUN, id, Limits()).experiment.run.step == 0
 
 
 def test_a_full_class_has_room_once_someone_is_removed(store, room, monkeypatch):

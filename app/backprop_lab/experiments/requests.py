@@ -7,7 +7,6 @@ from pydantic import Field, JsonValue
 from backprop_lab.base.model import Model
 from backprop_lab.runs.spec import Spec
 
-DEFAULT_EPOCHS = 100
 MOST_EPOCHS = 10_000_000
 MOST_COMBINATIONS = 10_000
 MOST_GRID_FIELDS = 16
@@ -19,13 +18,11 @@ Values = Annotated[list[JsonValue], Field(min_length=1, max_length=MOST_COMBINAT
 
 class RunRequest(Model):
     spec: Spec = Spec()
-    epochs: Epochs = DEFAULT_EPOCHS
+    epochs: Epochs = 100
     """0 only evaluates."""
 
 
-class SweepRequest(Model):
-    spec: Spec = Spec()
-    epochs: Epochs = DEFAULT_EPOCHS
+class SweepRequest(RunRequest):
     grid: Annotated[
         dict[FieldPath, Values], Field(min_length=1, max_length=MOST_GRID_FIELDS, fail_fast=True)
     ]

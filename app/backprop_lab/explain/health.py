@@ -14,15 +14,8 @@ import numpy as np
 from backprop_lab.base.arrays import Array
 from backprop_lab.engine.backprop import Backprop, Layer
 from backprop_lab.engine.losses import SQUARED_LOSSES
+from backprop_lab.explain import statistics
 from backprop_lab.explain.sample import sample_rows, scale_to_batch
-from backprop_lab.explain.statistics import (
-    LayerHistograms,
-    LayerStatistics,
-    dead_units,
-    histogram,
-    rms,
-    summarise,
-)
 from backprop_lab.runs.history import TEST, TRAIN
 from backprop_lab.runs.problem import Problem
 from backprop_lab.runs.run import Run
@@ -181,7 +174,7 @@ def _saturated(network: Backprop) -> Findings:
 
 
 def _gains(network: Backprop) -> list[float]:
-    *hidden, output = [float(rms(x.delta)) * sqrt(len(x.delta)) for x in network.layers]
+    *hidden, output = [float(statistics.rms(x.delta)) * sqrt(len(x.delta)) for x in network.layers]
     return [length / output for length in hidden] if output else []
 
 
@@ -211,13 +204,18 @@ class Examiner:
         return network
 
     @np.errstate(all="ignore")
-    def layers(self) -> list[LayerStatistics]:
-        return summarise(self._pass())[0]
+    def layers(self) -> list[statistics.LayerStatistics]:
+        return statistics.summarise(self._pass())[0]
 
     @np.errstate(all="ignore")
-    def histograms(self) -> list[LayerHistograms]:
+    def histograms(self) -> list[statistics.LayerHistograms]:
         layers = self._pass().layers
-        return [LayerHistograms(histogram(layer.a), histogram(layer.gradient)) for layer in layers]
+        return [
+            statistics.LayerHistograms(
+                statistics.histogram(layer.a), statistics.histogram(layer.gradient)
+            )
+            for layer in layers
+        ]
 
     @np.errstate(all="ignore")
     def notices(self) -> list[Notice]:
@@ -225,7 +223,7 @@ class Examiner:
 
     def _diagnose(self) -> dict[str, Findings]:
         network, history = self._pass(), self._run.history.rows(until_step=self._run.step)
-        dead = list(map(dead_units, network.layers))
+        dead = list(map(statistics.dead_units, network.layers))
         loss = float(network.loss_terms.sum()) / network.width
 
         found = {"identical": _identical(network), "dead": _dead(dead)}

@@ -46,9 +46,8 @@ class Limits(BaseModel):
         self.require("max_parameters", architecture.parameters, "network.hidden")
         self.require("max_work", architecture.parameters * examples, "network.hidden")
 
-    def check_batch(self, architecture: Architecture, batch_size: int) -> None:
-        units = sum(architecture.sizes)
-        self.require("max_batch_values", units * batch_size, "training.batch_size")
+    def check_batch(self, architecture: Architecture, width: int) -> None:
+        self.require("max_batch_values", sum(architecture.sizes) * width, "training.batch_size")
 
 
 class _Metered(Limits):

@@ -11,15 +11,8 @@ import numpy as np
 
 from backprop_lab.base.arrays import Array
 from backprop_lab.data import matlab
+from backprop_lab.data.tables import errors
 from backprop_lab.data.tables.columns import gaps_among_words, text_column
-from backprop_lab.data.tables.errors import (
-    MOST_COLUMNS,
-    TableError,
-    past_limit,
-    require,
-    require_cells,
-    require_shape,
-)
 from backprop_lab.data.tables.layout import unique_names
 from backprop_lab.data.tables.table import Column
 from backprop_lab.data.tables.wording import counted, listed, quoted
@@ -37,7 +30,7 @@ def _skip(names: list[str], why: str, notes: list[str]) -> None:
 
 def load_npy(data: bytes, name: str) -> Array:
     if re.search(rb"'\|O'", data.partition(b"\n")[0]):
-        raise TableError(
+        raise errors.TableError(
             f"{quoted(name)} holds Python objects, which are never unpickled; "
             "save it with .astype(float) or .astype(str)"
         )
@@ -47,7 +40,7 @@ def load_npy(data: bytes, name: str) -> Array:
 
 def load_npz(archive: ZipFile) -> dict[str, Array]:
     files = {e.filename[:-4]: e for e in archive.infolist() if e.filename.endswith(".npy")}
-    require(len(files), MOST_COLUMNS, "arrays")
+    errors.require(len(files), errors.MOST_COLUMNS, "arrays")
     arrays = {}
     for name, entry in files.items():
         with archive.open(entry) as file:
@@ -58,15 +51,15 @@ def load_npz(archive: ZipFile) -> dict[str, Array]:
 
 def load_mat(data: bytes, max_bytes: int, notes: list[str]) -> dict[str, Array]:
     if data.startswith(b"MATLAB 7.3"):
-        raise TableError("MATLAB's v7.3 files are not read; save it with save -v7")
+        raise errors.TableError("MATLAB's v7.3 files are not read; save it with save -v7")
     try:
-        found = list(islice(matlab.variables(data, max_bytes), MOST_COLUMNS + 1))
+        found = list(islice(matlab.variables(data, max_bytes), errors.MOST_COLUMNS + 1))
     except matlab.UnpacksTooLargeError:
-        raise past_limit(max_bytes, "bytes, once unpacked") from None
-    require(len(found), MOST_COLUMNS, "arrays")
+        raise errors.past_limit(max_bytes, "bytes, once unpacked") from None
+    errors.require(len(found), errors.MOST_COLUMNS, "arrays")
     # MATLAB keeps the insides of its objects in an array without a name.
     plain = [variable for variable in found if variable.holds and variable.name]
-    require_cells(sum(prod(variable.shape) for variable in plain))
+    errors.require_cells(sum(prod(variable.shape) for variable in plain))
     others = [variable.name for variable in found if not variable.holds]
     _skip(others, "only full matrices of real numbers or characters are read", notes)
     return matlab.load(data, plain)
@@ -117,7 +110,7 @@ def _is_one_hot(matrix: Array) -> bool:
 def array_columns(arrays: dict[str, Array], max_rows: int, notes: list[str]) -> tuple[Column, ...]:
     weights = [name for name in arrays if re.fullmatch(r"theta_?\d+", name, re.IGNORECASE)]
     if weights and not any(map(TARGET.fullmatch, arrays)):
-        raise TableError(f"this file holds weights ({listed(weights)}), not examples")
+        raise errors.TableError(f"this file holds weights ({listed(weights)}), not examples")
     for name, array in list(arrays.items()):
         if array.dtype.names:
             arrays |= {field: array[field] for field in array.dtype.names}
@@ -132,11 +125,11 @@ def array_columns(arrays: dict[str, Array], max_rows: int, notes: list[str]) -> 
     }
     _skip([name for name in arrays if name not in usable], "not columns of numbers or text", notes)
     if not usable:
-        raise TableError("there are no arrays of numbers in it. " + " ".join(notes))
+        raise errors.TableError("there are no arrays of numbers in it. " + " ".join(notes))
     usable = _join_parts(usable, notes)
     rows = _row_count(usable)
-    require(rows, max_rows, "rows")
-    require_shape(rows, sum(array.size for array in usable.values()) // rows)
+    errors.require(rows, max_rows, "rows")
+    errors.require_shape(rows, sum(array.size for array in usable.values()) // rows)
 
     named: list[tuple[str, Array]] = []
     for name in sorted(usable, key=lambda name: bool(TARGET.fullmatch(name))):
@@ -147,7 +140,7 @@ def array_columns(arrays: dict[str, Array], max_rows: int, notes: list[str]) -> 
         if len(array) != rows:
             cause = f"{quoted(name)} has {counted(len(array), 'row')}, not {rows:,}"
             if TARGET.fullmatch(name):
-                raise TableError(f"{cause} as the other arrays have")
+                raise errors.TableError(f"{cause} as the other arrays have")
             notes.append(f"Skipped an array: {cause}.")
             continue
         matrix = array.reshape(rows, -1)

@@ -9,14 +9,8 @@ from typing import Any
 from zipfile import ZipFile
 
 from backprop_lab.base.arrays import Array
+from backprop_lab.data.tables import arrays
 from backprop_lab.data.tables.arff import is_arff, read_arff
-from backprop_lab.data.tables.arrays import (
-    BOUNDED_METHODS,
-    array_columns,
-    load_mat,
-    load_npy,
-    load_npz,
-)
 from backprop_lab.data.tables.cells import OTHER_MARK, tidy
 from backprop_lab.data.tables.columns import MeaningOfNA, read_numbers, read_words
 from backprop_lab.data.tables.errors import TableError, TooLargeError, require
@@ -163,8 +157,8 @@ def _from_grid(grid: Grid, kind: str, options: ReadOptions, notes: list[str]) ->
     return Reading(Table(columns), kind, tuple(notes), found)
 
 
-def _from_arrays(arrays: dict[str, Array], kind: str, max_rows: int, notes: list[str]) -> Reading:
-    return _from_columns(array_columns(arrays, max_rows, notes), kind, notes)
+def _from_arrays(found: dict[str, Array], kind: str, max_rows: int, notes: list[str]) -> Reading:
+    return _from_columns(arrays.array_columns(found, max_rows, notes), kind, notes)
 
 
 def _from_columns(columns: tuple[Column, ...], kind: str, notes: list[str]) -> Reading:
@@ -176,13 +170,13 @@ def _from_columns(columns: tuple[Column, ...], kind: str, notes: list[str]) -> R
 
 def _from_zip(data: bytes, options: ReadOptions, max_rows: int, max_bytes: int) -> Reading:
     with _damaged_if_failing("workbook or archive"), ZipFile(io.BytesIO(data)) as archive:
-        if any(each.compress_type not in BOUNDED_METHODS for each in archive.infolist()):
+        if any(each.compress_type not in arrays.BOUNDED_METHODS for each in archive.infolist()):
             raise TableError("this archive is packed in an unusual way; save it again")
         # zipfile never gives more than these declared sizes.
         unpacked, names = sum(each.file_size for each in archive.infolist()), archive.namelist()
         if any(name.endswith(".npy") for name in names):
             require(unpacked, max_bytes, "bytes, once unpacked")
-            return _from_arrays(load_npz(archive), "npz", max_rows, [])
+            return _from_arrays(arrays.load_npz(archive), "npz", max_rows, [])
         if not any(re.fullmatch(r"xl/workbook\w*\.xml", name) for name in names):
             raise TableError("this archive is neither .xlsx nor .npz; unpack it, or save it as CSV")
         require(unpacked, WORKBOOK_MULTIPLE * max_bytes, "bytes in a workbook, once unpacked")
@@ -198,10 +192,10 @@ def _read(data: bytes, options: ReadOptions, max_rows: int, max_bytes: int) -> R
         return _from_zip(data, options, max_rows, max_bytes)
     if data.startswith(b"\x93NUMPY"):
         with _damaged_if_failing("NumPy file"):
-            return _from_arrays({"x": load_npy(data, "the array")}, "npy", max_rows, notes)
+            return _from_arrays({"x": arrays.load_npy(data, "the array")}, "npy", max_rows, notes)
     if re.match(rb"MATLAB \d\.\d MAT-file", data):
         with _damaged_if_failing("MATLAB file"):
-            return _from_arrays(load_mat(data, max_bytes, notes), "mat", max_rows, notes)
+            return _from_arrays(arrays.load_mat(data, max_bytes, notes), "mat", max_rows, notes)
     for start, what in NOT_READ.items():
         if data.startswith(start):
             raise TableError(f"this file is {what}")

@@ -21,8 +21,8 @@ KEYLESS_SHARE = 3 / 4
 """How much of anything those without a key may take. The rest is kept for classes."""
 MOST_CALLS = 4096
 # A whole class may be joining from one address.
-CALLS_OF_AN_ADDRESS, CALLS_OF_A_STUDENT = 512, 64
-LABS_OF_A_STUDENT = 4
+OF_AN_ADDRESS: Amounts = {"calls": 512, "guesses": 512}
+OF_A_STUDENT: Amounts = {"calls": 64, "labs": 4}
 STRANGERS_TIME_SHARE = 1 / 50
 
 
@@ -52,7 +52,7 @@ class Ledger:
         self._open = WeakValueDictionary[tuple[str, str], Account]()
 
     def teacher(self, id: str) -> Account:
-        account = Account("You have", {"calls": CALLS_OF_AN_ADDRESS}, self.server, has_key=True)
+        account = Account("You have", OF_AN_ADDRESS, self.server, has_key=True)
         return self._open.setdefault(("teacher", id), account)
 
     def student(self, id: str, address: str) -> Account:
@@ -60,11 +60,7 @@ class Ledger:
         shared: Amounts = {**self._keyless.most, "labs": self._labs_each}
         room = Account("The students at your address have", shared, self._others)
         room = self._open.setdefault(("room", site_of(address)), room)
-        most: Amounts = {
-            "bytes": self._bytes_each,
-            "labs": LABS_OF_A_STUDENT,
-            "calls": CALLS_OF_A_STUDENT,
-        }
+        most: Amounts = {"bytes": self._bytes_each, **OF_A_STUDENT}
         return self._open.setdefault(("student", id), Account("You have", most, room, has_key=True))
 
     def guest(self, address: str) -> Account:
@@ -78,10 +74,5 @@ class Ledger:
         return self._open.setdefault(("stranger", site_of(address)), account)
 
     def _by_address(self, most_bytes: int) -> Account:
-        most: Amounts = {
-            "bytes": most_bytes,
-            "labs": self._labs_each,
-            "calls": CALLS_OF_AN_ADDRESS,
-            "guesses": CALLS_OF_AN_ADDRESS,
-        }
+        most: Amounts = {"bytes": most_bytes, "labs": self._labs_each, **OF_AN_ADDRESS}
         return Account("Your address has", most, self._keyless)

@@ -110,10 +110,8 @@ class Hub:
         for policy in policies:
             if policy.screen:
                 earlier = reports.get(policy.screen, Report(policy.room.id))
-                reports[policy.screen], policy.pending = (
-                    earlier.then(policy.pending or earlier),
-                    None,
-                )
+                reports[policy.screen] = earlier.then(policy.pending or earlier)
+                policy.pending = None
         watching = [id for room in self._rooms.values() for id in room.feeds if id != room.id]
         try:
             if reports or watching:

@@ -15,11 +15,7 @@ from backprop_lab.runs.problem import resolve
 from backprop_lab.runs.run import Run
 from backprop_lab.runs.snapshot import Snapshot, restore, take_snapshot
 from backprop_lab.server.accounts.weight import weight_of_json
-from backprop_lab.server.classroom.assignments import (
-    AnyAssignment,
-    ChallengeAssignment,
-    GradientAssignment,
-)
+from backprop_lab.server.classroom import assignments
 from backprop_lab.server.classroom.control import Setup
 from backprop_lab.server.classroom.locks import check_run
 from backprop_lab.server.jobs.workers import Workers
@@ -55,7 +51,9 @@ def without_answer(diagnosis: dict[str, Any] | None) -> dict[str, Any] | None:
     return {name: value for name, value in diagnosis.items() if name != "expected"}
 
 
-def _mark_gradient(task: GradientAssignment, seed: int, body: bytes, limits: Limits) -> Result:
+def _mark_gradient(
+    task: assignments.GradientAssignment, seed: int, body: bytes, limits: Limits
+) -> Result:
     if (answer := parse(Submission, body).answer) is None:
         raise RefusedError("answer", "paste the gradient that your code printed")
     found = diagnose(task.spec(seed), answer, limits)
@@ -67,7 +65,11 @@ def _mark_gradient(task: GradientAssignment, seed: int, body: bytes, limits: Lim
 
 
 def _start(
-    task: ChallengeAssignment, seed: int, body: bytes, setup: Setup | None, limits: Limits
+    task: assignments.ChallengeAssignment,
+    seed: int,
+    body: bytes,
+    setup: Setup | None,
+    limits: Limits,
 ) -> tuple[Snapshot, int]:
     """The student's run at step 0, and the step that they say it has reached."""
     if (sent := parse(Submission, body).snapshot) is None:
@@ -91,7 +93,7 @@ def _start(
 
 
 def _retrain(
-    task: ChallengeAssignment, saved: Snapshot, step: int, limits: Limits
+    task: assignments.ChallengeAssignment, saved: Snapshot, step: int, limits: Limits
 ) -> Snapshot | Result:
     """One turn: the result, or where the next turn starts."""
     run = restore(saved, limits)
@@ -114,13 +116,13 @@ def _retrain(
 
 
 async def mark(
-    task: AnyAssignment, seed: int, body: bytes, setup: Setup | None, workers: Workers
+    task: assignments.AnyAssignment, seed: int, body: bytes, setup: Setup | None, workers: Workers
 ) -> Result:
     """A challenge must keep to the locks of `setup`, which is the one now in force."""
     weight = weight_of_json(body)
-    if isinstance(task, GradientAssignment):
+    if isinstance(task, assignments.GradientAssignment):
         return await workers.sized(partial(_mark_gradient, task, seed, body), weight)
-    if not isinstance(task, ChallengeAssignment):
+    if not isinstance(task, assignments.ChallengeAssignment):
         raise RefusedError("id", "a lesson is answered step by step, in the lab")
     saved, step = await workers.sized(partial(_start, task, seed, body, setup), weight)
     # Two runs can have the same summary, and only the same run sent again is no new attempt.

@@ -5,12 +5,7 @@ from unicodedata import normalize
 
 from backprop_lab.base.json_text import from_json
 from backprop_lab.exports.spreadsheet import to_csv
-from backprop_lab.server.classroom.assignments import (
-    ChallengeAssignment,
-    LessonAssignment,
-    own_seed,
-    task_of,
-)
+from backprop_lab.server.classroom import assignments
 from backprop_lab.server.classroom.steering import control_at
 from backprop_lab.server.store.classes import Class
 from backprop_lab.server.store.coursework import Assignment, Score
@@ -42,8 +37,8 @@ def _urgency(tile: dict[str, Any]) -> tuple[Any, ...]:
 
 
 def heading(assignment: Assignment) -> dict[str, Any]:
-    task = task_of(assignment)
-    lesson = task.lesson if isinstance(task, LessonAssignment) else None
+    task = assignments.task_of(assignment)
+    lesson = task.lesson if isinstance(task, assignments.LessonAssignment) else None
     return {"id": assignment.id, "kind": task.kind, "title": assignment.title, "lesson": lesson}
 
 
@@ -76,10 +71,10 @@ def wall(store: Store, taught: Class) -> dict[str, Any]:
 
 def _own_data(student: Student, assignment: Assignment) -> dict[str, Any] | None:
     """What marks a run as an attempt at that challenge."""
-    task = task_of(assignment)
-    if not isinstance(task, ChallengeAssignment):
+    task = assignments.task_of(assignment)
+    if not isinstance(task, assignments.ChallengeAssignment):
         return None
-    return {"builtin": task.data, "seed": own_seed(student, assignment)}
+    return {"builtin": task.data, "seed": assignments.own_seed(student, assignment)}
 
 
 def place(store: Store, student: Student) -> dict[str, Any]:

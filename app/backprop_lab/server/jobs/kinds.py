@@ -33,7 +33,7 @@ class Opened(Generic[T]):
 @dataclass(frozen=True)
 class Kind(Generic[T]):
     name: str
-    request: type[RunRequest | SweepRequest]
+    request: type[RunRequest]
     experiment: Callable[[Any, Limits, TableFinder, bytes | None], T]
 
     def open(

@@ -15,8 +15,7 @@ class Bookmarks:
 
     def of(self, student: str) -> dict[str, str]:
         query = select(bookmarks.c.lesson, bookmarks.c.progress).filter_by(student=student)
-        with self.database.reading() as connection:
-            return {row.lesson: row.progress for row in connection.execute(query)}
+        return {row.lesson: row.progress for row in self.database.rows(query)}
 
     def put(self, student: Student, lesson: str, progress: str) -> None:
         key = {"student": student.id, "lesson": lesson}

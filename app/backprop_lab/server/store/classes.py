@@ -67,28 +67,22 @@ class Classes:
         return made, key
 
     def get(self, id: str) -> Class:
-        with self.database.reading() as connection:
-            if row := connection.execute(_CLASS.where(has_id(classes, id))).first():
-                return Class(*row)
-        raise NotFoundError.of("class")
+        query = _CLASS.where(has_id(classes, id))
+        return Class(*self.database.row(query, NotFoundError.of("class")))
 
     def with_code(self, code: str) -> Class:
-        with self.database.reading() as connection:
-            if row := connection.execute(_CLASS.filter_by(code=tidy_code(code))).first():
-                return Class(*row)
-        raise NotFoundError("no class has that code; `backprop-lab classes` lists them")
+        missing = NotFoundError("no class has that code; `backprop-lab classes` lists them")
+        return Class(*self.database.row(_CLASS.filter_by(code=tidy_code(code)), missing))
 
     def sizes(self) -> dict[Class, int]:
         """Every class. Removed students count, since their names and work are still kept."""
         size = select(func.count()).where(students.c.class_id == classes.c.id).scalar_subquery()
-        with self.database.reading() as connection:
-            rows = connection.execute(_CLASS.add_columns(size).order_by(classes.c.name))
-            return {Class(*row): count for *row, count in rows}
+        rows = self.database.rows(_CLASS.add_columns(size).order_by(classes.c.name))
+        return {Class(*row): count for *row, count in rows}
 
     def opened_by(self, keys: Collection[str]) -> list[Class]:
         query = _CLASS.where(classes.c.key_hash.in_([digest(key) for key in keys]))
-        with self.database.reading() as connection:
-            return [Class(*row) for row in connection.execute(query.order_by(classes.c.name))]
+        return [Class(*row) for row in self.database.rows(query.order_by(classes.c.name))]
 
     def control(self, id: str) -> str:
         with self.database.reading() as connection:

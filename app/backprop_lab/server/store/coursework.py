@@ -88,15 +88,11 @@ class Coursework:
 
     def assignments(self, class_id: str) -> list[Assignment]:
         query = _ASSIGNMENT.filter_by(class_id=class_id).order_by(assignments.c.created)
-        with self.database.reading() as connection:
-            return [Assignment(*row) for row in connection.execute(query)]
+        return [Assignment(*row) for row in self.database.rows(query)]
 
     def assignment(self, class_id: str, id: str) -> Assignment:
         query = _ASSIGNMENT.filter_by(class_id=class_id).where(has_id(assignments, id))
-        with self.database.reading() as connection:
-            if row := connection.execute(query).first():
-                return Assignment(*row)
-        raise NotFoundError.of("assignment")
+        return Assignment(*self.database.row(query, NotFoundError.of("assignment")))
 
     def record(self, student: Student, marked: Marked) -> None:
         """Once a question has been answered rightly or given up on, its mark stands.
@@ -135,23 +131,18 @@ class Coursework:
 
     def predictions(self, class_id: str, question: str) -> dict[str, float]:
         query = select(students.c.id, students.c.prediction).filter_by(question=question)
-        with self.database.reading() as connection:
-            rows = connection.execute(query.where(enrolled(class_id)))
-            return {row.id: row.prediction for row in rows}
+        return dict(self.database.rows(query.where(enrolled(class_id))))
 
     def progress(self, class_id: str, only: str | None = None) -> dict[tuple[str, str], Score]:
         """By student and topic, for the whole class or `only` one student."""
         key = answers.c.student, answers.c.topic
         sums = func.sum(cast(answers.c.correct, Integer)), func.sum(answers.c.attempts)
         query = select(*key, *sums).join(students).where(enrolled(class_id)).group_by(*key)
-        with self.database.reading() as connection:
-            rows = connection.execute(query.where(students.c.id == only) if only else query)
-            return {(student, topic): Score(*counts) for student, topic, *counts in rows}
+        rows = self.database.rows(query.where(students.c.id == only) if only else query)
+        return {(student, topic): Score(*counts) for student, topic, *counts in rows}
 
     def mistakes(self, class_id: str) -> list[tuple[str, int]]:
         """The commonest first."""
         name, times = mistakes.c.name, func.sum(mistakes.c.times)
         query = select(name, times).join(students).where(enrolled(class_id)).group_by(name)
-        with self.database.reading() as connection:
-            rows = connection.execute(query.order_by(times.desc(), name))
-            return [(name, count) for name, count in rows]
+        return list(map(tuple, self.database.rows(query.order_by(times.desc(), name))))

@@ -5,44 +5,28 @@ Queries do without RETURNING, which SQLite has only from 3.35; Python uses the s
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from math import prod
 from pathlib import Path
 from time import perf_counter, sleep
-from typing import cast
+from typing import Any, cast
 
-from sqlalchemy import (
-    URL,
-    ColumnElement,
-    Connection,
-    Double,
-    Engine,
-    create_engine,
-    event,
-    exc,
-    literal_column,
-    make_url,
-)
+import sqlalchemy as sa
 
-from backprop_lab.server.store.errors import (
-    CANNOT_WRITE,
-    DISK_FULL,
-    DiskFullError,
-    UnavailableError,
-)
+from backprop_lab.server.store import errors
 from backprop_lab.server.store.reserve import Reserve
 
 FILE_NAME = "backprop-lab.sqlite3"
 WAIT_SECONDS = 20
 WRITE_LOCK = 0x6261636B70726F70
 NO_ROOM = {
-    "SQLITE_FULL": DISK_FULL,
-    "53100": DISK_FULL,
-    "SQLITE_IOERR_WRITE": CANNOT_WRITE,
-    "SQLITE_IOERR_SHMSIZE": CANNOT_WRITE,
+    "SQLITE_FULL": errors.DISK_FULL,
+    "53100": errors.DISK_FULL,
+    "SQLITE_IOERR_WRITE": errors.CANNOT_WRITE,
+    "SQLITE_IOERR_SHMSIZE": errors.CANNOT_WRITE,
 }
 
 
@@ -57,7 +41,7 @@ def _configure_sqlite(connection: sqlite3.Connection, record: object) -> None:
     connection.execute(f"PRAGMA journal_size_limit = {16 * 2**20}")
 
 
-def _sqlite_bytes(connection: Connection) -> int:
+def _sqlite_bytes(connection: sa.Connection) -> int:
     """The size of the file once all that is in the log has moved into it."""
     # Every write asks twice, and the driver answers many times faster than SQLAlchemy.
     driver = cast(sqlite3.Connection, connection.connection.dbapi_connection)
@@ -65,13 +49,13 @@ def _sqlite_bytes(connection: Connection) -> int:
 
 
 @cache
-def _engine(url: URL) -> Engine:
+def _engine(url: sa.URL) -> sa.Engine:
     """One for each process."""
     if url.get_backend_name() == "sqlite":
-        engine = create_engine(url, hide_parameters=True, connect_args={"timeout": WAIT_SECONDS})
-        event.listen(engine, "connect", _configure_sqlite)
+        engine = sa.create_engine(url, hide_parameters=True, connect_args={"timeout": WAIT_SECONDS})
+        sa.event.listen(engine, "connect", _configure_sqlite)
         return engine
-    return create_engine(
+    return sa.create_engine(
         url,
         hide_parameters=True,
         pool_pre_ping=True,
@@ -84,20 +68,20 @@ def _engine(url: URL) -> Engine:
 
 @dataclass(frozen=True)
 class Database:
-    url: URL = field(repr=False)
+    url: sa.URL = field(repr=False)
 
     @classmethod
     def in_folder(cls, folder: Path) -> "Database":
-        return cls(URL.create("sqlite", database=str(folder.expanduser().resolve() / FILE_NAME)))
+        return cls(sa.URL.create("sqlite", database=str(folder.expanduser().resolve() / FILE_NAME)))
 
     @classmethod
     def at(cls, address: str) -> "Database":
-        with suppress(exc.ArgumentError, ValueError):
-            url = make_url(address)
+        with suppress(sa.exc.ArgumentError, ValueError):
+            url = sa.make_url(address)
             if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
                 return cls(url.set(drivername="postgresql+psycopg"))
             if url.drivername == "sqlite" and url.database and url.database != ":memory:":
-                return cls(URL.create("sqlite", database=str(Path(url.database).resolve())))
+                return cls(sa.URL.create("sqlite", database=str(Path(url.database).resolve())))
         raise ValueError("write it as postgresql://user:password@host/name or sqlite:///file")
 
     @property
@@ -113,11 +97,11 @@ class Database:
         return Reserve(Path(str(self.url.database)))
 
     @property
-    def now(self) -> ColumnElement[float]:
+    def now(self) -> sa.ColumnElement[float]:
         """The database's clock, since those of several machines may differ."""
         if self.is_sqlite:
-            return literal_column("((julianday('now') - 2440587.5) * 86400)", Double())
-        return literal_column("date_part('epoch', clock_timestamp())", Double())
+            return sa.literal_column("((julianday('now') - 2440587.5) * 86400)", sa.Double())
+        return sa.literal_column("date_part('epoch', clock_timestamp())", sa.Double())
 
     def create_file(self) -> None:
         """SQLite gives its other files the permissions of this one."""
@@ -140,20 +124,31 @@ class Database:
                 connection.executescript("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL")
 
     @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def reading(self) -> Iterator[sa.Connection]:
         try:
             with _engine(self.url).connect() as connection:
                 yield connection
         # psycopg calls it internal when a transaction idles too long, or a standby is written to.
-        except (exc.OperationalError, exc.InternalError, exc.TimeoutError) as error:
+        except (sa.exc.OperationalError, sa.exc.InternalError, sa.exc.TimeoutError) as error:
             cause = getattr(error, "orig", None)
             code = getattr(cause, "sqlite_errorname", getattr(cause, "sqlstate", ""))
             if code in NO_ROOM:
-                raise DiskFullError(NO_ROOM[code]) from error
-            raise UnavailableError("the server cannot use its database; try again") from error
+                raise errors.DiskFullError(NO_ROOM[code]) from error
+            raise errors.UnavailableError(
+                "the server cannot use its database; try again"
+            ) from error
+
+    def rows(self, query: sa.Executable) -> Sequence[Any]:
+        with self.reading() as connection:
+            return connection.execute(query).all()
+
+    def row(self, query: sa.Executable, missing: Exception) -> Any:
+        if not (rows := self.rows(query)):
+            raise missing
+        return rows[0]
 
     @contextmanager
-    def writing(self, durable: bool = True) -> Iterator[Connection]:
+    def writing(self, durable: bool = True) -> Iterator[sa.Connection]:
         """A transaction. Writers take turns, so what one has read stays true until it ends.
 
         One that is not `durable` skips the wait for the disk, and a power cut may undo it.
@@ -166,7 +161,7 @@ class Database:
                 before = _sqlite_bytes(connection)
                 yield connection
                 if (after := _sqlite_bytes(connection)) > before and not self.reserve.allows(after):
-                    raise DiskFullError(DISK_FULL)
+                    raise errors.DiskFullError(errors.DISK_FULL)
             else:
                 run(f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'")
                 # A server that vanishes in mid-write must not hold the turn for ever.

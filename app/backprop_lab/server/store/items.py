@@ -18,12 +18,8 @@ from backprop_lab.server.store.schema import classes, items, job_uses, jobs, kep
 Kind = Literal["dataset", "link"]
 
 
-def _has(connection: Connection, kind: Kind, id: str) -> bool:
-    return connection.scalar(select(items.c.id).where(named(items, kind, id))) is not None
-
-
 def require_dataset(connection: Connection, id: str) -> None:
-    if not _has(connection, "dataset", id):
+    if not connection.scalar(select(items.c.id).where(named(items, "dataset", id))):
         raise RefusedError("data.upload", "there is no such upload; it may have been deleted")
 
 
@@ -67,14 +63,11 @@ class Items:
         return created
 
     def has(self, kind: Kind, id: str) -> bool:
-        with self.database.reading() as connection:
-            return _has(connection, kind, id)
+        return bool(self.database.rows(select(items.c.id).where(named(items, kind, id))))
 
     def get(self, kind: Kind, id: str) -> bytes | None:
-        with self.database.reading() as connection:
-            query = select(items.c.payload).where(named(items, kind, id))
-            payload: bytes | None = connection.scalar(query)
-        return payload
+        rows = self.database.rows(select(items.c.payload).where(named(items, kind, id)))
+        return rows[0].payload if rows else None
 
     def delete(self, kind: Kind, id: str, token: str) -> None:
         def piece(connection: Connection, most: int) -> bool:

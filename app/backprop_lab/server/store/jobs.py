@@ -149,10 +149,7 @@ class Jobs:
 
     def _read(self, kind: str, id: str, *columns: Any) -> tuple[Any, ...]:
         query = select(*columns).select_from(jobs.join(job_contents)).where(named(jobs, kind, id))
-        with self.database.reading() as connection:
-            if row := connection.execute(query).first():
-                return tuple(row)
-        raise NotFoundError.of(kind)
+        return tuple(self.database.row(query, NotFoundError.of(kind)))
 
     def _require_room(self, connection: Connection, standing: Standing, owner: str | None) -> None:
         if standing.finished:

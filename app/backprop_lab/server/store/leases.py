@@ -43,16 +43,13 @@ class Leases:
         )
 
     def short_job_waits(self) -> bool:
-        with self.jobs.database.reading() as connection:
-            row = connection.execute(self._next()).first()
-        return row is not None and row.seconds < SHORT_SECONDS
+        return any(row.seconds < SHORT_SECONDS for row in self.jobs.database.rows(self._next()))
 
     def take(self) -> Lease | None:
         database, query = self.jobs.database, self._next()
         # Looking first keeps an idle server from writing.
-        with database.reading() as connection:
-            if not connection.execute(query).first():
-                return None
+        if not database.rows(query):
+            return None
         with database.writing(durable=False) as connection:
             if not (row := connection.execute(query).first()):
                 return None

@@ -5,23 +5,11 @@ Times are seconds since 1970, by the database's clock.
 
 from typing import Any
 
-from sqlalchemy import (
-    BigInteger,
-    Boolean,
-    Column,
-    Double,
-    ForeignKey,
-    Integer,
-    LargeBinary,
-    MetaData,
-    String,
-    Table,
-    Text,
-)
+import sqlalchemy as sa
 
 REVISION = "0003"
 
-metadata = MetaData(
+metadata = sa.MetaData(
     naming_convention={
         "pk": "pk_%(table_name)s",
         "fk": "fk_%(table_name)s_%(column_0_name)s",
@@ -30,188 +18,190 @@ metadata = MetaData(
 )
 
 
-def _owned() -> list[Column[Any]]:
+def _owned() -> list[sa.Column[Any]]:
     return [
-        Column("id", String(16), primary_key=True),
-        Column("kind", String(16), nullable=False),
-        Column("token_hash", String(64), nullable=False),
-        Column("owner", Text, index=True),
-        Column("size", BigInteger, nullable=False),
-        Column("updated", Double, nullable=False),
+        sa.Column("id", sa.String(16), primary_key=True),
+        sa.Column("kind", sa.String(16), nullable=False),
+        sa.Column("token_hash", sa.String(64), nullable=False),
+        sa.Column("owner", sa.Text, index=True),
+        sa.Column("size", sa.BigInteger, nullable=False),
+        sa.Column("updated", sa.Double, nullable=False),
     ]
 
 
-def _job() -> Column[Any]:
-    return Column("job", String(16), ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+def _job() -> sa.Column[Any]:
+    return sa.Column(
+        "job", sa.String(16), sa.ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True
+    )
 
 
 # One row: the sum of every `size`.
-usage = Table(
+usage = sa.Table(
     "usage",
     metadata,
-    Column("id", Integer, primary_key=True, autoincrement=False),
-    Column("bytes", BigInteger, nullable=False),
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("bytes", sa.BigInteger, nullable=False),
 )
 
-items = Table(
+items = sa.Table(
     "items",
     metadata,
     *_owned(),
-    Column("uses", String(16), ForeignKey("items.id"), index=True),
+    sa.Column("uses", sa.String(16), sa.ForeignKey("items.id"), index=True),
     # Last, so that SQLite need not read it to reach another column.
-    Column("payload", LargeBinary, nullable=False),
+    sa.Column("payload", sa.LargeBinary, nullable=False),
 )
 
-jobs = Table(
+jobs = sa.Table(
     "jobs",
     metadata,
     *_owned(),
-    Column("status", String(16), nullable=False, index=True),
-    Column("error", Text),
-    Column("progress", Double, nullable=False),
-    Column("seconds", Double, nullable=False),
-    Column("deaths", Integer, nullable=False),
+    sa.Column("status", sa.String(16), nullable=False, index=True),
+    sa.Column("error", sa.Text),
+    sa.Column("progress", sa.Double, nullable=False),
+    sa.Column("seconds", sa.Double, nullable=False),
+    sa.Column("deaths", sa.Integer, nullable=False),
     # Goes up whenever the job's contents change.
-    Column("version", Integer, nullable=False),
-    Column("lease", String(16)),
-    Column("lease_ends", Double),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("lease", sa.String(16)),
+    sa.Column("lease_ends", sa.Double),
 )
 
 # Apart from `jobs`, because SQLite rewrites a whole row to renew a lease.
-job_contents = Table(
+job_contents = sa.Table(
     "job_contents",
     metadata,
     _job(),
-    Column("report", LargeBinary, nullable=False),
-    Column("request", LargeBinary, nullable=False),
-    Column("state", LargeBinary),
+    sa.Column("report", sa.LargeBinary, nullable=False),
+    sa.Column("request", sa.LargeBinary, nullable=False),
+    sa.Column("state", sa.LargeBinary),
 )
 
-job_uses = Table(
+job_uses = sa.Table(
     "job_uses",
     metadata,
     _job(),
-    Column("dataset", String(16), ForeignKey("items.id"), primary_key=True, index=True),
+    sa.Column("dataset", sa.String(16), sa.ForeignKey("items.id"), primary_key=True, index=True),
 )
 
 
-def _class() -> Column[Any]:
-    key = ForeignKey("classes.id", ondelete="CASCADE")
-    return Column("class_id", String(16), key, nullable=False, index=True)
+def _class() -> sa.Column[Any]:
+    key = sa.ForeignKey("classes.id", ondelete="CASCADE")
+    return sa.Column("class_id", sa.String(16), key, nullable=False, index=True)
 
 
-def _student() -> Column[Any]:
-    key = ForeignKey("students.id", ondelete="CASCADE")
-    return Column("student", String(16), key, primary_key=True)
+def _student() -> sa.Column[Any]:
+    key = sa.ForeignKey("students.id", ondelete="CASCADE")
+    return sa.Column("student", sa.String(16), key, primary_key=True)
 
 
 # At most one row.
-teacher = Table("teacher", metadata, Column("key_hash", String(64), primary_key=True))
+teacher = sa.Table("teacher", metadata, sa.Column("key_hash", sa.String(64), primary_key=True))
 
-classes = Table(
+classes = sa.Table(
     "classes",
     metadata,
-    Column("id", String(16), primary_key=True),
-    Column("name", Text, nullable=False),
-    Column("key_hash", String(64), nullable=False, index=True),
-    Column("code", String(16), nullable=False, index=True, unique=True),
-    Column("locked", Boolean, nullable=False),
+    sa.Column("id", sa.String(16), primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("key_hash", sa.String(64), nullable=False, index=True),
+    sa.Column("code", sa.String(16), nullable=False, index=True, unique=True),
+    sa.Column("locked", sa.Boolean, nullable=False),
     # Goes up at every change that students' screens must hear of.
-    Column("version", Integer, nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),
     # The upload that its set-up needs.
-    Column("uses", String(16), ForeignKey("items.id"), index=True),
-    Column("control", Text, nullable=False),
+    sa.Column("uses", sa.String(16), sa.ForeignKey("items.id"), index=True),
+    sa.Column("control", sa.Text, nullable=False),
 )
 
-students = Table(
+students = sa.Table(
     "students",
     metadata,
-    Column("id", String(16), primary_key=True),
+    sa.Column("id", sa.String(16), primary_key=True),
     _class(),
-    Column("name", Text, nullable=False),
-    Column("token_hash", String(64), nullable=False, index=True, unique=True),
-    Column("seed", BigInteger, nullable=False),
-    Column("help", Boolean, nullable=False),
-    Column("removed", Boolean, nullable=False),
-    Column("wrong_running", Integer, nullable=False),
-    Column("claim_hash", String(64), index=True),
-    Column("claim_ends", Double),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("token_hash", sa.String(64), nullable=False, index=True, unique=True),
+    sa.Column("seed", sa.BigInteger, nullable=False),
+    sa.Column("help", sa.Boolean, nullable=False),
+    sa.Column("removed", sa.Boolean, nullable=False),
+    sa.Column("wrong_running", sa.Integer, nullable=False),
+    sa.Column("claim_hash", sa.String(64), index=True),
+    sa.Column("claim_ends", sa.Double),
     # The last question to the room that they answered, and their answer.
-    Column("question", String(16)),
-    Column("prediction", Double),
+    sa.Column("question", sa.String(16)),
+    sa.Column("prediction", sa.Double),
 )
 
 # The id is a student's, or the class's for its teacher's own lab.
-screens = Table(
+screens = sa.Table(
     "screens",
     metadata,
-    Column("id", String(16), primary_key=True),
+    sa.Column("id", sa.String(16), primary_key=True),
     _class(),
-    Column("seen", Double, nullable=False),
-    Column("watched_until", Double),
-    Column("summary", Text),
+    sa.Column("seen", sa.Double, nullable=False),
+    sa.Column("watched_until", sa.Double),
+    sa.Column("summary", sa.Text),
     # Goes up whenever `moment` changes.
-    Column("version", Integer, nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),
     # Only while someone is looking at the screen.
-    Column("moment", LargeBinary),
+    sa.Column("moment", sa.LargeBinary),
     # The number of the last set-up that its student took up.
-    Column("setup", Integer),
+    sa.Column("setup", sa.Integer),
 )
 
-kept_runs = Table(
+kept_runs = sa.Table(
     "kept_runs",
     metadata,
     _student(),
-    Column("id", String(16), primary_key=True),
-    Column("owner", Text, nullable=False, index=True),
-    Column("name", Text, nullable=False),
-    Column("tag", Text, nullable=False),
-    Column("size", BigInteger, nullable=False),
-    Column("updated", Double, nullable=False),
-    Column("uses", String(16), ForeignKey("items.id"), index=True),
-    Column("summary", Text, nullable=False),
-    Column("moment", LargeBinary, nullable=False),
+    sa.Column("id", sa.String(16), primary_key=True),
+    sa.Column("owner", sa.Text, nullable=False, index=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("tag", sa.Text, nullable=False),
+    sa.Column("size", sa.BigInteger, nullable=False),
+    sa.Column("updated", sa.Double, nullable=False),
+    sa.Column("uses", sa.String(16), sa.ForeignKey("items.id"), index=True),
+    sa.Column("summary", sa.Text, nullable=False),
+    sa.Column("moment", sa.LargeBinary, nullable=False),
 )
 
-bookmarks = Table(
+bookmarks = sa.Table(
     "bookmarks",
     metadata,
     _student(),
-    Column("lesson", Text, primary_key=True),
-    Column("progress", Text, nullable=False),
+    sa.Column("lesson", sa.Text, primary_key=True),
+    sa.Column("progress", sa.Text, nullable=False),
 )
 
-assignments = Table(
+assignments = sa.Table(
     "assignments",
     metadata,
-    Column("id", String(16), primary_key=True),
+    sa.Column("id", sa.String(16), primary_key=True),
     _class(),
-    Column("title", Text, nullable=False),
+    sa.Column("title", sa.Text, nullable=False),
     # What its answers are filed under: a lesson's are kept whether or not it is assigned.
-    Column("topic", Text, nullable=False),
-    Column("total", Integer, nullable=False),
-    Column("created", Double, nullable=False),
-    Column("task", Text, nullable=False),
+    sa.Column("topic", sa.Text, nullable=False),
+    sa.Column("total", sa.Integer, nullable=False),
+    sa.Column("created", sa.Double, nullable=False),
+    sa.Column("task", sa.Text, nullable=False),
 )
 
 # A row for each question and not for each attempt, so that answering cannot fill the disk.
-answers = Table(
+answers = sa.Table(
     "answers",
     metadata,
     _student(),
-    Column("topic", Text, primary_key=True),
-    Column("part", Integer, primary_key=True, autoincrement=False),
-    Column("attempts", Integer, nullable=False),
-    Column("correct", Boolean, nullable=False),
-    Column("gave_up", Boolean, nullable=False),
-    Column("answer", Text),
+    sa.Column("topic", sa.Text, primary_key=True),
+    sa.Column("part", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("correct", sa.Boolean, nullable=False),
+    sa.Column("gave_up", sa.Boolean, nullable=False),
+    sa.Column("answer", sa.Text),
 )
 
-mistakes = Table(
+mistakes = sa.Table(
     "mistakes",
     metadata,
     _student(),
-    Column("topic", Text, primary_key=True),
-    Column("name", Text, primary_key=True),
-    Column("times", Integer, nullable=False),
+    sa.Column("topic", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("times", sa.Integer, nullable=False),
 )

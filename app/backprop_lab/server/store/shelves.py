@@ -59,11 +59,8 @@ class Shelves:
             return cards, self.quota.room(connection, student_owner(class_id, student))
 
     def moment(self, student: str, id: str) -> bytes:
-        with self.database.reading() as connection:
-            found = connection.scalar(select(kept_runs.c.moment).where(_one(student, id)))
-        if found is None:
-            raise NotFoundError.of("run")
-        return bytes(found)
+        query = select(kept_runs.c.moment).where(_one(student, id))
+        return bytes(self.database.row(query, NotFoundError.of("run")).moment)
 
     def put(self, class_id: str, student: str, id: str, run: Kept) -> None:
         # A power cut may cost the last save, but a room that saves together never waits on a disk.

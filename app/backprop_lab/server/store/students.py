@@ -93,14 +93,11 @@ class Students:
 
     def holding(self, token: str) -> Student | None:
         query = select(*_COLUMNS).where(students.c.token_hash == digest(token), ~students.c.removed)
-        with self.database.reading() as connection:
-            row = connection.execute(query).first()
-        return Student(*row) if row else None
+        return next((Student(*row) for row in self.database.rows(query)), None)
 
     def of_class(self, class_id: str) -> list[Student]:
-        with self.database.reading() as connection:
-            rows = connection.execute(select(*_COLUMNS).where(enrolled(class_id)))
-            return [Student(*row) for row in rows]
+        rows = self.database.rows(select(*_COLUMNS).where(enrolled(class_id)))
+        return [Student(*row) for row in rows]
 
     def present(self, class_id: str) -> list[Presence]:
         own = students.c.id, students.c.name, students.c.help, students.c.wrong_running
@@ -109,8 +106,7 @@ class Students:
             .outerjoin(screens, screens.c.id == students.c.id)
             .where(enrolled(class_id))
         )
-        with self.database.reading() as connection:
-            return [Presence(*row) for row in connection.execute(query)]
+        return [Presence(*row) for row in self.database.rows(query)]
 
     def change(self, class_id: str, id: str, **values: Any) -> None:
         with self.database.writing() as connection:
@@ -136,8 +132,7 @@ class Students:
 
     def removed(self, class_id: str) -> list[Student]:
         query = select(*_COLUMNS).filter_by(class_id=class_id, removed=True)
-        with self.database.reading() as connection:
-            return [Student(*row) for row in connection.execute(query)]
+        return [Student(*row) for row in self.database.rows(query)]
 
     def restore(self, class_id: str, id: str, name: str | None) -> None:
         """Under `name`, if someone has taken their own since."""

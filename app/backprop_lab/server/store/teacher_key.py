@@ -30,5 +30,4 @@ class TeacherKey:
             return _replace(connection)
 
     def matches(self, key: str) -> bool:
-        with self.database.reading() as connection:
-            return bool(connection.scalar(select(teacher).where(teacher.c.key_hash == digest(key))))
+        return bool(self.database.rows(select(teacher).where(teacher.c.key_hash == digest(key))))

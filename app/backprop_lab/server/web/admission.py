@@ -20,14 +20,6 @@ PIECE = 2**18
 COPIES_OF_A_BODY = 2
 
 
-def _longest_body(scope: Scope, most: int) -> int:
-    """FastAPI reads a declared JSON body on the event loop. A large one is left to a worker."""
-    route = scope["route"]
-    if route.body_field is None or isinstance(route.body_field.field_info, Form):
-        return most
-    return min(most, int((route.openapi_extra or {}).get(BODY_LIMIT, SMALL)))
-
-
 class _Body:
     """Takes the place of ASGI's `receive`. It is first called once the route is known."""
 
@@ -50,7 +42,11 @@ class _Body:
         return message
 
     def _weight(self, size: int) -> int:
-        if size > (most := _longest_body(self._scope, self._most)):
+        """FastAPI reads a declared JSON body on the event loop. A large one is left to a worker."""
+        route, most = self._scope["route"], self._most
+        if route.body_field and not isinstance(route.body_field.field_info, Form):
+            most = min(most, int((route.openapi_extra or {}).get(BODY_LIMIT, SMALL)))
+        if size > most:
             raise HTTPException(413, too_large(most))
         return COPIES_OF_A_BODY * size if size > SMALL else 0
 
