@@ -12,7 +12,7 @@ run: .venv/.run
 test: .venv/.dev browser
 	$(BIN)/pytest -n 2 --dist worksteal -m "not slow"
 
-test-all: test node_modules/.package-lock.json
+test-all: test .venv/.peers node_modules/.package-lock.json
 	$(BIN)/pytest -n 2 --dist worksteal -m slow
 
 test-versions: .venv/.dev

@@ -11,6 +11,7 @@ TESTS=(
   tests/data/test_reading.py
   tests/engine/test_backprop.py
   tests/experiments/test_command.py
+  tests/exports/test_foreign_weights.py
   tests/exports/test_weights.py
   tests/live/test_frames.py
   tests/packaging/test_options.py

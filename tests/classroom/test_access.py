@@ -42,6 +42,7 @@ ROUTES = {
     "POST /api/exports/{kind}": (ANYONE, {}),
     "POST /api/imports/run": (MEMBERS, lambda made: made.run_file),
     "POST /api/imports/weights": (ANYONE, lambda made: made.weights),
+    "POST /api/imports/weights/fit": (ANYONE, {"spec": {"network": {"theta": [[[0, 1, 2]]]}}}),
     # An id only reads: changing or deleting needs the token, which none of them sends.
     "POST /api/datasets": (MEMBERS, TABLE),
     "GET /api/datasets/{id}": (ANYONE,),

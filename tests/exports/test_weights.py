@@ -3,22 +3,14 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from scipy.io import loadmat, savemat
+from scipy.io import loadmat
 
 from backprop_lab.base.errors import OverLimitError, RefusedError
-from backprop_lab.exports.weights import read_weights, to_mat, to_npz
+from backprop_lab.exports.loading.reading import read_weights
+from backprop_lab.exports.weights import to_mat, to_npz
 from backprop_lab.runs.limits import Limits
 from tests.support.runs import flat, outside, run_of
-
-
-def npz(**arrays):
-    np.savez_compressed(file := BytesIO(), **arrays)
-    return file.getvalue()
-
-
-def mat(**arrays):
-    savemat(file := BytesIO(), arrays, do_compression=True)
-    return file.getvalue()
+from tests.support.weights import mat, npz
 
 
 @pytest.mark.parametrize("precision", ["float64", "float32"])
@@ -26,7 +18,7 @@ def mat(**arrays):
 def test_weights_load_back_exactly(write, precision):
     spec = {"network": {"hidden": [3, 1]}, "training": {"precision": precision}}
     run = run_of(spec, 1)
-    theta = read_weights(write(run), Limits())
+    theta = read_weights(write(run), Limits()).theta
     assert (run_of(spec | {"network": {"theta": theta}}).theta == run.theta).all()
 
 
@@ -37,7 +29,7 @@ def test_the_libraries_read_the_files():
 
 
 def test_the_coursera_weights_load():
-    theta = read_weights(outside("coursera/ex4weights.mat").read_bytes(), Limits())
+    theta = read_weights(outside("coursera/ex4weights.mat").read_bytes(), Limits()).theta
     assert [np.shape(matrix) for matrix in theta] == [(25, 401), (10, 26)]
 
 
@@ -45,17 +37,17 @@ def test_the_coursera_weights_load():
 class TestEitherFormat:
     def test_other_arrays_are_ignored(self, write):
         data = write(note="hello", Theta1=np.array([[1, 2]]), more={"a": 1})
-        assert read_weights(data, Limits()) == [[[1.0, 2.0]]]
+        assert read_weights(data, Limits()).theta == [[[1.0, 2.0]]]
 
     @pytest.mark.parametrize(
         ("arrays", "cause"),
         [
-            ({"W": np.ones((1, 2))}, "no Theta1"),
+            ({"X": np.ones((1, 2))}, "name them Theta1"),
             ({"Theta1": np.ones((1, 2)), "Theta3": np.ones((1, 2))}, "no Theta2"),
             ({"Theta1": np.ones((3, 2)), "Theta2": np.ones((1, 3))}, "Theta2 needs 4 columns"),
             ({"Theta1": np.ones((2, 2, 2))}, "must be a matrix"),
             ({"Theta1": np.ones((0, 2))}, "must be a matrix"),
-            ({"Theta1": np.array([[np.nan, 1]])}, "must be a matrix"),
+            ({"Theta1": np.array([[np.nan, 1]])}, "only finite numbers"),
             ({"Theta1": np.array([[1j, 1]])}, "must be a matrix"),
             ({"Theta1": np.array([[1, "a"]], object)}, "must be a matrix"),
         ],
@@ -78,7 +70,7 @@ def test_a_damaged_file_is_read_or_refused(write):
         damaged = bytearray(data[: chance.choice([len(data), chance.randint(1, len(data))])])
         damaged[chance.randrange(len(damaged))] = chance.randrange(256)
         try:
-            assert np.isfinite(flat(read_weights(bytes(damaged), Limits()))).all()
+            assert np.isfinite(flat(read_weights(bytes(damaged), Limits()).theta)).all()
         except RefusedError:
             refused += 1
     assert 500 < refused < 1500

@@ -18,7 +18,7 @@ from backprop_lab.calls.files import import_run_file, read_upload, write_run_fil
 from backprop_lab.data.tables.errors import TableError
 from backprop_lab.data.tables.reading import ReadOptions
 from backprop_lab.data.tables.table import Table
-from backprop_lab.exports.weights import read_weights
+from backprop_lab.exports.loading.reading import read_weights
 from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.problem import resolve
 from backprop_lab.runs.run import Run
@@ -103,7 +103,9 @@ def test_tables(chance):
 
 def test_weights(chance):
     files = [damaged(chance, data) for data in array_files(WEIGHTS) * 40]
-    assert refusals(lambda data: json.dumps(read_weights(data, LIMITS), allow_nan=False), files)
+    assert refusals(
+        lambda data: json.dumps(read_weights(data, LIMITS).theta, allow_nan=False), files
+    )
 
 
 @pytest.mark.parametrize("read", [upload, lambda data: read_weights(data, LIMITS)])

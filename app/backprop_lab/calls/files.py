@@ -10,9 +10,12 @@ from backprop_lab.base.model import Model
 from backprop_lab.data.tables.errors import TableError, TooLargeError
 from backprop_lab.data.tables.reading import ReadOptions, describe_table, read_table
 from backprop_lab.data.tables.table import TableFinder
+from backprop_lab.exports.loading.chains import Orientation
+from backprop_lab.exports.loading.fitting import FitRequest, fit_weights
+from backprop_lab.exports.loading.reading import read_weights
 from backprop_lab.exports.run_file import View, make_run_file, read_run_file, table_in
 from backprop_lab.exports.scripts import numpy_script, pytorch_script
-from backprop_lab.exports.weights import read_weights, to_mat, to_npz
+from backprop_lab.exports.weights import to_mat, to_npz
 from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.reports import StepRequest
 from backprop_lab.runs.run import Run
@@ -82,8 +85,14 @@ def import_run_file(data: bytes, limits: Limits) -> tuple[dict[str, Any], bytes 
     return moment.model_dump(), table.to_bytes() if table else None
 
 
-def read_weights_file(data: bytes, limits: Limits) -> bytes:
-    return to_json({"theta": read_weights(data, limits)})
+def read_weights_file(
+    data: bytes, name: str, orientation: Orientation | None, limits: Limits
+) -> bytes:
+    return to_json(read_weights(data, limits, name, orientation))
+
+
+def fit_weights_to_data(body: bytes, limits: Limits, tables: TableFinder) -> bytes:
+    return to_json(fit_weights(parse(FitRequest, body), limits, tables))
 
 
 @dataclass(frozen=True)

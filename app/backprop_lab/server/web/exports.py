@@ -1,15 +1,18 @@
 """Files out of a run, and back in."""
 
 from functools import partial
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Request, Response, UploadFile
+from fastapi import APIRouter, Query, Request, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 
 from backprop_lab.base.json_text import to_json
 from backprop_lab.calls import files
 from backprop_lab.calls.steps import StepCall
 from backprop_lab.explain.solution import SolutionRequest, solution_report
+from backprop_lab.exports.loading.chains import Orientation
+from backprop_lab.exports.loading.fitting import FitRequest, Fitted
+from backprop_lab.exports.loading.reading import Weights
 from backprop_lab.exports.run_file import RunFile
 from backprop_lab.live.still import draw_still
 from backprop_lab.runs.reports import StepRequest
@@ -18,11 +21,14 @@ from backprop_lab.server.web.access import writer
 from backprop_lab.server.web.bodies import JSON, Working, answer
 from backprop_lab.server.web.openapi import ERRORS, XOR, json_body
 from backprop_lab.server.web.services import Shared
-from backprop_lab.server.web.steps import Matrices
 
 router = APIRouter(prefix="/api", tags=["Sharing and exporting"], responses=ERRORS)
 
 BYTES = "application/octet-stream"
+FIT_EXAMPLE = {
+    "spec": {"data": {"builtin": "xor"}, "network": {"theta": [[[0.5, 1, -1]]]}},
+    "inputs": {"mean": [0.5], "spread": [0.5]},
+}
 
 
 @router.post(
@@ -85,11 +91,24 @@ async def import_run(
     return Response(to_json(moment), media_type=JSON)
 
 
-@router.post("/imports/weights", response_model=dict[Literal["theta"], Matrices])
-async def import_weights(file: UploadFile, workers: Working) -> Response:
-    """Reads Theta1, Theta2, … from .npz or .mat, ready for a spec's `network.theta`."""
+@router.post("/imports/weights", response_model=Weights)
+async def import_weights(
+    file: UploadFile,
+    workers: Working,
+    orientation: Annotated[
+        Orientation | None, Query(description="Needed only if the shapes fit either way round")
+    ] = None,
+) -> Response:
+    """Reads Theta1, Theta2, …, or W1, b1, …, or PyTorch's or Keras's weights, from .npz,
+    .safetensors or .mat, ready for a spec's `network.theta`. Nothing is unpickled."""
     data = await file.read()
-    theta = await workers.sized(
-        partial(files.read_weights_file, data), BYTES_A_CHARACTER * len(data)
-    )
-    return Response(theta, media_type=JSON)
+    read = partial(files.read_weights_file, data, file.filename or "", orientation)
+    return Response(await workers.sized(read, BYTES_A_CHARACTER * len(data)), media_type=JSON)
+
+
+@router.post(
+    "/imports/weights/fit", response_model=Fitted, openapi_extra=json_body(FitRequest, FIT_EXAMPLE)
+)
+async def fit_weights(request: Request, workers: Working) -> Response:
+    """Rewrites a model's weights for the way that the lab scales that data."""
+    return await answer(request, workers, files.fit_weights_to_data)

@@ -6,6 +6,10 @@ import { catalogue } from "../../run/catalogue.js";
 import { offered } from "../../run/options.js";
 import { openMoment } from "../../run/session.js";
 
+const WEIGHTS_OR_TABLE = /\.(npz|mat)$/i;
+/** Of these only safetensors is read. The server says how to convert the rest. */
+const MODEL = /\.(safetensors|pt|pth|pth\.tar|ckpt|bin|pkl|pickle|joblib|h5|hdf5|keras)$/i;
+
 /** @param {File} file */
 async function openFile(file) {
   const most = catalogue.limits.max_upload_bytes;
@@ -15,12 +19,11 @@ async function openFile(file) {
     }
     if (file.size > most)
       throw new Error(`it is past this server's limit of ${Math.floor(most / 1e6)} MB`);
-    if (/\.(npz|mat)$/i.test(file.name)) {
-      // The same formats hold weights or data, and the table's preview explains what is neither.
-      const weights = await upload("api/imports/weights", file).catch(() => null);
-      if (weights) return (await import("./weights.js")).askAboutWeights(file.name, weights.theta);
-    }
-    return await (await import("./upload.js")).previewTable(file);
+    const { previewTable } = await import("./upload.js");
+    const mayBeEither = WEIGHTS_OR_TABLE.test(file.name);
+    if (!mayBeEither && !MODEL.test(file.name)) return await previewTable(file);
+    const { openWeights } = await import("./weights.js");
+    return await openWeights(file, mayBeEither ? () => previewTable(file) : null);
   } catch (error) {
     return complain(`${file.name} cannot be opened: ${messageOf(error)}`);
   }

@@ -1,0 +1,1 @@
+"""Weights that come back in, from this lab or from another library. Start at reading.py."""
