@@ -13,6 +13,7 @@ from benchmarks.table import Row, best, seconds
 from tests.support.classes import TEACHER_KEY, Classroom, ok
 from tests.support.client import lab_client
 from tests.support.server import Server
+from tests.support.weights import random_layers, safetensors, state_dict
 
 # About 200, 2,000 and 20,000 parameters.
 HIDDEN_SIZES = [[12, 12], [42, 42], [140, 138]]
@@ -28,6 +29,10 @@ def table(rows: int) -> bytes:
     return "\n".join([",".join(f"c{n}" for n in range(20)), *lines]).encode()
 
 
+def _import_weights(http: httpx.Client, data: bytes) -> None:
+    http.post("/api/imports/weights", files={"file": data}).raise_for_status()
+
+
 def _steps(http: httpx.Client, server: Server) -> Iterator[Row]:
     def post(path: str, **body: Any) -> httpx.Response:
         return http.post(f"/api/{path}", json=body).raise_for_status()
@@ -39,6 +44,12 @@ def _steps(http: httpx.Client, server: Server) -> Iterator[Row]:
             f"`{path}`: 200 · 2,000 · 20,000 parameters",
             [partial(post, path, spec=s) for s in specs],
         )
+
+    models = [safetensors(**state_dict(random_layers(2, *sizes, 1))) for sizes in HIDDEN_SIZES]
+    yield timed(
+        "`imports/weights`: 200 · 2,000 · 20,000 parameters",
+        [partial(_import_weights, http, model) for model in models],
+    )
 
     traces = [post("trace", spec=spec).json() for spec in specs[:2]]
     cases = [

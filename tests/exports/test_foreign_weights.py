@@ -167,6 +167,7 @@ def test_what_the_lab_cannot_run_is_named(data, cause):
 
 
 def test_other_arrays_are_listed():
+    assert read(npz({"epochs": 5}, Theta1=ONES((1, 2)))).unused == ["arr_0"]
     found = read(npz(**named(LAYERS, "W{}", "b{}"), mean=ONES(2), dW1=ONES((5, 2))))
     assert (found.layers, found.unused) == (["W1", "W2", "W3"], ["mean", "dW1"])
 
@@ -193,6 +194,8 @@ def test_a_table_holds_no_weights(data):
 def test_the_parameters_are_limited(write):
     with pytest.raises(OverLimitError, match="37 is past"):
         read_weights(write(**state_dict(LAYERS)), Limits(max_parameters=36))
+    with pytest.raises(OverLimitError, match="hidden layers"):
+        read_weights(write(**state_dict(LAYERS)), Limits(max_hidden_layers=1))
 
 
 class Trap:

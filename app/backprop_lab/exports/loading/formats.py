@@ -75,7 +75,7 @@ def _npz_entry(archive: ZipFile, entry: ZipInfo) -> Stored:
         if npy.read_magic(file) != (1, 0):
             return Stored(name, (), False, load)
         shape, _, dtype = npy.read_array_header_1_0(file)
-    if name == "arr_0" and dtype.hasobject and not shape:
+    if len(archive.filelist) == 1 and dtype.hasobject and not shape:
         cause = "it holds a pickled object, which is never opened; to save a dict of arrays, "
         raise RefusedError("file", f"{cause}put ** before it: np.savez(file, **arrays)")
     return Stored(name, shape, dtype.kind in "fiu" and min(shape, default=1) > 0, load)

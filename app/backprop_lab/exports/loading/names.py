@@ -75,7 +75,7 @@ def layers_by_name(arrays: list[Stored]) -> list[Layer]:
     biases: dict[tuple[str, str], Stored] = {}
     others = []
     for array in arrays:
-        if not (role := ROLE.fullmatch(array.name[-LONGEST_NAME:])):
+        if len(array.name) > LONGEST_NAME or not (role := ROLE.fullmatch(array.name)):
             others.append(array)
             continue
         found, key = weights if role["weight"] else biases, (role["before"], role["after"])

@@ -95,6 +95,7 @@ def read_weights(
     if own := {array.name: array for array in arrays if THETA.fullmatch(array.name)}:
         naming, layers, orientation = "theta", _theta_layers(own), "units_by_inputs"
     elif layers := layers_by_name(arrays):
+        limits.require("max_hidden_layers", len(layers) - 1, "file")
         naming, (layers, orientation) = "named", arrange(layers, contents.keeps_order, orientation)
     elif unnamed := [array for array in arrays if UNNAMED.fullmatch(array.name)]:
         naming, (layers, orientation) = "unnamed", _unnamed_layers(unnamed, orientation)

@@ -61,7 +61,7 @@ export function scalingQuestion(what, answer, data, change) {
   /** @param {string} name @param {"mean" | "spread"} part @param {string} example */
   const box = (name, part, example) =>
     labelled(
-      `${name}: one, or one for each`,
+      `${name}s, or one for all`,
       html`<input aria-label="${name} of the ${what}" autocomplete="off" spellcheck="false" placeholder=${example}
         .value=${answer[part]} @input=${(/** @type {Event} */ event) => change({ [part]: control(event).value })} />`,
     );

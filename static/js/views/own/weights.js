@@ -73,7 +73,7 @@ export async function openWeights(file, asTable) {
 /** The answers so far, with what the data on screen suggests for the rest. @param {Loading} now @param {Setup} data */
 function answersOf(now, data) {
   const isOwn = now.readings[0].naming === "theta";
-  const usual = now.reading && hasTwoForOne(now.reading, data) ? "softmax" : undefined;
+  const usual = hasTwoForOne(now.reading ?? now.readings[0], data) ? "softmax" : undefined;
   const output = now.output || usual || data.spec.network.output;
   const asksTargets = data.task === "regression" && output === "linear";
   const inputs = { ...now.inputs, kind: scalingKind(now.inputs, data, isOwn) };
@@ -205,9 +205,12 @@ function refusalView({ refusal, code }) {
   const sentence = `${refusal[0].toUpperCase()}${refusal.slice(1).replace(/\.?$/, ".")}`;
   if (!code) return faultLine(sentence);
   return html`<p>${sentence}</p>
-    <div class="copy"><textarea readonly rows="4" aria-label="Python that converts it" .value=${code}></textarea><button class="button" @click=${copyPrevious}>Copy</button></div>
+    <div class="copy"><textarea readonly rows="5" aria-label="Python that converts it" .value=${code}></textarea><button class="button" @click=${copyPrevious}>Copy</button></div>
     <p>Run it in Python, and open weights.npz here.</p>`;
 }
+
+/** @param {Reading} reading */
+const isOnlyWeights = ({ theta, unused }) => theta.length > 1 && !unused.length;
 
 function view() {
   const now = loading.value;
@@ -218,7 +221,7 @@ function view() {
     dialog.close();
     asTable?.();
   };
-  const mayBeTable = asTable && !now.code && !readings.some((each) => fits(each, data));
+  const mayBeTable = asTable && !now.code && !readings.some(isOnlyWeights);
   const other = mayBeTable
     ? html`<button class="button" @click=${toTable}>Read it as a table</button>`
     : nothing;
