@@ -147,6 +147,7 @@ def test_pictures_are_flattened_and_the_model_is_left_alone(torch, nn):
         ("Flatten(0), Linear(4, 3)", "one row of each example"),
         ("Linear(4, 5), Linear(4, 3)", "takes 4 inputs, but is given 5"),
         ("LazyLinear(3)", "no weights until"),
+        ("utils.spectral_norm(Linear(4, 3))", "a hook works out its weights"),
         ("", "no Linear layer"),
         ("Linear(5, 3)", r"x: its shape is \(60, 4\), but the model takes rows of 5"),
         ("Linear(4, 2)", "y: it has 2, but the model's classes are 0 and 1"),

@@ -84,6 +84,10 @@ def _refusal(place: str, layer: Any, cause: str) -> RefusedError:
 def _linear(place: str, layer: Any, before: list[Array]) -> Array:
     if type(layer.weight).__name__ == "UninitializedParameter":
         raise _refusal(place, layer, "it has no weights until the model has been called")
+    # A parameter is kept elsewhere. This is a copy from the last call, before the last update.
+    if {"weight", "bias"} & vars(layer).keys():
+        cause = "a hook works out its weights; make them plain first, as prune.remove does"
+        raise _refusal(place, layer, cause)
     weight = as_array(layer.weight, place)
     if before and weight.shape[1] != len(before[-1]):
         cause = f"it takes {weight.shape[1]} inputs, but is given {len(before[-1])}"
