@@ -9,6 +9,7 @@ import numpy as np
 
 from backprop_lab.engine.activations import HIDDEN
 from backprop_lab.engine.optimisers import OPTIMISERS
+from benchmarks.diagnosis import diagnosis_rows
 from benchmarks.table import Row, best, seconds
 from tests.support.classes import TEACHER_KEY, Classroom, ok
 from tests.support.client import lab_client
@@ -49,22 +50,6 @@ def _steps(http: httpx.Client, server: Server) -> Iterator[Row]:
     yield timed(
         "`imports/weights`: 200 · 2,000 · 20,000 parameters",
         [partial(_import_weights, http, model) for model in models],
-    )
-
-    traces = [post("trace", spec=spec).json() for spec in specs[:2]]
-    cases = [
-        {"spec": t["spec"] | {"network": {"theta": t["theta"]}}, "gradient": t["gradient"]}
-        for t in traces
-    ]
-    yield timed(
-        "`diagnose`, unknown: 200 · 2,000 parameters",
-        [partial(post, "diagnose", **c) for c in cases],
-    )
-    problem = post("handout").json()["spec"]
-    gradient = post("trace", spec=problem).json()["accumulated"]
-    yield timed(
-        "`handout` · its diagnosis",
-        [partial(post, "handout"), partial(post, "diagnose", spec=problem, gradient=gradient)],
     )
 
     run = post("runs?wait=true", spec=specs[0], epochs=10).json()["id"]
@@ -129,4 +114,5 @@ def rows() -> Iterator[Row]:
         measured = f"{again:.2f} s; {first:.2f} s if it starts the first worker"
         yield Row("Previewing a 100,000 × 20 CSV", measured, "2 s", first <= 2)
         yield from _steps(http, server)
+        yield from diagnosis_rows(http)
         yield from _classes(server)

@@ -21,15 +21,18 @@ from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.presets import Preset
 from backprop_lab.runs.problem import Tuning
 from backprop_lab.server.web.catalogue import Rules
+from backprop_lab.teaching.diagnosis.explanation import Diagnosis
 
 ROOT = Path(__file__).parents[1]
 TARGET = ROOT / "static/js/models.d.ts"
 BANNER = "// Generated from the server's models by `make types`. The browser never loads this file."
 
 # Whatever these models contain is generated along with them.
-MODELS = Figures | LayerHistograms | Limits | Line | Notice | Place | Preset | Rules | Tuning
+MODELS = (
+    Diagnosis | Figures | LayerHistograms | Limits | Line | Notice | Place | Preset | Rules | Tuning
+)
 # The page only handles these with every field filled in, though the server has defaults for some.
-COMPLETE = ("Drawing", "Limits", "Line", "Preset", "Rules", "Snapshot", "Subject")
+COMPLETE = ("Drawing", "Explanation", "Limits", "Line", "Preset", "Rules", "Snapshot", "Subject")
 TABLE_NAMES: tuple[Any, ...] = (
     spec.BuiltInName,
     spec.HiddenName,

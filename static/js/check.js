@@ -6,11 +6,11 @@ import { state } from "./checker/state.js";
 import { avoidSquares, supportsView } from "./checker/supports.js";
 import { verdictView } from "./checker/verdict.js";
 import { byId, control, messageOf, show } from "./common/dom.js";
-import { post } from "./common/http.js";
-import { faultLine } from "./common/widgets.js";
+import { asJson, call, download, post } from "./common/http.js";
+import { faultLine, onControlEnter } from "./common/widgets.js";
 
-const { source, request, notation, handout, handoutFault, ownSpec, pasted, diagnosis, fault } =
-  state;
+const { source, request, layout, conventions, handout, handoutFault, ownSpec, pasted } = state;
+const { diagnosis, fault } = state;
 const SPEC_EXAMPLE = `{
   "data": {"x": [[1, 0]], "y": [[1]]},
   "network": {"activation": "sigmoid", "theta": [
@@ -22,7 +22,7 @@ let checking = new AbortController();
 
 effect(() => {
   const asking = new AbortController();
-  const body = { ...request.value, notation: notation.value };
+  const body = { ...request.value, layout: layout.value };
   post("api/handout", body, asking.signal).then(
     (reply) => {
       handout.value = reply;
@@ -37,7 +37,7 @@ effect(() => {
 
 // A verdict is about one problem and one paste.
 effect(() => {
-  void [source.value, request.value, ownSpec.value, pasted.value];
+  void [source.value, request.value, layout.value, conventions.value, ownSpec.value, pasted.value];
   checking.abort();
   diagnosis.value = null;
   fault.value = "";
@@ -65,7 +65,9 @@ async function check() {
       {
         spec: chosenSpec(),
         gradient: pasted.value,
-        handout: source.value === "handout" ? notation.value : null,
+        handout: source.value === "handout" ? layout.value : null,
+        notation: layout.value,
+        conventions: conventions.value.map(({ id }) => id),
       },
       signal,
     );
@@ -75,6 +77,15 @@ async function check() {
   } catch (error) {
     if (!signal.aborted)
       fault.value = messageOf(error).replace(/^gradient: /, "That cannot be checked: ");
+  }
+}
+
+async function downloadNotebook() {
+  try {
+    const body = asJson({ ...request.value, layout: layout.value });
+    download(await (await call("api/handout/notebook", body)).blob(), "check-my-gradient.ipynb");
+  } catch (error) {
+    fault.value = messageOf(error);
   }
 }
 
@@ -88,9 +99,23 @@ const textArea = (label, text, placeholder) =>
     @input=${(/** @type {Event} */ event) => {
       text.value = control(event).value;
     }}
-    @keydown=${(/** @type {KeyboardEvent} */ event) => {
-      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) check();
-    }}></textarea>`;
+    @keydown=${onControlEnter(check)}></textarea>`;
+
+const notebookView = () => html`<div class="actions">
+  <span class="aside">In Python, the lab can call your function itself, with nothing to copy.</span>
+  <button class="button" @click=${downloadNotebook}>Download a notebook</button>
+</div>`;
+
+function conventionsView() {
+  if (!conventions.value.length) return nothing;
+  const undo = () => {
+    conventions.value = [];
+  };
+  return html`<div class="actions">
+    <span>Checking against ${conventions.value.map(({ words }) => words).join(" and ")}.</span>
+    <button class="button" @click=${undo}>Use the problem's own cost</button>
+  </div>`;
+}
 
 show("supports", () => html`${heading(1, "Say what your code supports")}${supportsView()}`);
 
@@ -103,27 +128,34 @@ show("problem", () => {
   }
   return html`${heading(2, "Run your code on this problem")}
     ${faultLine(handoutFault.value)}
-    ${handout.value && !handoutFault.value ? problemView(handout.value.code) : nothing}`;
+    ${handout.value && !handoutFault.value ? [problemView(handout.value.code), notebookView()] : nothing}`;
 });
 
 show(
   "paste",
   () => html`${heading(3, "Paste the gradient that it printed")}
     ${textArea("What your code printed", pasted, "Just as it was printed, with names and brackets")}
-    ${faultLine(fault.value)}
+    ${faultLine(fault.value)}${conventionsView()}
     <div class="actions">
-      <span class="aside">From NumPy, PyTorch, MATLAB, Octave or Node, or as JSON or bare numbers.</span>
+      <span class="aside">From NumPy, PyTorch, MATLAB, Octave or Node, or as JSON or bare numbers.
+        Add z, a, δ or the cost under their names, and a mistake is easier to place.</span>
       <button class="button primary" @click=${check}>Check my gradient</button>
     </div>`,
 );
 
-function offerAnother() {
-  avoidSquares();
-  byId("problem").scrollIntoView();
-}
+/** @type {import("./checker/verdict.js").Offers} */
+const OFFERS = {
+  avoidSquares() {
+    avoidSquares();
+    byId("problem").scrollIntoView();
+  },
+  checkAgainst(chosen) {
+    conventions.value = chosen;
+    check();
+  },
+};
 
 show("verdict", () => {
-  const remedy = html`<button class="button" @click=${offerAnother}>Give me a problem with no square matrix</button>`;
   byId("verdict").hidden = !diagnosis.value;
-  return diagnosis.value ? verdictView(diagnosis.value, notation.value, remedy) : nothing;
+  return diagnosis.value ? verdictView(diagnosis.value, OFFERS) : nothing;
 });

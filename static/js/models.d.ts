@@ -1,7 +1,17 @@
 // Generated from the server's models by `make types`. The browser never loads this file.
 
 export type AnyModel =
-  Command | Figures | LayerHistograms | Limits | Line | Notice | Place | Preset | Rules | Tuning;
+  | Command
+  | Diagnosis
+  | Figures
+  | LayerHistograms
+  | Limits
+  | Line
+  | Notice
+  | Place
+  | Preset
+  | Rules
+  | Tuning;
 export type Command = Open | Play | Pause | Move | Seek | EditRun | Look | Ask;
 
 export interface Open {
@@ -292,6 +302,94 @@ export interface Ask {
    * The id under which a student's page is about to store that snapshot.
    */
   kept_as?: string | null;
+}
+export interface Diagnosis {
+  verdict: "correct" | "mistake" | "unknown" | "ambiguous";
+  mistakes: Explanation[];
+  hidden: string[];
+  hidden_reasons: HiddenMistake[];
+  layout: string;
+  /**
+   * The layout in which its formulas are written.
+   */
+  notation: "columns" | "rows" | "torch" | "theta";
+  notes: string[];
+  unknown: UnknownMistake | null;
+  expected: number[][][];
+  given: number[][][];
+  transposed: number[];
+  pasted: PastedArray[] | null;
+  spec: Spec;
+}
+export interface Explanation {
+  /**
+   * Those of its parts that a run can have switched on.
+   */
+  ids: string[];
+  parts: MistakePart[];
+  /**
+   * The parts of the computation that it blames.
+   */
+  pieces: string[];
+  /**
+   * The numbers of the matrices whose lines are wrong, from 1.
+   */
+  layers: number[];
+  /**
+   * If there are any, the gradient is right for those.
+   */
+  conventions: OtherConvention[];
+  entries: [number, number, number][];
+  phase: string;
+  layout: string;
+}
+export interface MistakePart {
+  id: string;
+  label: string;
+  does: string;
+  should: string;
+  /**
+   * The line or lines of code that give the learner's numbers, if they were found.
+   */
+  yours?: string | null;
+  /**
+   * The same lines as they should be.
+   */
+  right?: string | null;
+}
+export interface OtherConvention {
+  id:
+    | "sum"
+    | "mean_over_outputs"
+    | "half_lambda"
+    | "lambda"
+    | "lambda_over_m"
+    | "update"
+    | "new_weights";
+  words: string;
+}
+export interface HiddenMistake {
+  id: string;
+  label: string;
+  reason: "case" | "digits";
+}
+export interface UnknownMistake {
+  last_right_layer: number | null;
+  first_wrong_layer: number | null;
+  factor: number | null;
+  only_bias: boolean;
+  entries: [number, number, number][];
+  /**
+   * The first mistake is in one of these.
+   */
+  pieces: string[];
+  print_next: string[];
+  text: string;
+}
+export interface PastedArray {
+  name: string | null;
+  matrix: number | null;
+  rows: number[][];
 }
 /**
  * None where there are no test examples, or no classes.

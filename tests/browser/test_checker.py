@@ -36,8 +36,9 @@ def test_the_three_verdicts(visit):
     verdict = check(checker, [first, second])
     expect(verdict).to_contain_text("Your gradient is correct")
     expect(verdict).to_be_focused()
-    expect(check(checker, [first * 7, second])).to_contain_text("wrong at that of Θ(1)")
-    expect(verdict).to_contain_text("times 7")
+    expect(check(checker, [first * 7, second])).to_contain_text("is 7 times what it should be")
+    noise = np.random.default_rng(0).normal(size=first.shape)
+    expect(check(checker, [noise, second])).to_contain_text("also print da2 and delta2")
     expect(check(checker, [first * [0, 1, 1], second * [0, 1, 1]])).to_contain_text("One mistake")
     expect(verdict.locator(".yours .bias mark")).to_have_count(3)
     expect(verdict.locator(".yours mark")).to_have_count(3)
@@ -51,16 +52,47 @@ def test_the_right_formula_is_in_the_chosen_notation(visit):
     exec(checker.page.locator("pre").inner_text(), given)
     first, second = textbook_gradient(checker.page.locator("pre").inner_text())
     slope = 0.25 / np.cosh(given["Theta1"] @ np.r_[1, given["x"]] / 2) ** 2
-    formula = check(checker, [first / slope[:, None], second]).locator("dd.formula")
-    expect(formula).to_have_text("δ(l) = (Θ(l))ᵀδ(l+1) ⊙ g′(z(l))")
-    checker.field("Notation").select_option("wb")
-    expect(formula).to_have_text("δ[l] = (W[l+1])ᵀδ[l+1] ⊙ g′(z[l])")
+    first /= slope[:, None]
+    verdict = check(checker, [first, second])
+    expect(verdict.locator("code")).to_have_text(["delta2 = da2", "delta2 = da2 * (a2 * (1 - a2))"])
+    checker.field("Notation").select_option("rows")
+    expect(verdict).to_be_hidden()
+    expect(checker.page.locator("pre")).to_contain_text("a column for each unit")
+    check(checker, [first[:, 1:].T, first[:, 0], second[:, 1:].T, second[:, 0]])
+    expect(verdict.locator("code")).to_have_text(["dZ1 = dA1", "dZ1 = dA1 * (A1 * (1 - A1))"])
+    shown = verdict.get_by_role("group", name="Yours, matrix 1").locator("td").all_inner_texts()
+    for text, value in zip(shown, np.r_[first[:, 1:].T.ravel(), first[:, 0]], strict=True):
+        assert_prints(text.split()[0], value)
+
+
+def test_another_convention_is_named_and_can_be_checked_against(visit):
+    checker = open_checker(visit)
+    gradient = textbook_gradient(checker.page.locator("pre").inner_text())
+    verdict = check(checker, [-0.5 * matrix for matrix in gradient])
+    expect(verdict).to_contain_text("It is right, but by another convention")
+    verdict.get_by_role("button", name="I meant the update").click()
+    expect(verdict).to_contain_text("Your gradient is correct")
+    expect(verdict).to_contain_text("It was checked against the update")
+    checker.page.reload()
+    checker.press("Use the problem's own cost", "Check my gradient")
+    expect(verdict).to_contain_text("by another convention")
+
+
+def test_the_notebook_is_for_the_problem_that_was_chosen(visit):
+    checker = open_checker(visit)
+    checker.field("Biases").select_option("none")
+    checker.field("Notation").select_option("rows")
+    with checker.page.expect_download() as download:
+        checker.press("Download a notebook")
+    call = json.loads(download.value.path().read_text("utf-8"))["cells"][-1]["source"]
+    assert "biases='none'" in call
+    assert "layout='rows'" in call
 
 
 def test_a_transposed_matrix_is_never_called_correct(visit):
     checker = open_checker(visit)
     first, second = textbook_gradient(checker.page.locator("pre").inner_text())
-    checker.field("Notation").select_option("wb")
+    checker.field("Notation").select_option("columns")
     paste = {"dW1": first[:, 1:].T, "db1": first[:, 0], "dW2": second[:, 1:], "db2": second[:, 0]}
     verdict = check(checker, paste)
     expect(verdict).to_contain_text("Transposed gradient")
@@ -78,7 +110,7 @@ def test_choices_change_the_problem(visit):
     checker = open_checker(visit)
     checker.type("Hidden layer sizes", "3, 2")
     checker.field("Output activation").select_option("softmax")
-    checker.field("Notation").select_option("wb")
+    checker.field("Notation").select_option("columns")
     checker.press("JavaScript")
     expect(checker.page.locator("pre")).to_contain_text("const W3")
     expect(checker.page.locator("pre")).to_contain_text("-3-2-3 network")

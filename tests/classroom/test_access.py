@@ -33,6 +33,7 @@ ROUTES = {
     "POST /api/gradient-check/study": (ANYONE, {"spec": CASE}),
     "POST /api/diagnose": (ANYONE, {"spec": CASE, "gradient": [1, 2]}),
     "POST /api/handout": (ANYONE, {}),
+    "POST /api/handout/notebook": (ANYONE, {}),
     "GET /api/lessons": (ANYONE,),
     "GET /api/lessons/{lesson_id}/{index}": (ANYONE,),
     "POST /api/lessons/{lesson_id}/{index}": (ANYONE, {"answer": None}),

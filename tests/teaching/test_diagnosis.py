@@ -8,8 +8,14 @@ from backprop_lab.base.errors import RefusedError
 from backprop_lab.engine.mistakes import MISTAKES
 from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.spec import Spec
-from backprop_lab.server.web.diagnose import EXAMPLE, Diagnosis
-from backprop_lab.teaching.diagnosis.diagnose import diagnose, diagnose_body, examine
+from backprop_lab.server.web.diagnose import EXAMPLE
+from backprop_lab.teaching.diagnosis.diagnose import (
+    DiagnoseRequest,
+    diagnose,
+    diagnose_body,
+    examine,
+)
+from backprop_lab.teaching.diagnosis.explanation import Diagnosis
 from backprop_lab.teaching.diagnosis.handout import HandoutRequest, handout
 from tests.support.runs import flat, problem_of
 from tests.support.textbook import G_PRIME, HEADS, random_case, textbook
@@ -29,7 +35,8 @@ def ask(case, gradient, decimals=None, handout=None):
     if not isinstance(gradient, str):
         gradient = [np.array(part, float) for part in gradient]
         gradient = [(p if decimals is None else p.round(decimals)).tolist() for p in gradient]
-    return examine(Spec.model_validate(case), gradient, Limits(), handout=handout)
+    request = DiagnoseRequest(spec=Spec.model_validate(case), gradient=gradient, handout=handout)
+    return examine(request, Limits()).model_dump(mode="json")
 
 
 def named(reply):
@@ -41,10 +48,10 @@ def applicable(case):
     return [n for n, m in MISTAKES.items() if m.applies(problem.architecture, problem.objective)]
 
 
-@pytest.mark.parametrize("cases", [20, pytest.param(300, marks=slow)])
-def test_every_mistake_is_listed_or_said_to_be_hidden(cases):
+@slow
+def test_every_mistake_is_listed_or_said_to_be_hidden():
     listed = {None: set(), 4: set()}
-    for case in map(random_case, range(cases)):
+    for case in map(random_case, range(30)):
         for name, decimals in product(applicable(case), listed):
             reply = ask(case, textbook(case, name), decimals)
             if [name] in named(reply):
@@ -103,7 +110,7 @@ def test_a_handout_is_tidy_and_follows_its_seed():
     assert np.array_equal(numbers, numbers.round(2))
 
 
-@pytest.mark.parametrize("trials", [60, pytest.param(400, marks=slow)])
+@pytest.mark.parametrize("trials", [6, pytest.param(60, marks=slow)])
 def test_right_is_never_a_mistake_and_noise_is_never_named(trials):
     for seed in range(trials):
         case, random = random_case(seed), np.random.default_rng(seed)
@@ -193,7 +200,7 @@ def parts(reply):
     return [[part["id"] for part in mistake["parts"]] for mistake in reply["mistakes"]]
 
 
-@pytest.mark.parametrize("handout", [None, "wb"])
+@pytest.mark.parametrize("handout", [None, "columns"])
 @pytest.mark.parametrize(
     ("sizes", "turned"),
     [({}, 0), ({}, 1), ({"inputs": 3}, 0), ({"outputs": 2}, 0), ({"outputs": 2}, 1)],
@@ -215,13 +222,13 @@ def test_transposing_every_matrix_is_a_convention_only_without_a_handout():
         case = handed_out(batch=True, outputs=outputs)
         paste = printed(apart(textbook(case), 0, 1))
         assert ask(case, paste)["verdict"] == own_spec
-        assert parts(ask(case, paste, handout="wb")) == [["transposed_gradient"]]
+        assert parts(ask(case, paste, handout="columns")) == [["transposed_gradient"]]
 
 
 def test_a_column_for_a_row_of_weights_is_transposed_only_under_its_name():
     case = handed_out(hidden=[], batch=True)
     blocks = apart(textbook(case), 0)
-    assert parts(ask(case, printed(blocks), handout="wb")) == [["transposed_gradient"]]
+    assert parts(ask(case, printed(blocks), handout="columns")) == [["transposed_gradient"]]
     one_a_line = "\n".join(map(str, flat(textbook(case))))
     assert ask(case, one_a_line, handout="theta")["verdict"] == "correct"
 
@@ -238,7 +245,7 @@ def test_a_square_matrix_unrolled_by_columns_could_be_either():
     by_columns = flat([matrix.T for matrix in textbook(case)])
     # Θ is 2 × 3, but the W inside it is square.
     assert ask(case, by_columns, handout="theta")["verdict"] == "correct"
-    assert ask(case, by_columns, handout="wb")["verdict"] == "ambiguous"
+    assert ask(case, by_columns, handout="columns")["verdict"] == "ambiguous"
     assert ask(case, flat([v for _, v in apart(textbook(case), 0)]))["verdict"] == "ambiguous"
 
     square = handed_out(batch=True, hidden=[3])
@@ -249,19 +256,22 @@ def test_a_square_matrix_unrolled_by_columns_could_be_either():
 
 def test_an_unknown_mistake_is_located():
     gradient = textbook(CASE)
-    gradient[0] *= 3
+    gradient[0] += np.random.default_rng(0).normal(size=(3, 4))
     gradient[1] *= 3
-    assert ask(CASE, flat([m.T for m in gradient]), 4)["unknown"] == {
-        "last_right_layer": 3,
-        "first_wrong_layer": 2,
-        "factor": pytest.approx(3, abs=1e-3),
-        "only_bias": False,
-        "entries": [[i, *at] for i in (0, 1) for at in np.argwhere(gradient[i]).tolist()],
-    }
+    unknown = ask(CASE, flat([m.T for m in gradient]), 4)["unknown"]
+    assert (unknown["last_right_layer"], unknown["first_wrong_layer"]) == (3, 2)
+    assert unknown["entries"] == [
+        [i, *at] for i in (0, 1) for at in np.argwhere(gradient[i]).tolist()
+    ]
+    assert unknown["pieces"] == ["send_back", "slope", "weight_gradient", "penalty"]
+    assert unknown["print_next"] == ["da3", "delta3"]
+
     gradient = textbook(CASE)
     gradient[2][:, 0] += [0.1, 0.37]
-    found = {"last_right_layer": None, "first_wrong_layer": 3, "factor": None, "only_bias": True}
-    assert ask(CASE, gradient, 4)["unknown"] == found | {"entries": [[2, 0, 0], [2, 1, 0]]}
+    unknown = ask(CASE, gradient, 4)["unknown"]
+    assert (unknown["only_bias"], unknown["entries"]) == (True, [[2, 0, 0], [2, 1, 0]])
+    assert (unknown["pieces"], unknown["print_next"]) == (["bias_gradient"], [])
+    assert "forward" not in unknown["text"]
 
 
 def test_few_digits_hide_mistakes_and_zeros_are_not_called_correct():

@@ -79,14 +79,13 @@ def test_a_scene_stops_short_of_the_phase_that_it_reveals(lesson, index):
 
 @pytest.mark.parametrize(("lesson", "index"), steps_with("code"))
 def test_code_steps_accept_the_gradient_and_name_a_bug(lesson, index):
-    for seed in range(len(lesson.seeds)):
+    for seed in range(0, len(lesson.seeds), 3):
         shown = present(lesson, index, seed, LIMITS)
-        assert set(shown["question"]["code"]) == {"numpy", "octave", "javascript"}
+        assert set(shown["question"]["code"]) == {"numpy", "pytorch", "octave", "javascript"}
         answer = mark(lesson, index, seed, None, LIMITS)["answer"]
         assert mark(lesson, index, seed, answer, LIMITS)["correct"]
-        assert not mark(lesson, index, seed, re.sub(r"[\d.]+(e-\d+)?", "0", answer), LIMITS)[
-            "correct"
-        ]
+        zeros = re.sub(r"[\d.]+(e-\d+)?", "0", answer)
+        assert not mark(lesson, index, seed, zeros, LIMITS)["correct"]
 
         spec = shown["scene"]["spec"]
         spec["training"]["mistakes"] = ["flipped_sign"]

@@ -7,6 +7,7 @@ import pytest
 
 COMMANDS = {
     "numpy": [sys.executable, "-c"],
+    "pytorch": [sys.executable, "-c"],
     "octave": ["octave", "-qf", "--eval"],
     "javascript": ["node", "-e"],
 }
@@ -106,3 +107,61 @@ def test_the_comments_state_the_cost(http):
 @pytest.mark.parametrize("body", [{"notation": "x"}, {"hidden": [10**6]}, {"output": "linear"}])
 def test_a_problem_that_cannot_be_made_is_refused(http, body):
     assert http.post("/api/handout", json=body).status_code == 422
+
+
+def run(language, code):
+    command = [*COMMANDS[language], code]
+    return subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout
+
+
+LINEAR = {"hidden": [], "inputs": 3, "outputs": 2, "output": "linear", "loss": "half_squared"}
+# The gradient of one linear layer. Each is right only if the arrays have the shapes of that layout.
+ONE_LAYER = {
+    "columns": "D = (W1 @ X + b1 - Y) / m; dW1 = D @ X.T; db1 = D.sum(1).reshape(-1, 1)",
+    "rows": "D = (X @ W1 + b1 - Y) / m; dW1 = X.T @ D; db1 = D.sum(0)",
+    "torch": "D = (X @ W1.T + b1 - Y) / m; dW1 = D.T @ X; db1 = D.sum(0)",
+}
+IN_MATLAB = {
+    "columns": "D = (W1 * X + b1 - Y) / m; dW1 = D * X'; db1 = sum(D, 2);",
+    "rows": "D = (X * W1 + b1 - Y) / m; dW1 = X' * D; db1 = sum(D, 1);",
+    "torch": "D = (X * W1' + b1 - Y) / m; dW1 = D' * X; db1 = sum(D, 1);",
+}
+
+
+@pytest.mark.parametrize("layout", ONE_LAYER)
+@pytest.mark.parametrize(
+    "language",
+    ["numpy", *(pytest.param(name, marks=pytest.mark.slow) for name in ["pytorch", "octave"])],
+)
+def test_each_layout_has_the_shapes_that_its_code_expects(http, language, layout):
+    for biases in "trained", "none":
+        request = LINEAR | {"batch": True, "layout": layout, "biases": biases}
+        reply = http.post("/api/handout", json=request).json()
+        code, own = (
+            reply["code"][language],
+            (IN_MATLAB if language == "octave" else ONE_LAYER)[layout],
+        )
+        assert ("b1" in code) == (biases == "trained")
+        own = own if biases == "trained" else own.replace(" + b1", "")
+        printed = run(language, "\n".join([code, own, code.splitlines()[-1][2:]]))
+        body = {"spec": reply["spec"], "gradient": printed, "handout": layout}
+        assert http.post("/api/diagnose", json=body).json()["verdict"] == "correct", printed
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("layout", ["theta", "columns", "rows"])
+def test_the_octave_text_uses_nothing_that_matlab_lacks(http, layout, tmp_path):
+    """MATLAB cannot be had here, so Octave is told to refuse its own extensions."""
+    request = {"batch": True, "penalty": True, "layout": layout}
+    code = http.post("/api/handout", json=request).json()["code"]["octave"]
+    script = tmp_path / "handout.m"
+    strict = f"warning('error', 'Octave:language-extension'); source('{script}'); disp(m)"
+    script.write_text(code)
+    assert run("octave", strict).strip() == "5"
+    script.write_text(code + "m += 1;")
+    with pytest.raises(subprocess.CalledProcessError):
+        run("octave", strict)
+
+
+def test_the_languages_come_in_the_order_of_their_use(http):
+    assert list(http.post("/api/handout", json={}).json()["code"]) == list(COMMANDS)

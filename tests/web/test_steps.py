@@ -42,7 +42,7 @@ def test_gradient_check(http):
 
 @pytest.mark.parametrize("path", ["/api/gradient-check", "/api/gradient-check/study"])
 def test_a_check_that_cannot_tell_does_not_pass(http, path):
-    spec = {"training": {"mistakes": ["penalty_halved"], "l2": 0.5}}
+    spec = {"training": {"mistakes": ["penalty_halved"], "l2": 0.1}}
     for epsilon, outcome in (1e-12, "inconclusive"), (1e-4, "failed"), (1, "inconclusive"):
         reply = http.post(path, json={"spec": spec, "epsilon": epsilon}).json()
         assert not reply["passed"]

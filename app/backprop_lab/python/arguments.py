@@ -62,7 +62,11 @@ def request_of(model: type[M], spec: Fields | None, **fields: Any) -> M:
     if not isinstance(data, dict):
         raise RefusedError("spec.data", 'give {"x": inputs, "y": targets} or {"builtin": name}')
     data |= {name: _examples(data[name], f"spec.data.{name}") for name in "xy" if name in data}
+    return validated(model, given)
+
+
+def validated(model: type[M], given: Fields) -> M:
     try:
-        return model.model_validate(given)
+        return model.model_validate(as_plain(given))
     except ValidationError as error:
         raise RefusedError("", describe_errors(error.errors(), model)) from None

@@ -52,7 +52,10 @@ def sweep(spec: Fields | None, grid: Fields, epochs: int = 100) -> results.Sweep
 
 
 @like_the_server()
-def diagnose(spec: Fields, gradient: Any) -> results.Diagnosis:
-    """Names the mistake in a gradient, given as matrices, as one vector or as printed text."""
-    request = request_of(DiagnoseRequest, spec, gradient=gradient)
-    return results.Diagnosis(examine(request.spec, request.gradient, LIMITS))
+def diagnose(spec: Fields, gradient: Any, **options: Any) -> results.Diagnosis:
+    """Names the mistake in a gradient, given as matrices, as one vector or as printed text.
+
+    `options` are the REST call's other fields: `handout`, `notation` and `conventions`.
+    """
+    request = request_of(DiagnoseRequest, spec, gradient=gradient, **options)
+    return results.Diagnosis(examine(request, LIMITS).model_dump())

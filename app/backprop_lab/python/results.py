@@ -8,6 +8,7 @@ from typing import Any, ClassVar, get_args, get_origin, get_type_hints
 import numpy as np
 
 from backprop_lab.base.arrays import Array
+from backprop_lab.python.report import as_html, as_text
 
 _annotations: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 
@@ -85,15 +86,20 @@ class GradientCheck(Result):
 
 
 class Mistake(Result):
-    _headline = ("ids",)
+    _headline = "ids", "pieces"
     ids: list[str]
     parts: list[Result]
+    pieces: list[str]
+    layers: list[int]
+    conventions: list[Result]
     entries: list[Any]
     phase: str
     layout: str
 
 
 class Diagnosis(Result):
+    """It is true only if the gradient is correct. `print` it to read it in words."""
+
     _headline = "verdict", "mistakes"
     spec: dict[str, Any]
     verdict: str
@@ -101,11 +107,25 @@ class Diagnosis(Result):
     hidden: list[str]
     hidden_reasons: list[Result]
     layout: str
+    notation: str
+    notes: list[str]
     unknown: dict[str, Any] | None
     expected: list[Array]
     given: list[Array]
     transposed: list[int]
     pasted: list[dict[str, Any]] | None
+
+    def __bool__(self) -> bool:
+        return self.verdict == "correct"
+
+    __str__, _repr_html_ = as_text, as_html
+
+
+class Check(Diagnosis):
+    fault: str | None
+    """Why there was no gradient to judge, if the verdict is "error". `mistakes` is then empty."""
+
+    __repr__ = as_text
 
 
 class LayerStatistics(Result):

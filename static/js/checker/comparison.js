@@ -9,7 +9,7 @@ import { decimal } from "../common/format.js";
 
 /** @param {number} number @param {string} letter @param {string} notation */
 export const matrixName = (number, letter, notation) =>
-  html`<span class="formula">${letter}<sup>${notation === "wb" ? `[${number}]` : `(${number})`}</sup></span>`;
+  html`<span class="formula">${letter}<sup>${notation === "theta" ? `(${number})` : `[${number}]`}</sup></span>`;
 
 /** @param {string} caption @param {string} label @param {unknown} rows */
 const frame = (caption, label, rows) =>
@@ -27,15 +27,16 @@ function pastedTable({ name, rows }) {
 
 /**
  * With `pasted`, those arrays are shown in place of `given`, which has them transposed back.
- * @param {{given: Matrices, expected: Matrices, pasted: Pasted[] | null}} gradients
+ * @param {{given: Matrices, expected: Matrices, pasted: Pasted[] | null, spec: import("../models.js").Spec}} gradients
  * @param {number[][]} entries to mark, as matrix, row and column @param {string} notation
  */
-export function comparison({ given, expected, pasted }, entries, notation) {
+export function comparison({ given, expected, pasted, spec }, entries, notation) {
+  const [isTheta, hasBiases] = [notation === "theta", spec.network?.biases !== "none"];
   const marked = new Set(entries.map(String));
   /** @param {string} caption @param {number[][]} matrix @param {number} index */
   const table = (caption, matrix, index) => {
-    const columns = matrix[0].map((_, column) => column);
-    if (notation === "wb") columns.push(...columns.splice(0, 1));
+    const columns = matrix[0].map((_, column) => column).slice(hasBiases ? 0 : 1);
+    if (hasBiases && !isTheta) columns.push(...columns.splice(0, 1));
     /** @param {number} row @param {number} column */
     const cell = (row, column) => {
       const text = decimal(matrix[row][column], 4, 2);
@@ -45,17 +46,29 @@ export function comparison({ given, expected, pasted }, entries, notation) {
           : html`<span>${text}</span>`
       }</td>`;
     };
-    const weights = html`<th scope="col" colspan=${columns.length - 1}>${notation === "wb" ? "dW" : "weights"}</th>`;
-    const bias = html`<th scope="col" class="bias">${notation === "wb" ? "db" : "bias"}</th>`;
-    const rows = html`<tr>${notation === "wb" ? [weights, bias] : [bias, weights]}</tr>
-      ${matrix.map((_, row) => html`<tr>${columns.map((column) => cell(row, column))}</tr>`)}`;
+    const [weights, bias] = (isTheta ? ["weights", "bias"] : ["dW", "db"]).map((text, i) => {
+      const span = i ? 1 : matrix[0].length - 1;
+      if (i && !hasBiases) return nothing;
+      return notation === "rows"
+        ? html`<th scope="row" rowspan=${span}>${text}</th>`
+        : html`<th scope="col" class=${i ? "bias" : ""} colspan=${span}>${text}</th>`;
+    });
+    // In that layout W has a column for each unit, so the biases make a last row.
+    const rows =
+      notation === "rows"
+        ? columns.map(
+            (column) =>
+              html`<tr>${[bias, weights][column] ?? nothing}${matrix.map((_, row) => cell(row, column))}</tr>`,
+          )
+        : html`<tr>${isTheta ? [bias, weights] : [weights, bias]}</tr>
+            ${matrix.map((_, row) => html`<tr>${columns.map((column) => cell(row, column))}</tr>`)}`;
     return frame(caption, `${caption}, matrix ${index + 1}`, rows);
   };
   /** @param {number} number */
   const title = (number) =>
-    notation === "wb"
+    hasBiases && !isTheta
       ? html`${matrixName(number, "W", notation)} and ${matrixName(number, "b", notation)}`
-      : matrixName(number, "Θ", notation);
+      : matrixName(number, isTheta ? "Θ" : "W", notation);
   /** @param {number | null} index */
   const pastedFor = (index) => pasted?.filter(({ matrix }) => matrix === index).map(pastedTable);
   const unrolled = pastedFor(null);

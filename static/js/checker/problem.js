@@ -4,7 +4,12 @@ import { signal } from "../../vendor/signals.js";
 import { control } from "../common/dom.js";
 import { segmented } from "../common/widgets.js";
 
-const LANGUAGES = { numpy: "NumPy", octave: "MATLAB/Octave", javascript: "JavaScript" };
+const LANGUAGES = {
+  numpy: "NumPy",
+  pytorch: "PyTorch",
+  octave: "MATLAB/Octave",
+  javascript: "JavaScript",
+};
 const language = signal(/** @type {keyof typeof LANGUAGES} */ ("numpy"));
 const copied = signal("");
 

@@ -6,11 +6,17 @@ import { typedCount } from "../common/typed-number.js";
 import { segmented, select, textBox } from "../common/widgets.js";
 import { state } from "./state.js";
 
-const { source, request, notation, handoutFault } = state;
+const { source, request, layout, handoutFault } = state;
 const choices = JSON.parse(byId("choices").textContent ?? "");
 /** @type {import("../models.js").Rules} */
 const rules = choices.rules;
 const COUNTS = { 1: "1", 2: "2", 3: "3", 4: "4" };
+const LAYOUTS = {
+  theta: "Θ, bias inside",
+  columns: "W and b, examples in columns",
+  rows: "W and b, examples in rows (X @ W)",
+  torch: "W and b, as in PyTorch (X @ W.T)",
+};
 const SOURCES = { handout: "Give me a problem", own: "I have my own" };
 
 /** Moves whatever would no longer make sense along with the change. @param {Partial<typeof request.value>} changes */
@@ -71,6 +77,7 @@ function problemFields() {
     choice("Examples", { false: "One", true: "A batch" }, String(now.batch), (on) =>
       change({ batch: on === "true" }),
     ),
+    choice("Biases", { trained: "Yes", none: "None" }, now.biases, (biases) => change({ biases })),
   ];
 }
 
@@ -80,7 +87,7 @@ export const supportsView = () =>
   })}
   <div class="supports">
     ${source.value === "handout" ? problemFields() : nothing}
-    ${choice("Notation", { theta: "Θ, bias inside", wb: "W and b" }, notation.value, (chosen) => {
-      notation.value = chosen;
+    ${choice("Notation", LAYOUTS, layout.value, (chosen) => {
+      layout.value = chosen;
     })}
   </div>`;

@@ -5,20 +5,12 @@ import { comparison, matrixName } from "./comparison.js";
 import { wording } from "./wording.js";
 
 /**
- * @typedef {{id: string, label: string, does: string, should: string}} Part
- * @typedef {{ids: string[], parts: Part[], entries: number[][], phase: string, layout: string}} Explanation
- * @typedef {{last_right_layer: number | null, first_wrong_layer: number | null, factor: number | null, only_bias: boolean, entries: number[][]}} Unknown
- * @typedef {object} Diagnosis The reply of POST /api/diagnose.
- * @property {"correct" | "mistake" | "unknown" | "ambiguous"} verdict
- * @property {Explanation[]} mistakes
- * @property {{id: string, label: string, reason: string}[]} hidden_reasons
- * @property {string} layout
- * @property {Unknown | null} unknown
- * @property {number[][][]} [expected] withheld while the problem is still to be marked
- * @property {number[][][]} given
- * @property {number[]} transposed
- * @property {import("./comparison.js").Pasted[] | null} pasted
- * @property {{training: object}} spec
+ * @typedef {import("../models.js").Explanation} Explanation
+ * @typedef {Omit<import("../models.js").Diagnosis, "expected"> & {expected?: number[][][]}} Diagnosis
+ * `expected` is withheld while the problem is still to be marked.
+ * @typedef {object} Offers What the page can do about a verdict.
+ * @property {() => void} [avoidSquares] hands out a problem with no square matrix
+ * @property {(conventions: Explanation["conventions"]) => void} [checkAgainst]
  */
 
 const SEALS = { correct: "✓", mistake: "!", unknown: "?", ambiguous: "?" };
@@ -30,58 +22,65 @@ const HIDING = {
 /** @param {Diagnosis} diagnosis */
 function headline({ verdict, mistakes }) {
   if (verdict === "correct") return "Your gradient is correct";
-  if (verdict === "unknown") return "It is wrong, but not in a way that we know";
+  if (verdict === "unknown") return "It is wrong, and no small change explains it";
   if (verdict === "ambiguous") return "It could be right, or transposed by mistake";
   if (mistakes.length > 1) return `${mistakes.length} explanations fit your numbers`;
-  return [
-    "One mistake explains your numbers",
-    "Two mistakes explain your numbers",
-    "Three mistakes explain your numbers",
-  ][mistakes[0].parts.length - 1];
+  const [{ ids, parts, conventions }] = mistakes;
+  if (conventions.length && !ids.length) return "It is right, but by another convention";
+  const count = ["One mistake explains", "Two mistakes explain", "Three mistakes explain"];
+  return `${count[parts.length - 1] ?? "Several mistakes explain"} your numbers`;
 }
 
-/** @param {Explanation} explanation @param {Diagnosis} diagnosis @param {string} notation */
-function explanationView({ ids, parts, phase, layout }, { spec, layout: usual }, notation) {
+/** @param {Explanation["parts"][number]} part @param {string} notation */
+const partView = ({ label, does, should, yours, right }, notation) =>
+  html`<h4>${label}</h4>
+    <p .innerHTML=${wording(does, notation)}></p>
+    <dl>${
+      yours
+        ? html`<dt>Yours</dt><dd><code class="yours">${yours}</code></dd><dt>Right</dt><dd><code class="right">${right}</code></dd>`
+        : html`<dt>Right</dt><dd class="formula" .innerHTML=${wording(should, notation)}></dd>`
+    }</dl>`;
+
+/** @param {Explanation["conventions"]} conventions @param {Offers["checkAgainst"]} checkAgainst */
+function conventionView(conventions, checkAgainst) {
+  if (!conventions.length || !checkAgainst) return nothing;
+  const words = conventions.map((each) => each.words).join(" and ");
+  return html`<button class="button" @click=${() => checkAgainst(conventions)}>I meant ${words}: check against that</button>`;
+}
+
+/** @param {Explanation} explanation @param {Diagnosis} diagnosis @param {Offers} offers */
+function explanationView(explanation, { spec, layout: usual, notation }, offers) {
+  const { ids, parts, phase, layout, conventions } = explanation;
   const mistaken = { ...spec, training: { ...spec.training, mistakes: ids } };
-  const address = `./#spec=${encodeURIComponent(JSON.stringify(mistaken))}&${new URLSearchParams({ phase, notation })}`;
+  const view = new URLSearchParams({ phase, notation: notation === "theta" ? "theta" : "wb" });
+  const address = `./#spec=${encodeURIComponent(JSON.stringify(mistaken))}&${view}`;
   return html`<div class="explanation">
-    ${parts.map(
-      ({ label, does, should }) => html`<h4>${label}</h4>
-        <dl><dt>What happens</dt><dd .innerHTML=${wording(does, notation)}></dd><dt>It should be</dt><dd class="formula" .innerHTML=${wording(should, notation)}></dd></dl>`,
-    )}
+    ${parts.map((part) => partView(part, notation))}
     ${layout === usual ? nothing : html`<p class="aside">${layout}</p>`}
+    ${conventionView(conventions, offers.checkAgainst)}
     <a class="button" href=${address} target="_blank">${ids.length ? "See it in the lab, with the mistake on" : "See the right one worked out in the lab"}</a>
   </div>`;
 }
 
-/** @param {Unknown} unknown @param {string} notation */
-function cluesView({ last_right_layer, first_wrong_layer, factor, only_bias }, notation) {
-  if (first_wrong_layer === null) return nothing;
-  /** These layers are numbered as their matrices are. @param {number} layer */
-  const name = (layer) => matrixName(layer, notation === "wb" ? "W" : "Θ", notation);
-  return html`<div class="explanation">
-    <p>${
-      last_right_layer
-        ? html`Working back from the output, it is right as far as the layer of ${name(last_right_layer)}, and first goes wrong at that of ${name(first_wrong_layer)}. Look at how the deltas go back through ${name(last_right_layer)}, and at the slope that multiplies them.`
-        : html`It is already wrong in the output layer, that of ${name(first_wrong_layer)}. Check the forward pass, the cost and the output delta.`
-    }</p>
-    ${factor === null ? nothing : html`<p>There, yours is the right gradient times <b>${tick(Number(factor.toPrecision(3)))}</b>.</p>`}
-    ${only_bias ? html`<p>Only the biases' gradient is wrong.</p>` : nothing}
+/** @param {import("../models.js").UnknownMistake} unknown */
+const cluesView = ({ text, factor }) =>
+  html`<div class="explanation">
+    <p>${text}</p>
+    ${factor === null ? nothing : html`<p>Where it is wrong, yours is the right gradient times <b>${tick(Number(factor.toPrecision(3)))}</b>.</p>`}
   </div>`;
-}
 
-/** @param {unknown} remedy */
-const ambiguityView = (remedy) => html`<div class="explanation">
+/** @param {Offers} offers */
+const ambiguityView = ({ avoidSquares }) => html`<div class="explanation">
   <p>Your numbers are right if they are read by columns. That may be how your code lays out every
     matrix, or it may be a transposed gradient, which would train wrongly. This paste cannot show
     which. Print each matrix with its rows, on a problem with no square matrix.</p>
-  ${remedy}
+  ${avoidSquares ? html`<button class="button" @click=${avoidSquares}>Give me a problem with no square matrix</button>` : nothing}
 </div>`;
 
 /** @param {number[]} transposed @param {string} notation */
 function transposedView(transposed, notation) {
   if (!transposed.length) return nothing;
-  const letter = notation === "wb" ? "W" : "Θ";
+  const letter = notation === "theta" ? "Θ" : "W";
   const names = transposed.map((index, i) => [
     i ? ", " : "",
     matrixName(index + 1, letter, notation),
@@ -101,19 +100,17 @@ function hiddenView(hidden) {
   </details>`;
 }
 
-/**
- * @param {Diagnosis} diagnosis @param {string} notation "theta" or "wb"
- * @param {unknown} [remedy] a control that offers a problem with no square matrix
- */
-export function verdictView(diagnosis, notation, remedy = nothing) {
-  const { verdict, mistakes, unknown, expected } = diagnosis;
+/** @param {Diagnosis} diagnosis @param {Offers} [offers] */
+export function verdictView(diagnosis, offers = {}) {
+  const { verdict, mistakes, unknown, expected, notation } = diagnosis;
   const entries = mistakes[0]?.entries ?? unknown?.entries ?? [];
   return html`<div class="diagnosis" data-verdict=${verdict}>
     <h3><span class="seal" aria-hidden="true">${SEALS[verdict]}</span>${headline(diagnosis)}</h3>
-    ${mistakes.length > 1 ? html`<p>More digits, or a larger problem, may tell them apart.</p>` : nothing}
-    ${mistakes.map((explanation) => explanationView(explanation, diagnosis, notation))}
-    ${unknown ? cluesView(unknown, notation) : nothing}
-    ${verdict === "ambiguous" ? ambiguityView(remedy) : transposedView(diagnosis.transposed, notation)}
+    ${diagnosis.notes.map((note) => html`<p>${note}</p>`)}
+    ${mistakes.length > 1 ? html`<p>Each gives the same gradient here. Printing more of your working, such as each layer's z, a and δ, may tell them apart.</p>` : nothing}
+    ${mistakes.map((explanation) => explanationView(explanation, diagnosis, offers))}
+    ${unknown ? cluesView(unknown) : nothing}
+    ${verdict === "ambiguous" ? ambiguityView(offers) : transposedView(diagnosis.transposed, notation)}
     ${expected ? comparison({ ...diagnosis, expected }, entries, notation) : nothing}
     <p class="aside">${diagnosis.layout}</p>
     ${hiddenView(diagnosis.hidden_reasons)}

@@ -46,7 +46,7 @@ const KINDS = {
   },
   gradient: {
     about:
-      "Each student gets a small network of their own, and hands in its gradient. Common mistakes are named.",
+      "Each student gets a small network of their own, and hands in its gradient. Their mistakes are named.",
     form: () => html`<div class="entries">
         ${count("Inputs", "inputs", 2)}
         ${field("Hidden layers' sizes", html`<input name="hidden" value="2" pattern="[0-9, ]*" title="Their sizes, such as 3, 2" />`)}
@@ -55,8 +55,8 @@ const KINDS = {
         ${choice("Output activation", "output", choices.output, "sigmoid")}
         ${choice("Loss", "loss", choices.loss, "log")}
       </div>
-      <div>${tickBox("Several examples", "batch")}${tickBox("An L2 penalty", "penalty")}</div>`,
-    read: ({ inputs, hidden, outputs, batch, penalty, ...named }) => ({
+      <div>${tickBox("Several examples", "batch")}${tickBox("An L2 penalty", "penalty")}${tickBox("No biases", "unbiased")}</div>`,
+    read: ({ inputs, hidden, outputs, batch, penalty, unbiased, ...named }) => ({
       problem: {
         ...named,
         inputs: typedCount(inputs),
@@ -64,6 +64,7 @@ const KINDS = {
         outputs: typedCount(outputs),
         batch: Boolean(batch),
         penalty: Boolean(penalty),
+        biases: unbiased ? "none" : "trained",
       },
     }),
   },

@@ -169,3 +169,8 @@ export const singleClicks = {
     event.stopPropagation();
   },
 };
+
+/** In a box of several lines, Enter alone starts another. @param {(event: Event) => void} submit */
+export const onControlEnter = (submit) => (/** @type {KeyboardEvent} */ event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat) submit(event);
+};

@@ -4,7 +4,7 @@ import { problemView } from "../checker/problem.js";
 import { verdictView } from "../checker/verdict.js";
 import { control } from "../common/dom.js";
 import { typeset } from "../common/prose.js";
-import { dialogActions, faultLine, singleClicks } from "../common/widgets.js";
+import { dialogActions, faultLine, onControlEnter, singleClicks } from "../common/widgets.js";
 
 /**
  * @typedef {{kind: string, html: string, choices?: string[], code?: Parameters<typeof problemView>[0]}} Question
@@ -35,9 +35,10 @@ export function codeForm(code, marking, fault, submit) {
       <h2>Run your backward pass on this problem</h2>
       ${code && problemView(code)}
       <form class="stack" @click=${singleClicks} @submit=${sendAnswer(submit)}>
-        <label>What your code printed<textarea name="answer" required rows="5" spellcheck="false"></textarea></label>
+        <label>What your code printed<textarea name="answer" required rows="5" spellcheck="false"
+          @keydown=${onControlEnter((event) => control(event).form?.requestSubmit())}></textarea></label>
         ${faultLine(fault)}
-        ${marking?.diagnosis ? keyed(marking.diagnosis, html`<div ${ref(bringIntoView)}>${verdictView(marking.diagnosis, "theta")}</div>`) : nothing}
+        ${marking?.diagnosis ? keyed(marking.diagnosis, html`<div ${ref(bringIntoView)}>${verdictView(marking.diagnosis)}</div>`) : nothing}
         ${dialogActions(nothing, html`<button class="button primary">Check</button>`, "Close")}
       </form>
     </div>`;

@@ -37,6 +37,7 @@ class GradientAssignment(Model):
         sizes = "-".join(map(str, [problem.inputs, *problem.hidden, problem.outputs]))
         activation = problem.activation if problem.hidden else problem.output
         extras = ", over a batch" * problem.batch + ", with a penalty" * problem.penalty
+        extras += ", with no biases" * (problem.biases == "none")
         return f"The gradient of a {sizes} {activation.replace('_', ' ')} network{extras}"
 
 

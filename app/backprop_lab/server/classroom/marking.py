@@ -57,11 +57,11 @@ def _mark_gradient(
     if (answer := parse(Submission, body).answer) is None:
         raise RefusedError("answer", "paste the gradient that your code printed")
     found = diagnose(task.spec(seed), answer, limits)
-    if found["verdict"] == "correct":
-        return Result(True, "That is the gradient.", answer, diagnosis=found)
+    if found.verdict == "correct":
+        return Result(True, "That is the gradient.", answer, diagnosis=found.model_dump())
     names = mistake_names(found)
-    text = f"Your numbers match a known mistake: {names}." if names else UNKNOWN_BUG
-    return Result(False, text, answer, names or None, without_answer(found))
+    text = f"Your numbers show a mistake: {names}." if names else UNKNOWN_BUG
+    return Result(False, text, answer, names or None, without_answer(found.model_dump()))
 
 
 def _start(

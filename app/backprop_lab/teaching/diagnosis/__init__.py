@@ -1,1 +1,1 @@
-"""Names the mistake in the gradient that a learner pastes. Start at diagnose.py."""
+"""Works out what is wrong with a learner's gradient. Start at verdict.py."""

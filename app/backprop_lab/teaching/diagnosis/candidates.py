@@ -1,5 +1,6 @@
-"""The gradients that one case gives, with and without mistakes."""
+"""The gradients that one case gives, with and without the catalogue's mistakes."""
 
+from functools import cache
 from itertools import combinations
 
 from backprop_lab.base.arrays import Array
@@ -15,21 +16,12 @@ class Candidates:
     """`x` is (inputs + 1, m) and `y` is (outputs, m). With `theta`, they may be a stack."""
 
     def __init__(self, problem: Problem, theta: Array, x: Array, y: Array) -> None:
-        self._rate = problem.tuning.learning_rate
-        self._case = problem.architecture, problem.objective, theta, x, y
-        self.right = self._gradient(())
-        self.singles: dict[Ids, Array] = {
-            (name,): self._gradient((name,))
-            for name, mistake in MISTAKES.items()
-            if mistake.applies(problem.architecture, problem.objective)
-        }
+        rate, case = problem.tuning.learning_rate, (problem.architecture, problem.objective)
+        self._names = [name for name, mistake in MISTAKES.items() if mistake.applies(*case)]
+        self.gradient = cache(lambda ids: backprop_with(ids, rate)(*case, theta, x, y).gradient)
+        self.right: Array = self.gradient(())
 
-    def pairs(self) -> dict[Ids, Array]:
-        return {
-            (first, second): self._gradient((first, second))
-            for (first,), (second,) in combinations(self.singles, 2)
-            if MISTAKES[first].piece != MISTAKES[second].piece
-        }
-
-    def _gradient(self, ids: Ids) -> Array:
-        return backprop_with(ids, self._rate)(*self._case).gradient
+    def combinations(self, together: int) -> list[Ids]:
+        """Two mistakes cannot both replace one piece."""
+        every = combinations(self._names, together)
+        return [ids for ids in every if len({MISTAKES[name].piece for name in ids}) == together]

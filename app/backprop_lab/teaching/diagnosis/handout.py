@@ -1,7 +1,7 @@
 """A small problem with tidy numbers, on which each mistake gives a gradient of its own."""
 
 from itertools import combinations
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from numpy.random import RandomState
@@ -37,6 +37,7 @@ class HandoutRequest(Model):
     loss: LossName = "log"
     penalty: bool = False
     batch: bool = False
+    biases: Literal["trained", "none"] = "trained"
     seed: Seed = 0
 
 
@@ -56,16 +57,18 @@ def _targets(random: RandomState, request: HandoutRequest, examples: int) -> Arr
     return _tidy(random, shape, 1)
 
 
-def _problem(request: HandoutRequest, x: Array, y: Array, theta: list[Array] | None) -> Problem:
+def _problem(
+    request: HandoutRequest, l2: float, x: Array, y: Array, theta: list[Array] | None
+) -> Problem:
     spec = {
         "data": {"x": x.tolist(), "y": y.tolist()},
-        "network": request.model_dump(include={"hidden", "activation", "output"})
+        "network": request.model_dump(include={"hidden", "activation", "output", "biases"})
         | {"theta": theta and [matrix.tolist() for matrix in theta]},
         "training": {
             "loss": request.loss,
             "learning_rate": LEARNING_RATE,
             "batch_size": "full",
-            "l2": PENALTY if request.penalty else 0,
+            "l2": l2 if request.penalty else 0,
         },
     }
     return resolve(Spec.model_validate(spec), Limits())
@@ -74,7 +77,11 @@ def _problem(request: HandoutRequest, x: Array, y: Array, theta: list[Array] | N
 def _narrowest_gaps(candidates: Candidates) -> Array:
     """For each draw, the least distance between two gradients that any draw tells apart."""
     # A gradient near 0 prints as no digits at all, so 0 is kept at a distance too.
-    gradients = [0 * candidates.right, candidates.right, *candidates.singles.values()]
+    gradients = [
+        0 * candidates.right,
+        candidates.right,
+        *map(candidates.gradient, candidates.combinations(1)),
+    ]
     gaps = np.array([np.linalg.norm(a - b, axis=-1) for a, b in combinations(gradients, 2)])
     narrowest: Array = gaps[gaps.max(axis=1) > SAME * np.abs(gradients).max()].min(axis=0)
     return narrowest
@@ -86,12 +93,15 @@ def _clear_of_kinks(problem: Problem, theta: Array, x: Array) -> Array:
     return clear
 
 
-def handout(request: HandoutRequest) -> Spec:
+def handout(request: HandoutRequest, batch_size: int = EXAMPLES, l2: float = PENALTY) -> Spec:
     """Draws a stack of problems, and keeps the one whose gradients lie furthest apart."""
-    random, examples = stream(request.seed, Purpose.SAMPLE), EXAMPLES if request.batch else 1
+    random, examples = stream(request.seed, Purpose.SAMPLE), batch_size if request.batch else 1
     x, y = _tidy(random, (DRAWS, examples, request.inputs), 1), _targets(random, request, examples)
-    problem = _problem(request, x[0], y[0], None)
+    problem = _problem(request, l2, x[0], y[0], None)
     theta, columns = _tidy(random, (DRAWS, problem.architecture.parameters), 1.5), with_ones(x).mT
+    theta *= problem.architecture.is_trainable
     gaps = _narrowest_gaps(Candidates(problem, theta, columns, y.mT))
     best = np.argmax(gaps * _clear_of_kinks(problem, theta, columns))
-    return _problem(request, x[best], y[best], problem.architecture.matrices(theta[best])).spec
+    return _problem(
+        request, l2, x[best], y[best], problem.architecture.matrices(theta[best] + 0)
+    ).spec

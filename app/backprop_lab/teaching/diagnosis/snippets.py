@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -12,8 +11,7 @@ from backprop_lab.engine.losses import loss_for
 from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.problem import Problem, resolve
 from backprop_lab.runs.spec import Spec
-
-Notation = Literal["theta", "wb"]
+from backprop_lab.teaching.diagnosis.notations import NOTATIONS, LayoutName, Notation
 
 
 def _row(values: Array) -> str:
@@ -32,6 +30,14 @@ def _numpy_array(name: str, array: Array) -> str:
     return _nested(f"{name} = np.array(", array, f"{kind})")
 
 
+def _torch_array(name: str, array: Array) -> str:
+    return _nested(f"{name} = torch.tensor(", array, ", dtype=torch.float64)")
+
+
+def _print_dict(names: list[str]) -> str:
+    return f"print(dict({', '.join(f'{name}={name}' for name in names)}))"
+
+
 def _octave_array(name: str, array: Array) -> str:
     between = "; " if array.ndim == 1 else ";\n" + " " * (len(name) + 4)
     return f"{name} = [{between.join(map(_row, array.reshape(len(array), -1)))}];"
@@ -46,7 +52,10 @@ class Language:
     penalty: str
     """The name of λ."""
     show: Callable[[list[str]], str]
-    column_biases: bool = True
+    has_vectors: bool = True
+    """Whether an array can be neither a row nor a column."""
+    has_columns: bool = True
+    """Whether anyone would keep an example in a column."""
 
 
 LANGUAGES = {
@@ -56,7 +65,15 @@ LANGUAGES = {
         _numpy_array,
         "{} = {}",
         "lam",
-        lambda names: f"print(dict({', '.join(f'{name}={name}' for name in names)}))",
+        _print_dict,
+    ),
+    "pytorch": Language(
+        "#",
+        ["import torch", "", "torch.set_printoptions(precision=10)", ""],
+        _torch_array,
+        "{} = {}",
+        "lam",
+        _print_dict,
     ),
     "octave": Language(
         "%",
@@ -65,6 +82,7 @@ LANGUAGES = {
         "{} = {};",
         "lambda",
         lambda names: f"format long, {', '.join(names)}",
+        has_vectors=False,
     ),
     "javascript": Language(
         "//",
@@ -73,7 +91,7 @@ LANGUAGES = {
         "const {} = {};",
         "lambda",
         lambda names: f"console.log(JSON.stringify({{ {', '.join(names)} }}));",
-        column_biases=False,
+        has_columns=False,
     ),
 }
 
@@ -82,68 +100,83 @@ def _shape(array: Array) -> str:
     return " x ".join(map(str, array.shape)) if array.ndim == 2 else f"length {len(array)}"
 
 
-def _description(problem: Problem, notation: Notation, penalty: str) -> list[str]:
-    """In ASCII, which every editor and terminal can take."""
+def description(problem: Problem, notation: Notation, penalty: str, count: str) -> list[str]:
+    """In ASCII, which every editor and terminal can take. `count` follows the name m."""
     architecture, objective = problem.architecture, problem.objective
-    *hidden, output = architecture.activations
+    (*hidden, output), has_biases = architecture.activations, architecture.biases != "none"
     cost = loss_for(objective.loss, output).formula.replace(" ** ", "^")
     if architecture.sizes[-1] > 1:
         cost += ", summed over the outputs"
-    lines = [f"A {'-'.join(map(str, architecture.sizes))} network."]
+    lines = [
+        f"A {'-'.join(map(str, architecture.sizes))} network{' with no biases' * (not has_biases)}."
+    ]
     for role, names in (("Hidden", hidden), ("Output", [output])):
         units = [ACTIVATIONS[name] for name in dict.fromkeys(names)]
         lines += [f"{role} units: {unit.label}, a = {unit.formula}" for unit in units]
     lines.append(f"Cost: J = {cost}")
     if objective.examples > 1:
         total = "averaged" if objective.reduction == "mean" else "summed"
-        lines.append(f"  {total} over the m = {objective.examples} examples")
+        lines.append(f"  {total} over the m{count} examples")
     if problem.tuning.l2:
         divisor = "(2 * m)" if objective.reduction == "mean" else "2"
-        letter = "W" if notation == "wb" else "Theta"
-        lines.append(f"  plus {penalty} / {divisor} * sum({letter}^2), leaving out the biases")
+        letter = "Theta" if notation.is_theta else "W"
+        lines.append(
+            f"  plus {penalty} / {divisor} * sum({letter}^2)"
+            + ", leaving out the biases" * has_biases
+        )
     return lines
 
 
-def _examples(problem: Problem, by_columns: bool) -> list[tuple[str, Array, str]]:
-    with_ones, y = problem.arrays
-    x = with_ones[:, 1:]
-    if len(x) == 1:
-        return [("x", x[0], "the example's inputs"), ("y", y[0], "its target")]
-    if by_columns:
-        return [("X", x.T, "a column for each example"), ("Y", y.T, "the targets, likewise")]
-    return [("X", x, "a row for each example"), ("Y", y, "the targets, likewise")]
-
-
-def _parameters(
-    problem: Problem, notation: Notation, column_biases: bool
+def _arrays(
+    problem: Problem, notation: Notation, language: Language
 ) -> list[tuple[str, Array, str]]:
-    found = []
-    for number, matrix in enumerate(map(np.array, problem.spec.network.theta or []), 1):
-        if notation == "theta":
-            found.append((f"Theta{number}", matrix, "a row for each unit, with its bias first"))
-        else:
-            biases = matrix[:, :1] if column_biases else matrix[:, 0]
-            found.append((f"W{number}", matrix[:, 1:], "a row for each unit"))
-            found.append((f"b{number}", biases, "the biases"))
+    """Each array that is handed out, with its name and what to say of it."""
+    x, y = notation.examples(problem).values()
+    # A lone example is a plain vector, unless the layout needs it to be a row.
+    is_vector = (
+        problem.objective.examples == 1
+        and notation.units_in_rows
+        and (notation.is_theta or not notation.examples_in_rows or not language.has_columns)
+    )
+    if is_vector:
+        found = [("x", x.ravel(), "the example's inputs"), ("y", y.ravel(), "its target")]
+    else:
+        each = f"a {'row' if notation.examples_in_rows else 'column'} for each example"
+        found = [("X", x, each), ("Y", y, "the targets, likewise")]
+    about = f"a {'row' if notation.units_in_rows else 'column'} for each unit"
+    if notation.is_theta and problem.architecture.biases != "none":
+        about += ", with its bias first"
+    for name, array in notation.parameters(problem).items():
+        if name.startswith("b"):
+            # Biases take the shape of z, so that adding them never broadcasts to a square.
+            array = (
+                array.ravel()
+                if is_vector
+                else array
+                if language.has_vectors
+                else np.atleast_2d(array)
+            )
+        found.append((name, array, "the biases" if name.startswith("b") else about))
     return found
 
 
-def _snippet(problem: Problem, notation: Notation, language: Language) -> str:
-    note, single = language.comment, problem.objective.examples == 1
-    columns = notation == "wb" and language.column_biases
-    # Biases take the shape of z, so that adding them never broadcasts to a square.
-    parameters = _parameters(problem, notation, columns and not single)
-    lines = [f"{note} {line}" for line in _description(problem, notation, language.penalty)]
-    lines += ["", *language.preamble]
-    for name, array, about in _examples(problem, columns) + parameters:
-        lines += [f"{note} {_shape(array)}: {about}", language.array(name, array)]
+def _snippet(problem: Problem, layout: LayoutName, language: Language) -> str:
+    note, examples = language.comment, problem.objective.examples
+    notation = NOTATIONS["torch" if layout == "columns" and not language.has_columns else layout]
+    single, about = (
+        examples == 1,
+        description(problem, notation, language.penalty, f" = {examples}"),
+    )
+    lines = [*(f"{note} {line}" for line in about), "", *language.preamble]
+    for name, array, meaning in _arrays(problem, notation, language):
+        lines += [f"{note} {_shape(array)}: {meaning}", language.array(name, array)]
     lines.append("")
     if problem.tuning.l2 or not single:
         lines.append(language.number.format("m", problem.objective.examples))
     if problem.tuning.l2:
         lines.append(language.number.format(language.penalty, problem.tuning.l2))
     rate = language.number.format("alpha", problem.tuning.learning_rate)
-    gradients = [f"d{name}" if notation == "wb" else f"{name}_grad" for name, _, _ in parameters]
+    gradients = list(map(notation.gradient_name, notation.parameters(problem)))
     lines += [
         f"{rate}  {note} the learning rate, if your code needs one",
         "",
@@ -153,7 +186,7 @@ def _snippet(problem: Problem, notation: Notation, language: Language) -> str:
     return "\n".join(lines) + "\n"
 
 
-def snippets(spec: Spec, notation: Notation) -> dict[str, str]:
+def snippets(spec: Spec, layout: LayoutName) -> dict[str, str]:
     """The problem in each language. The spec is a hand-out: it has its own `theta`."""
     problem = resolve(spec, Limits())
-    return {name: _snippet(problem, notation, language) for name, language in LANGUAGES.items()}
+    return {name: _snippet(problem, layout, language) for name, language in LANGUAGES.items()}

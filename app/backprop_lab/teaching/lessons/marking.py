@@ -11,6 +11,7 @@ from backprop_lab.base.errors import RefusedError
 from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.run import Run
 from backprop_lab.teaching.diagnosis.diagnose import diagnose
+from backprop_lab.teaching.diagnosis.explanation import Diagnosis
 from backprop_lab.teaching.diagnosis.snippets import snippets
 from backprop_lab.teaching.lessons.expressions import Calculator
 from backprop_lab.teaching.lessons.lesson import Choose, Code, Lesson, Number
@@ -21,7 +22,7 @@ from backprop_lab.teaching.typed_numbers import AmbiguousError, typed_digits
 WRONG_SIGN = "The size is right, but the sign is not. Follow each minus sign through again."
 ANOTHER_DIGIT = "That is right as far as it goes. Give at least one more digit."
 NOT_EXACT = "That is right as far as it goes. Give the exact number, without rounding."
-UNKNOWN_BUG = "That is not the gradient yet, and it matches none of the usual mistakes."
+UNKNOWN_BUG = "That is not the gradient yet, and no small change to the right code explains it."
 
 
 @dataclass(frozen=True)
@@ -127,8 +128,10 @@ def _mark_choice(question: Choose, answer: str | None) -> Verdict:
     return Verdict(False, solution, choices[answer].response or "", choices[answer].name)
 
 
-def mistake_names(found: dict[str, Any]) -> str:
-    return " or ".join(" and ".join(p["label"] for p in m["parts"]) for m in found["mistakes"])
+def mistake_names(found: Diagnosis) -> str:
+    """They name no layer or number, so that a class's tally can add them up."""
+    names = (" and ".join(dict.fromkeys(p.label for p in each.parts)) for each in found.mistakes)
+    return " or ".join(dict.fromkeys(names))
 
 
 def _mark_code(scene: Scene, answer: str | None) -> Verdict:
@@ -137,11 +140,11 @@ def _mark_code(scene: Scene, answer: str | None) -> Verdict:
     if answer is None:
         return Verdict(False, solution)
     found = diagnose(scene.problem.spec, answer, scene.limits)
-    if found["verdict"] == "correct":
-        return Verdict(True, solution, diagnosis=found)
+    if found.verdict == "correct":
+        return Verdict(True, solution, diagnosis=found.model_dump())
     names = mistake_names(found)
-    response = f"Your numbers match a known mistake: **{names}**." if names else UNKNOWN_BUG
-    return Verdict(False, solution, response, names or None, found)
+    response = f"Your numbers show a mistake: **{names}**." if names else UNKNOWN_BUG
+    return Verdict(False, solution, response, names or None, found.model_dump())
 
 
 def mark(
