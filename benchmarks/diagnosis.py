@@ -44,7 +44,9 @@ def diagnosis_rows(http: httpx.Client) -> Iterator[Row]:
         {"spec": m.spec, "gradient": m.paste, "handout": m.learner.problem["layout"]}
         for m in mutants
     ]
-    times = [seconds(partial(post, "diagnose", **body)) for body in bodies]
+    # A busy machine is slow for seconds together, so each case's three calls are far apart.
+    rounds = [[seconds(partial(post, "diagnose", **body)) for body in bodies] for _ in range(3)]
+    times = np.min(rounds, axis=0).tolist()
     yield _spread(f"`diagnose`: {len(times)} wrong answers to hand-outs", times, 200)
     yield _spread("`lab.check` of the same code", [seconds(m.checked) for m in mutants], 1000)
     times = [best(partial(post, "diagnose", **_noise(*case))) for case in NOISY]

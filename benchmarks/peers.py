@@ -67,8 +67,8 @@ def bare(problem: Problem, epochs: int) -> None:
         def gradient_from(self, accumulated: Array) -> Array:
             return accumulated
 
-    def both_passes(state: list[Array], x: Array, y: Array) -> None:
-        Unaveraged(problem.architecture, problem.objective, state[0], x, y)
+    def both_passes(state: list[Array], x: Array, y: Array) -> list[Array]:
+        return [Unaveraged(problem.architecture, problem.objective, state[0], x, y).gradient]
 
     replay = record(both_passes, [theta], x[:width].T, y[:width].T)
     for _ in range(epochs):

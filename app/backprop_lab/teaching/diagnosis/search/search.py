@@ -31,8 +31,9 @@ MOST_RIVALS, MOST_CHANGES, MOST_ROUNDS, MOST_LEADS = 4, 4, 9, 3
 SEVERAL_LAYERS, ANOTHER_CHANGE, SAME_AGAIN = 0.2, 4, 0.2
 # On a large problem only the likeliest edits are tried: as many as this much work allows.
 WORK_A_LINE, WORK_A_UNIT, FEWEST_EDITS = 3e7, 20, 10
-# How many edits are tried in all, on top of a first change that left something unexplained.
-FURTHER_EDITS = 5000
+# How many edits are tried in all, on top of a first change that left something unexplained. To
+# carry one that fits through the rest of the code takes as long as trying dozens.
+FURTHER_EDITS, CARRYING_ONE = 5000, 50
 # A deep network has many lines to try, so edits that cost this much are left out.
 FAR_FETCHED = 6
 QUANTITIES = "Z", "A", "W", "b", "dZ", "dA", "dW", "db"
@@ -170,16 +171,17 @@ class Search:
                 and not ("penalty" in within and name in ("dW", "db"))
             ):
                 continue
+            if lead.changes and self._further_edits <= 0:
+                return
             # The styles agree on much, and what they agree on is tried only once.
             question = name, layers, line, target, upstream
             if question not in self._fits:
-                if lead.changes and self._further_edits <= 0:
-                    return
                 trial = Trial(program, formulas, values, keys, target)
                 tried = self._edits(program, keys)
                 self._fits[question] = trial.fitting(tried, evidence[target])
                 self._further_edits -= len(tried) * len(keys) * bool(lead.changes)
             for edit in self._fits[question]:
+                self._further_edits -= CARRYING_ONE * bool(lead.changes)
                 change = Change(name, layers, edit, line.piece)
                 changes = (*lead.changes, change)
                 try:
