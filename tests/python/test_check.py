@@ -127,6 +127,33 @@ def test_right_code_may_return_its_gradient_in_other_ways(change):
     assert checked(after(change))
 
 
+def guarded(epsilon):
+    """ReLU layers, with the log loss's slope written so that it never divides by 0."""
+
+    def backward(x, y, parameters):
+        layers, a, found = range(1, len(parameters) // 2 + 1), [x], {}
+        for n in layers:
+            z = parameters[f"W{n}"] @ a[-1] + parameters[f"b{n}"]
+            a.append(np.maximum(z, 0))
+        p = 1 / (1 + np.exp(-z))
+        dz = ((1 - y) / (1 - p + epsilon) - y / (p + epsilon)) * p * (1 - p) / x.shape[1]
+        for n in reversed(layers):
+            found |= {f"dW{n}": dz @ a[n - 1].T, f"db{n}": dz.sum(axis=1, keepdims=True)}
+            dz = parameters[f"W{n}"].T @ dz * (a[n - 1] > 0)
+        return found
+
+    return backward
+
+
+@pytest.mark.parametrize("batch", [False, True])
+@pytest.mark.parametrize("hidden", [[4], [5, 3], [6, 6, 6]])
+def test_a_guard_against_dividing_by_0_is_no_mistake_unless_it_is_large(hidden, batch):
+    problem = {"inputs": 4, "hidden": hidden, "activation": "relu", "batch": batch}
+    assert lab.check(guarded(1e-8), **problem)
+    assert lab.check(guarded(1e-7), **problem)
+    assert not lab.check(guarded(1e-3), **problem)
+
+
 def test_a_bad_problem_is_an_ordinary_error():
     with pytest.raises(ValueError, match="did you mean hidden"):
         lab.check(right, hiden=[3])

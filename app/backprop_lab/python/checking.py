@@ -23,6 +23,8 @@ VARIED = (5, 0.7), (7, 0.3), (3, 1.3), (11, 0.7)
 # A lone example shows each unit on only one side of its kink, so it takes more problems.
 ROUNDS_OF_ONE_EXAMPLE = 2
 MOST_SEARCHES = 2
+# Where an output is surer than this and wrong, the ε in a right y / (a + ε) changes the gradient.
+LEAST_CHANCE = 1e-3
 LEFT_OVER = (
     "Your function gave another answer when it was asked the same question again, so it keeps "
     "something from an earlier call. Look for a sum that is never set back to 0, a global "
@@ -40,7 +42,8 @@ def _questions(request: CheckRequest) -> Iterator[Question]:
         VARIED * (1 if request.batch else ROUNDS_OF_ONE_EXAMPLE)
     ):
         own = request.model_copy(update={"seed": (request.seed + number) % 2**32})
-        yield Question(resolve(handout(own, examples, penalty), LIMITS), request.layout)
+        spec = handout(own, examples, penalty, LEAST_CHANCE)
+        yield Question(resolve(spec, LIMITS), request.layout)
 
 
 def _case(question: Question, arrays: Arrays, request: CheckRequest) -> Case:

@@ -7,14 +7,14 @@ import numpy as np
 
 from backprop_lab.base.arrays import Array
 from backprop_lab.base.errors import RefusedError
-from backprop_lab.engine.backprop import Backprop
+from backprop_lab.engine.backprop import Backprop, forward
 from backprop_lab.runs.problem import Problem
 from backprop_lab.teaching.diagnosis.candidates import Candidates
 from backprop_lab.teaching.diagnosis.conventions import Conventions
 from backprop_lab.teaching.diagnosis.layouts import Layout, layouts
 from backprop_lab.teaching.diagnosis.notations import NOTATIONS, LayoutName
 from backprop_lab.teaching.diagnosis.reading import Block
-from backprop_lab.teaching.diagnosis.rounding import tolerance
+from backprop_lab.teaching.diagnosis.rounding import share_lost_to_guard, tolerance
 from backprop_lab.teaching.diagnosis.search.evidence import Evidence, wrong_in
 from backprop_lab.teaching.diagnosis.search.program import Program, Style, sources
 from backprop_lab.teaching.diagnosis.working import placed, sorted_out
@@ -30,15 +30,24 @@ class Case:
 
     def __post_init__(self) -> None:
         self.architecture, self.printout = self.problem.architecture, sorted_out(self.blocks)
-        self.readings = layouts(self.printout.gradient, self.architecture, self.handout)
         if not np.isfinite(self.right).all():
             raise RefusedError("spec", "its gradient overflows; use smaller weights or inputs")
+        leeway = self._share_lost * float(np.abs(self.right).max())
+        self.readings = layouts(self.printout.gradient, self.architecture, self.handout, leeway)
 
     @cached_property
     def _arrays(self) -> tuple[Array, Array, Array]:
         problem = self.problem
         x, y = (array[: problem.dataset.train].T for array in problem.dataset.arrays("float64"))
         return problem.initial_state()[0].astype(float), x, y
+
+    @cached_property
+    def _share_lost(self) -> float:
+        if self.problem.objective.loss != "log":
+            return 0
+        theta, x, y = self._arrays
+        *_, last = forward(self.architecture, theta, x)
+        return share_lost_to_guard(last.a, y)
 
     @cached_property
     def candidates(self) -> Candidates:
@@ -63,7 +72,8 @@ class Case:
         """None if there is no cost to judge."""
         if not (given := self.printout.cost) or self.conventions:
             return None
-        return bool(abs(given.values - self.cost) <= tolerance(given.values, given.resolution))
+        allowed = tolerance(given.values, given.resolution) + self._share_lost
+        return bool(abs(given.values - self.cost) <= allowed)
 
     def evidence(self, layout: Layout, with_working: bool = True) -> Evidence:
         """In the order of the computation."""

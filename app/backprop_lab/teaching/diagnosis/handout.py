@@ -16,6 +16,7 @@ from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.problem import Problem, resolve
 from backprop_lab.runs.spec import HiddenName, LossName, OutputName, Seed, Spec
 from backprop_lab.teaching.diagnosis.candidates import SAME, Candidates
+from backprop_lab.teaching.diagnosis.rounding import least_chance
 
 DRAWS = 64
 # With two examples, a missing average would look like a wrong factor of 2.
@@ -93,15 +94,25 @@ def _clear_of_kinks(problem: Problem, theta: Array, x: Array) -> Array:
     return clear
 
 
-def handout(request: HandoutRequest, batch_size: int = EXAMPLES, l2: float = PENALTY) -> Spec:
-    """Draws a stack of problems, and keeps the one whose gradients lie furthest apart."""
+def handout(
+    request: HandoutRequest, batch_size: int = EXAMPLES, l2: float = PENALTY, chance: float = 0
+) -> Spec:
+    """Draws a stack of problems, and keeps the one whose gradients lie furthest apart.
+
+    With the log loss, it keeps to those that give each target at least `chance`, if any does.
+    """
     random, examples = stream(request.seed, Purpose.SAMPLE), batch_size if request.batch else 1
     x, y = _tidy(random, (DRAWS, examples, request.inputs), 1), _targets(random, request, examples)
     problem = _problem(request, l2, x[0], y[0], None)
     theta, columns = _tidy(random, (DRAWS, problem.architecture.parameters), 1.5), with_ones(x).mT
     theta *= problem.architecture.is_trainable
     gaps = _narrowest_gaps(Candidates(problem, theta, columns, y.mT))
-    best = np.argmax(gaps * _clear_of_kinks(problem, theta, columns))
+    gaps *= _clear_of_kinks(problem, theta, columns)
+    if chance and request.loss == "log":
+        *_, last = forward(problem.architecture, theta, columns)
+        chances = least_chance(last.a, y.mT)
+        gaps *= chances >= min(chance, chances.max(where=gaps > 0, initial=0))
+    best = np.argmax(gaps)
     return _problem(
         request, l2, x[best], y[best], problem.architecture.matrices(theta[best] + 0)
     ).spec

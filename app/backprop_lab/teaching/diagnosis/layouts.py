@@ -118,16 +118,16 @@ def _misshapen(
 
 
 def layouts(
-    pasted: list[Block], architecture: Architecture, handout: LayoutName | None
+    pasted: list[Block], architecture: Architecture, handout: LayoutName | None, leeway: float
 ) -> list[Layout]:
-    """The likeliest first."""
+    """The likeliest first. Each number may be off by `leeway`, besides its rounding."""
     blocks, found = arrangements(pasted, architecture, handout)
     blocks = with_zeros_restored(blocks)
     values = np.concatenate([block.values.ravel() for block in blocks])
     resolution = np.concatenate([block.resolution.ravel() for block in blocks])
     if not np.isfinite(values).all():
         raise RefusedError("gradient", "it holds NaN or infinity; look for a log(0) or an overflow")
-    allowed = tolerance(values, resolution)
+    allowed = tolerance(values, resolution) + leeway
 
     def layout(arrangement: Arrangement) -> Layout:
         # The extra place at the end takes the numbers that go nowhere.

@@ -12,6 +12,8 @@ from backprop_lab.teaching.diagnosis.reading import Block
 USUAL_RESOLUTION = 5e-5
 # What arithmetic in float32 loses: a share of the largest entry, and the last bits of a − y.
 SHARE_LOST, FLOAT32_FLOOR, FLOAT64_FLOOR = 2e-6, 3e-7, 1e-12
+# Right code often adds up to this much to a, so as never to divide by 0. It is Keras's epsilon.
+GUARD, MOST_LOST_TO_GUARD = 1e-7, 1e-3
 
 
 def _of_one_printer(values: Array, resolution: Array) -> Array:
@@ -55,3 +57,16 @@ def tolerance(values: Array, resolution: Array) -> Array:
     lost = SHARE_LOST * np.abs(values).max() + (FLOAT32_FLOOR if single else FLOAT64_FLOOR)
     allowed: Array = resolution + lost
     return allowed
+
+
+def least_chance(outputs: Array, targets: Array) -> Array:
+    """The lowest probability that any target is given, for each problem of a stack."""
+    least: Array = 1 - np.abs(outputs - targets).max(axis=(-2, -1))
+    return least
+
+
+def share_lost_to_guard(outputs: Array, targets: Array) -> float:
+    """How far y / (a + ε) in place of y / a may move the log loss's gradient, as a share of it."""
+    chance = max(float(least_chance(outputs, targets)), GUARD)
+    # Twice that, since the examples' gradients partly cancel, and their errors need not.
+    return min(2 * GUARD / chance, MOST_LOST_TO_GUARD)
