@@ -305,3 +305,47 @@ def test_the_reply_matches_its_model(gradient):
 def test_refusals(change, cause):
     with pytest.raises(RefusedError, match=cause):
         diagnose_body(json.dumps(EXAMPLE | change).encode(), Limits(), None)
+
+
+def printed_apart(line, keep=slice(None)):
+    """A hand-out, and a line for each array of its right gradient, with W and b apart."""
+    case = handed_out(hidden=[3], batch=True)
+    right = ask(case, case["network"]["theta"])["expected"]
+    lines = [
+        line.format(name=f"{letter}{n}", g=np.array(g)[:, part], w=np.array(w)[:, part])
+        for n, (g, w) in enumerate(zip(right, case["network"]["theta"], strict=True), 1)
+        for letter, part in [("W", np.s_[1:]), ("b", np.s_[:1])]
+    ]
+    return case, "\n".join(lines[keep])
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "after"),
+    [
+        ("", "d{name} {g.shape}\n{g}", ""),
+        ("", "d{name} shape: {g.shape}\n{g}", ""),
+        ("", "d{name}.shape = {g.shape}\nd{name} = {g}", ""),
+        ("", "{name} = {w}\nd{name} = {g}", ""),
+        ("", "{name}.grad {g}\n{name} {w}", ""),
+        ("Epoch 1/10, Loss: 0.71\n", "{g}", ""),
+        ("", "{g}", "\n\nProcess finished with exit code 0"),
+    ],
+)
+def test_what_people_print_around_a_right_gradient_leaves_it_right(before, line, after):
+    case, text = printed_apart(line)
+    assert ask(case, before + text + after, handout="columns")["verdict"] == "correct"
+
+
+@pytest.mark.parametrize(
+    ("line", "keep", "after", "words"),
+    [
+        ("d{name} = {g}", slice(3), "", "db1 3, dW2 1 × 3, db2 1), but this has 12 numbers (dW1 3"),
+        ("d{name} = {g}\nd{name} = {g}", slice(4), "", "printed more than once"),
+        ("{g}", slice(4), "\n0.71", "put “cost =” before it"),
+    ],
+)
+def test_a_wrong_count_is_told_in_the_hand_outs_names(line, keep, after, words):
+    case, text = printed_apart(line, keep)
+    with pytest.raises(RefusedError) as refusal:
+        ask(case, text + after, handout="columns")
+    assert words in str(refusal.value)

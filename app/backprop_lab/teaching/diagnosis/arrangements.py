@@ -7,7 +7,7 @@ hand-out gave the shapes; otherwise it is a mistake. A square matrix does not sh
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import compress, product
 from math import prod
 from typing import Literal
 
@@ -30,6 +30,8 @@ PARTS = {
     "weights": r"(dl?|dj|dc)?d?(w|weights?|kernel)",
     "theta": r"d?(theta|θ)|d|g|",
 }
+# What tells a gradient's name from its parameter's: dW1, dJ/dW1, W1.grad or nabla_w1, from W1.
+OF_A_GRADIENT = re.compile(r"grad|nabla|[∂∇]|(?<![a-z])d[lcj]?d?_?(?:[wbθ]|theta)", re.I)
 NOWHERE = -1
 TOGETHER, APART, NO_BIASES = (
     "with the bias first in each Θ",
@@ -51,7 +53,7 @@ class Arrangement:
     """The layer of each pasted array, unless they are read as one run of numbers."""
 
 
-def _meaning(name: str | None) -> tuple[tuple[int, ...], str] | None:
+def meaning_of(name: str | None) -> tuple[tuple[int, ...], str] | None:
     """The numbers in a name such as dW1 or 0.bias, and the part of Θ that it speaks of."""
     text = (name or "")[:100].lower()
     numbers = tuple(map(int, re.findall(r"\d+", text)))
@@ -62,9 +64,21 @@ def _meaning(name: str | None) -> tuple[tuple[int, ...], str] | None:
     return None
 
 
+def _without_parameters(blocks: list[Block]) -> list[Block]:
+    """W1 may name a gradient, but beside dW1 it is the weights themselves."""
+    is_marked = [bool(OF_A_GRADIENT.search((block.name or "")[:100])) for block in blocks]
+    meanings = [meaning_of(block.name) for block in blocks]
+    taken = set(compress(meanings, is_marked)) - {None}
+    return [
+        block
+        for block, meaning, marked in zip(blocks, meanings, is_marked, strict=True)
+        if marked or meaning not in taken
+    ]
+
+
 def _by_name(blocks: list[Block], architecture: Architecture) -> tuple[list[Block], list[Order]]:
     """The blocks whose names say what they are. If they make up a gradient, also their order."""
-    named = [(meaning, block) for block in blocks if (meaning := _meaning(block.name))]
+    named = [(meaning, block) for block in blocks if (meaning := meaning_of(block.name))]
     layers, every = sorted({numbers for (numbers, _), _ in named}), range(len(architecture.shapes))
     if any(part == "bias" for (_, part), _ in named):
         ways: dict[str, tuple[str, ...]] = {APART: ("weights", "bias")}
@@ -183,7 +197,7 @@ def _array_by_array(
     values = [block.values for block in blocks]
     # Where the weights are themselves vectors, a column under its own name has not been unrolled.
     vectors = all(rows == 1 or columns == 2 for rows, columns in architecture.shapes)
-    named = all(_meaning(block.name) for block in blocks)
+    named = all(meaning_of(block.name) for block in blocks)
     if all(map(_is_flat, values)) and not (vectors and named):
         sizes = [array.size for array in values]
         orders = [
@@ -217,24 +231,46 @@ def _with_wrong_shapes(
             )
             found.append((sum(own[0] != NOWHERE for own in places), arrangement))
     count, best = max(found, key=lambda pair: pair[0], default=(0, None))
-    is_named = all(_meaning(block.name) for block in blocks)
+    is_named = all(meaning_of(block.name) for block in blocks)
     return [best] if best and count >= (1 if is_named else len(blocks) / 2) else []
 
 
-def _misfit(blocks: list[Block], architecture: Architecture) -> RefusedError:
+def _advice(blocks: list[Block], architecture: Architecture, surplus: int) -> str:
+    """The likeliest reason why there are `surplus` numbers too many."""
+    if sum(block.values.size for block in blocks) == architecture.is_weight.sum():
+        return ". Print the biases' gradients too, or choose a problem with no biases"
+    meanings = [meaning for block in blocks if (meaning := meaning_of(block.name))]
+    if surplus > 0 and meanings and len(meanings) >= 2 * len(set(meanings)):
+        return ". If it was printed more than once, paste only the first"
+    if surplus == 1 and any(block.values.size == 1 and not block.name for block in blocks):
+        return ". If one of them is the cost, put “cost =” before it"
+    return ""
+
+
+def _misfit(
+    blocks: list[Block], architecture: Architecture, handout: LayoutName | None
+) -> RefusedError:
     def listed(shapes: list[tuple[int, ...]]) -> str:
         return ", ".join(" × ".join(map(str, shape)) for shape in shapes[:8])
 
     has_biases, count = architecture.biases != "none", sum(block.values.size for block in blocks)
     shapes = [(rows, columns - (not has_biases)) for rows, columns in architecture.shapes]
-    cause = (
-        f"a {'-'.join(map(str, architecture.sizes))} network has {sum(map(prod, shapes))} "
-        f"parameters ({listed([*shapes])}{', biases included' * has_biases}), but this has "
-        f"{count} numbers ({listed([block.values.shape for block in blocks]) or 'none'})"
+    total, wanted = sum(map(prod, shapes)), listed([*shapes]) + ", biases included" * has_biases
+    if handout and handout != "theta":
+        # Whoever was handed W and b has never seen the shapes of Θ.
+        wanted = ", ".join(
+            f"dW{n} {listed([(columns - 1, rows) if handout == 'rows' else (rows, columns - 1)])}"
+            + f", db{n} {rows}" * has_biases
+            for n, (rows, columns) in enumerate(architecture.shapes[:4], 1)
+        )
+    got = ", ".join(
+        f"{(block.name or '')[-20:]} {listed([block.values.shape])}".strip() for block in blocks[:8]
     )
-    if count == architecture.is_weight.sum():
-        cause += ". Print the biases' gradients too, or choose a problem with no biases"
-    return RefusedError("gradient", cause)
+    cause = (
+        f"a {'-'.join(map(str, architecture.sizes))} network has {total} parameters ({wanted}), "
+        f"but this has {count} numbers ({got or 'none'})"
+    )
+    return RefusedError("gradient", cause + _advice(blocks, architecture, count - total))
 
 
 def arrangements(
@@ -248,6 +284,7 @@ def arrangements(
     orders, case = list(_orders(architecture)), (architecture, handout)
     if handout and handout != "theta":
         orders.sort(key=lambda order: TOGETHER in order[0])
+    blocks = _without_parameters(blocks)
     named, by_name = _by_name(blocks, architecture)
     found = _array_by_array(named, by_name, *case) or _with_wrong_shapes(named, by_name, *case)
     blocks = named if found else blocks
@@ -259,7 +296,7 @@ def arrangements(
         or _with_wrong_shapes(blocks, orders, *case)
     )
     if not found:
-        raise _misfit(blocks, architecture)
+        raise _misfit(blocks, architecture, handout)
     distinct = {arrangement.places.tobytes(): arrangement for arrangement in found[::-1]}
     firsts = [one for one in found if distinct[one.places.tobytes()] is one]
     return blocks, sorted(firsts, key=lambda one: one.standing != "sound")

@@ -34,6 +34,9 @@ _NOISE = (
     r"|\w{0,9}Array\(\d{1,9}\)|\(\d{1,9}\)(?= \[)|\[\d{1,4},\d{1,4}\] =|Diagonal Matrix"
     r"|\(?\d{1,9} ?[x×] ?\d{1,9}\)?(?: (?:cell|single|double|struct)[a-z ]{0,30}:?)?"
     r"|(?:scalar structure containing the|struct with) fields:"
+    # A shape as NumPy prints it, and the counts of a training loop or an editor's console.
+    r"|\([1-9]\d{0,5},(?: [1-9]\d{0,5})?\)"
+    r"|(?i:epoch|iteration|exit code):? \d{1,9}(?:/\d{1,9})?(?![\d.])"
 )
 _TOKEN = re.compile(
     "|".join(
