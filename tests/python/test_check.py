@@ -1,6 +1,9 @@
 """`lab.check`, as a learner meets it."""
 
 import json
+from collections import namedtuple
+from dataclasses import make_dataclass
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -105,6 +108,19 @@ def test_what_is_left_over_from_an_earlier_call_is_told():
     assert "keeps something from an earlier call" in checked(after(add_up)).fault
 
 
+def test_a_global_variable_that_is_read_in_place_of_an_argument_is_told():
+    earlier = np.array([[0.3, -0.8, 0.6]])
+    found = checked(lambda x, y, parameters: right(x, y, parameters | {"W2": earlier}))
+    assert not found
+    assert found.notes[0].startswith("Your answer stays the same when W2 is changed")
+
+
+def test_a_function_is_asked_to_return_its_working_and_not_to_print_it():
+    found = checked(after(lambda g, x, p: {name: np.cos(a) ** 3 for name, a in g.items()}))
+    assert "also return Z1" in found.unknown["text"]
+    assert not found.notes
+
+
 def test_a_flat_bias_gradient_would_broadcast_and_so_is_wrong():
     found = checked(after(lambda g, x, p: g | {"db1": g["db1"].ravel()}))
     assert found.mistakes[0].pieces == ["bias_gradient"]
@@ -121,6 +137,14 @@ def test_a_flat_bias_gradient_would_broadcast_and_so_is_wrong():
         lambda g, x, p: {name: value.astype("float32") for name, value in g.items()},
         lambda g, x, p: g | {"db2": g["db2"].item(), "H": x, "Z1": x},
         lambda g, x, p: p.update(cache=x),
+        lambda g, x, p: g | {"dA0": None, "cost": np.nan, "cache": (x, "tanh", x[None])},
+        lambda g, x, p: p | g,
+        lambda g, x, p: g.values(),
+        lambda g, x, p: (np.array([*g.values()], object),),
+        lambda g, x, p: namedtuple("Gradients", "db2 dW1 db1 dW2")(**g),
+        lambda g, x, p: make_dataclass("Gradients", g)(**g),
+        lambda g, x, p: SimpleNamespace(**g),
+        lambda g, x, p: p.update(W1=p["W1"] + 1e-4 - 2e-4 + 1e-4),
     ],
 )
 def test_right_code_may_return_its_gradient_in_other_ways(change):

@@ -8,11 +8,11 @@ import numpy as np
 from backprop_lab.base.errors import RefusedError
 from backprop_lab.python import results
 from backprop_lab.python.arguments import LIMITS, like_the_server, validated
-from backprop_lab.python.questioning import Arrays, Backward, FaultError, Question
+from backprop_lab.python.questioning import Arrays, Backward, FaultError, Question, is_same
 from backprop_lab.runs.problem import resolve
 from backprop_lab.teaching.diagnosis.case import Case
 from backprop_lab.teaching.diagnosis.conventions import ConventionName
-from backprop_lab.teaching.diagnosis.explanation import Diagnosis
+from backprop_lab.teaching.diagnosis.explanation import Diagnosis, listed
 from backprop_lab.teaching.diagnosis.handout import HandoutRequest, handout
 from backprop_lab.teaching.diagnosis.notations import NOTATIONS, LayoutName
 from backprop_lab.teaching.diagnosis.reading import Block
@@ -64,13 +64,6 @@ def _case(question: Question, arrays: Arrays, request: CheckRequest) -> Case:
     )
 
 
-def _is_same(first: Arrays, again: Arrays) -> bool:
-    return len(first) == len(again) and all(
-        a.shape == b.shape and np.allclose(a, b, 1e-9, 1e-12)
-        for (_, a), (_, b) in zip(first, again, strict=True)
-    )
-
-
 def _is_right(case: Case) -> bool:
     return bool(case.readings[0].fits(case.right)) and not case.readings[0].is_mistaken
 
@@ -86,7 +79,7 @@ def _ask(backward: Backward, request: CheckRequest) -> list[Case]:
         except FaultError as fault:
             faults.append(fault)
     try:
-        is_steady = _is_same(answer, first.put_to(backward))
+        is_steady = is_same(answer, first.put_to(backward))
     except FaultError as fault:
         raise FaultError(f"{LEFT_OVER}\n{fault}") from fault
     if not is_steady:
@@ -94,6 +87,21 @@ def _ask(backward: Backward, request: CheckRequest) -> list[Case]:
     if faults and all(map(_is_right, cases)):
         raise faults[0]
     return cases
+
+
+def _is_explained(found: Diagnosis) -> bool:
+    """By more than its place."""
+    return any(not part.id.startswith("in_") for each in found.mistakes for part in each.parts)
+
+
+def _ignored_arguments(backward: Backward, request: CheckRequest) -> Iterator[str]:
+    """In a notebook, a misspelt name finds a variable of an earlier cell, and raises nothing."""
+    if names := [*next(_questions(request)).ignored_by(backward)]:
+        yield (
+            f"Your answer stays the same when {listed(names, 'or')} is changed, so look there "
+            "first. Your function may be reading a global variable, or a value that it kept from "
+            "an earlier call, in place of its argument."
+        )
 
 
 def _diagnosis(cases: Sequence[Case]) -> Diagnosis:
@@ -105,7 +113,7 @@ def _diagnosis(cases: Sequence[Case]) -> Diagnosis:
                 [case, *(other for other in cases if other is not case)], is_exact=True
             ).diagnosis()
         )
-        if any(not part.id.startswith("in_") for each in found[-1].mistakes for part in each.parts):
+        if _is_explained(found[-1]):
             return found[-1]
     return found[0]
 
@@ -123,7 +131,9 @@ def check(backward: Backward, **problem: Any) -> results.Check:
     request = validated(CheckRequest, problem)
     try:
         with np.errstate(all="ignore"):
-            reply = _diagnosis(_ask(backward, request)).model_dump()
+            found = _diagnosis(_ask(backward, request))
+            if found.verdict != "correct" and not _is_explained(found):
+                found.notes.extend(_ignored_arguments(backward, request))
     except FaultError as fault:
         return results.Check({"verdict": "error", "mistakes": [], "fault": str(fault)})
-    return results.Check(reply | {"fault": None})
+    return results.Check(found.model_dump() | {"fault": None})

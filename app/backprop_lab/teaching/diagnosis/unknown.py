@@ -84,7 +84,8 @@ class Clues:
             said += " Your cost is wrong too, which points to the forward pass."
         return said
 
-    def describe(self) -> UnknownMistake:
+    def describe(self, verb: str) -> UnknownMistake:
+        """`verb` is how the learner would show more: by printing it, or by returning it."""
         architecture, layout, right = self.case.architecture, self.layout, self.case.right
         wrong, layers = layout.wrong(right), _layers(architecture)
         faulty = [index for index, own in enumerate(layers) if wrong[own].any()]
@@ -101,5 +102,5 @@ class Clues:
             entries=entries(wrong, architecture),
             pieces=self.pieces,
             print_next=more,
-            text=self.text + (f" To narrow it down, also print {listed(more)}." if more else ""),
+            text=self.text + (f" To narrow it down, also {verb} {listed(more)}." if more else ""),
         )

@@ -49,7 +49,7 @@ class Judge:
         hidden = (
             [] if case.conventions or layout.misshapen else [*known.hidden(case, layout, fitting)]
         )
-        matrices = case.architecture.matrices
+        matrices, verb = case.architecture.matrices, "return" if self._is_exact else "print"
         return Diagnosis(
             verdict=("correct" if is_sound else "ambiguous")
             if fitting
@@ -62,7 +62,7 @@ class Judge:
             layout=layout.arrangement.sentence,
             notation=self._chosen or layout.name,
             notes=[*self._notes(layout, bool(fitting))],
-            unknown=None if explained else self._clues(layout).describe(),
+            unknown=None if explained else self._clues(layout).describe(verb),
             expected=[matrix.tolist() for matrix in matrices(case.right)],
             given=[matrix.tolist() for matrix in matrices(layout.given)],
             transposed=list(layout.arrangement.transposed),
