@@ -241,3 +241,14 @@ def test_a_damaged_file_is_read_or_refused(data):
         except RefusedError:
             refused += 1
     assert 100 < refused < 500
+
+
+@pytest.mark.parametrize("write", [npz, safetensors])
+@pytest.mark.parametrize(
+    "names",
+    ["weights_input_hidden bias_hidden weights_hidden_output bias_output", "W_xh b_h W_hy b_y"],
+)
+def test_a_bias_may_be_named_for_the_layer_that_its_weights_feed(write, names):
+    layers = random_layers(4, 5, 3)
+    arrays = dict(zip(names.split(), keras_list(layers), strict=True))
+    assert read(write(**arrays)).theta == theta_of(layers)

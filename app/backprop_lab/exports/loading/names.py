@@ -16,6 +16,9 @@ ROLE = re.compile(
 )
 LONGEST_NAME = 200
 
+# By what comes before and after that word.
+Named = dict[tuple[str, str], Stored]
+
 
 @dataclass(frozen=True)
 class Layer:
@@ -69,10 +72,26 @@ def layers_by_place(arrays: list[Stored]) -> list[Layer]:
     return _vetted(layers)
 
 
+def _by_layer_fed(biases: Named, weights: Named) -> Named:
+    """Where weights are named for both their ends, b_hidden goes with W_input_hidden."""
+    found: Named = {}
+    for key, bias in biases.items():
+        before, after = key
+        ending = after.lstrip("_")
+        owners = [
+            own
+            for own in weights
+            if own not in biases and own[0] == before and own[1].endswith(ending)
+        ]
+        is_clear = key not in weights and ending[-1:].isalpha() and len(owners) == 1
+        found[owners[0] if is_clear and owners[0] not in found else key] = bias
+    return found
+
+
 def layers_by_name(arrays: list[Stored]) -> list[Layer]:
     """In the file's order. There are none if the names are more likely a table's."""
-    weights: dict[tuple[str, str], Stored] = {}
-    biases: dict[tuple[str, str], Stored] = {}
+    weights: Named = {}
+    biases: Named = {}
     others = []
     for array in arrays:
         if len(array.name) > LONGEST_NAME or not (role := ROLE.fullmatch(array.name)):
@@ -86,6 +105,7 @@ def layers_by_name(arrays: list[Stored]) -> list[Layer]:
         return []
     if others and not weights.keys() & biases.keys() and share_a_length(arrays):
         return []
+    biases = _by_layer_fed(biases, weights)
     layers = _vetted([Layer(weight, biases.get(key)) for key, weight in weights.items()])
     strays = [bias for key, bias in biases.items() if key not in weights]
     # A name with a path is part of the model, which would compute something else without it.
