@@ -136,3 +136,10 @@ def test_it_is_accessible_on_a_phone(visit, scheme):
     expect(check(checker, [-matrix for matrix in gradient])).to_contain_text("One mistake")
     assert checker.page.evaluate("document.documentElement.scrollWidth") == 390
     assert checker.accessibility_faults() == []
+
+
+def test_the_language_outlasts_a_reload(visit):
+    checker = open_checker(visit)
+    checker.page.get_by_text("MATLAB/Octave", exact=True).click()
+    checker.page.reload()
+    expect(checker.page.locator("pre")).to_contain_text("format long")

@@ -3,6 +3,7 @@ import { html } from "../../vendor/lit.js";
 import { signal } from "../../vendor/signals.js";
 import { control } from "../common/dom.js";
 import { segmented } from "../common/widgets.js";
+import { remembered } from "./remembered.js";
 
 const LANGUAGES = {
   numpy: "NumPy",
@@ -10,7 +11,7 @@ const LANGUAGES = {
   octave: "MATLAB/Octave",
   javascript: "JavaScript",
 };
-const language = signal(/** @type {keyof typeof LANGUAGES} */ ("numpy"));
+const language = remembered("language", /** @type {keyof typeof LANGUAGES} */ ("numpy"));
 const copied = signal("");
 
 /** Render it inside an effect, as `show` does. @param {Record<string, string>} code by language */

@@ -1,13 +1,6 @@
 /** What the learner has chosen and pasted on the checker's page. */
-import { effect, signal } from "../../vendor/signals.js";
-import { inTab } from "../common/person.js";
-
-/** A signal that outlasts a reload, or a visit to another page. @template T @param {string} name @param {T} initial */
-function remembered(name, initial) {
-  const held = signal(/** @type {T} */ (inTab.read(`check ${name}`) ?? initial));
-  effect(() => inTab.write(`check ${name}`, held.value));
-  return held;
-}
+import { signal } from "../../vendor/signals.js";
+import { remembered } from "./remembered.js";
 
 export const state = {
   source: remembered("source", /** @type {"handout" | "own"} */ ("handout")),
