@@ -75,8 +75,7 @@ async function check() {
     byId("verdict").focus({ preventScroll: true });
     byId("verdict").scrollIntoView({ block: "nearest" });
   } catch (error) {
-    if (!signal.aborted)
-      fault.value = messageOf(error).replace(/^gradient: /, "That cannot be checked: ");
+    if (!signal.aborted) fault.value = messageOf(error);
   }
 }
 

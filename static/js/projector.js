@@ -1,4 +1,4 @@
-/** What the room sees: how to join, the answers to a question, or one student's lab. */
+/** What the room sees: how to join, the answers to a question, or one lab. */
 import { html, keyed, nothing } from "../vendor/lit.js";
 import { computed, effect } from "../vendor/signals.js";
 import { classLinks, loadClasses } from "./classroom/classes.js";
@@ -35,6 +35,10 @@ const strip = ({ code, locked }, title) => html`<header>
   ${locked ? nothing : html`<p>Join at <b>${invitation.value.address}</b> with <b class="join-code">${code}</b></p>`}
 </header>`;
 
+/** @param {string} screen @param {string} title */
+const labView = (screen, title) =>
+  keyed(screen, html`<iframe title=${title} src="./#watch=${classId}.${screen}&bare=1"></iframe>`);
+
 /** @param {Wall} room */
 function screenView(room) {
   const { question, control, students } = room;
@@ -42,11 +46,11 @@ function screenView(room) {
     return html`${strip(room, room.name)}
       <div class="asking"><h2>${question.prompt}</h2>${spreadView(question)}</div>`;
   }
+  if (control.projected === classId) return labView(classId, "Your lab");
   const shown = students.find(({ id }) => id === control.projected);
   if (!shown) return welcomeView(room);
   const title = `${control.hide_names ? "A student" : shown.name}'s lab`;
-  const lab = html`<iframe title=${title} src="./#watch=${classId}.${shown.id}&bare=1"></iframe>`;
-  return html`${strip(room, title)}${keyed(shown.id, lab)}`;
+  return html`${strip(room, title)}${labView(shown.id, title)}`;
 }
 
 function chooserView() {

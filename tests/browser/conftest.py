@@ -5,6 +5,14 @@ from scripts.install_browser import chromium_for_tests
 from tests.support.page import Lab
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# A student's preferences are filed under an id that is not known yet, so they cannot be stored.
+REGULAR = """{
+  const read = Storage.prototype.getItem;
+  const usual = {controls: "true", notation: '"theta"'};
+  Storage.prototype.getItem = function (key) {
+    return read.call(this, key) ?? usual[key.split(" ").at(-1)] ?? null;
+  };
+}"""
 expect.set_options(timeout=10_000)
 
 
@@ -16,13 +24,26 @@ def browser():
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens a page, and fails the test if it throws, breaks its policy or asks another host."""
+    """Opens a page, and fails the test if it throws, breaks its policy or asks another host.
+
+    Unless it is for a `newcomer`, More controls is open and the notation is Θ, as the API's is.
+    """
     contexts, faults = [], []
 
     def open_page(
-        address="", *, at=server, path="/", ready=True, width=1366, height=768, **options
+        address="",
+        *,
+        at=server,
+        path="/",
+        ready=True,
+        newcomer=False,
+        width=1366,
+        height=768,
+        **options,
     ):
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
+        if not newcomer:
+            contexts[-1].add_init_script(REGULAR)
         page = contexts[-1].new_page()
         page.set_default_timeout(10_000)
         own = (at.url, "data:", "blob:")

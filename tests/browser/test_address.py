@@ -20,12 +20,13 @@ def test_one_module_touches_the_fragment_and_the_history():
 
 
 def test_an_address_in_the_first_releases_form_opens_unchanged(visit):
-    lab = visit(FROM_FIRST_RELEASE)
+    lab = visit(FROM_FIRST_RELEASE, newcomer=True)
+    lab.press("More controls")
     expect(lab.field("Hidden layers")).to_have_value("3,2")
     expect(lab.field("Optimiser")).to_have_value("adam")
     lab.type("Learning rate α", "0.03")
     changed = FROM_FIRST_RELEASE.replace("rate=0.02", "rate=0.03")
-    expect(lab.page).to_have_url(re.compile(f"#{re.escape(changed)}&chosen="))
+    expect(lab.page).to_have_url(re.compile(f"#{re.escape(changed)}&notation=theta&chosen="))
 
 
 def test_the_complaint_about_a_link_goes_when_another_opens(visit):

@@ -24,7 +24,7 @@ def test_a_page_waits_for_room_and_a_refused_run_costs_it_nothing(visit):
             small.page.get_by_role("button", name="Data set:").click()
             small.page.locator("#sets").get_by_role("button", name="Digits 28×28").click()
             expect(small.page.locator("#toast")).to_contain_text("no room for this")
-            expect(small.button("Data set: Circle")).to_be_visible()
+            small.expect_data("Circle")
 
             large = visit("data=digits28", at=server, ready=False)
             expect(large.page.locator("#status")).to_contain_text("This page keeps trying")

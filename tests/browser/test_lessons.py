@@ -156,7 +156,6 @@ def test_progress_and_numbers_survive_a_reload(visit, http):
 
 def test_a_mistake_trains_beside_the_correct_run_and_fails_the_check(visit):
     lab = visit("pace=1000")
-    lab.press("More training settings")
     lab.field("Mistake").select_option("missing_hidden_slope")
     lab.page.keyboard.press("Escape")
     expect(lab.page.locator("#mistake")).to_contain_text(MISTAKES["missing_hidden_slope"].does)

@@ -147,7 +147,7 @@ def test_a_teachers_lock_and_pause_hold(visit):
         lab.choose_file("small.safetensors", SMALL)
         answer(lab, Activation="tanh")
         lab.press("Load the weights")
-        expect(fault).to_contain_text("your teacher has locked this")
+        expect(fault).to_contain_text("Your teacher has locked this")
         room.do("DELETE", "/setup")
         room.change(paused=True)
         expect(lab.page.get_by_text("paused").first).to_be_visible()

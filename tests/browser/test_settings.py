@@ -13,7 +13,7 @@ def test_every_setting_is_in_the_address_and_survives_a_reload(visit):
     lab = visit()
     spec = problem_of({}).spec.model_dump()
     settings = sum(len(spec[part]) for part in ("data", "network", "training")) + 1
-    assert lab.page.url.count("=") == settings - 1, "all but theta, which is not set"
+    assert lab.page.url.count("=") == settings, "the notation, and all but theta"
     for label, text in [
         ("Hidden layers", "3, 2"),
         ("Seed", "5"),
@@ -64,7 +64,7 @@ def test_every_data_set_can_be_chosen_after_any_other(visit):
         ("Learning rate α", "fast", "“fast” is not a number"),
         ("Learning rate α", "1,000", "does “1,000” mean 1000 or 1.000?"),
         ("Example number", "501", "Example: choose one from 1 to 500"),
-        ("Test share", "25", "Test share: Input should be less than 1"),
+        ("Test share", "25", "Test share: it should be less than 1"),
     ],
 )
 def test_a_bad_setting_is_explained_and_loses_nothing(visit, label, text, cause):

@@ -25,7 +25,8 @@ ROUTES = {
     **{
         f"GET /{page}": (ANYONE,)
         for page in (
-            "", "lessons", "check", "docs", "healthz", "openapi.json", "class", "teach", "projector"
+            "", "lessons", "check", "docs", "healthz", "openapi.json", "class", "teach",
+            "projector", "embed/",
         )
     },
     "POST /api/trace": (ANYONE, {}),

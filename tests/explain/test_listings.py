@@ -1,6 +1,7 @@
 """Every listing is run in its own language, and must make the step that the engine makes."""
 
 import json
+import re
 import subprocess
 from dataclasses import dataclass
 from functools import cache
@@ -60,6 +61,14 @@ class Case:
 
     def code(self, language):
         return "\n".join(line.text for line in self.lines(language))
+
+    def laid_out(self):
+        """What is given, with examples and biases as columns where the notation is W and b."""
+        turned = r"[XY]|[a-z]*b\d+" if self.notation == "wb" else ""
+        return {
+            name: np.atleast_2d(value).T if re.fullmatch(turned, name) else np.array(value)
+            for name, value in self.given.items()
+        }
 
     def check(self, results, language):
         for (name, expected), result in zip(self.expected.items(), results, strict=True):
@@ -123,10 +132,10 @@ def test_the_specs_cover_every_table_entry():
 @pytest.mark.parametrize(("index", "notation"), CASES)
 def test_numpy_makes_the_engines_step(index, notation):
     case = case_of(index, notation)
-    scope = {"np": np} | {name: np.array(value) for name, value in case.given.items()}
+    scope = {"np": np} | case.laid_out()
     exec(case.code("numpy"), scope)
     case.check([scope[name] for name in case.expected], "numpy")
-    changed = {name for name, value in case.given.items() if not np.array_equal(scope[name], value)}
+    changed = {name for name, value in case.laid_out().items() if np.any(scope[name] != value)}
     assert changed <= set(arrays_of(variables(*case.subject, notation).trained))
 
 
@@ -145,11 +154,14 @@ def test_javascript_makes_the_engines_step(tmp_path):
 @pytest.mark.slow
 def test_octave_makes_the_engines_step(tmp_path):
     def literal(value):
-        return str(value).replace("], [", "]; [")
+        return str(value.tolist()).replace("], [", "]; [")
 
     cases, script = [case_of(*case) for case in CASES], []
     for case in cases:
-        script += ["clear all;", *(f"{name} = {literal(v)};" for name, v in case.given.items())]
+        script += [
+            "clear all;",
+            *(f"{name} = {literal(v)};" for name, v in case.laid_out().items()),
+        ]
         script += [case.code("octave")]
         # Each result is printed as its shape and then its rows, to the last digit.
         script += [
@@ -183,19 +195,19 @@ def test_the_plainest_listing_reads_like_the_textbook():
     )
     lines = listing(problem.architecture, problem.objective, "sgd", "octave", "theta")
     assert [(line.phase, line.text) for line in lines if line.phase] == [
-        ("input", "b = rows(X);"),
+        ("input", "n = rows(X);"),
         ("input", "a1 = X;"),
-        ("forward:2", "z2 = [ones(b, 1), a1] * Theta1';"),
+        ("forward:2", "z2 = [ones(n, 1), a1] * Theta1';"),
         ("forward:2", "a2 = 1 ./ (1 + exp(-z2));"),
-        ("forward:3", "z3 = [ones(b, 1), a2] * Theta2';"),
+        ("forward:3", "z3 = [ones(n, 1), a2] * Theta2';"),
         ("forward:3", "a3 = 1 ./ (1 + exp(-z3));"),
-        ("cost", "J = sum(sum(-Y .* log(a3) - (1 - Y) .* log(1 - a3))) / b;"),
+        ("cost", "J = sum(sum(-Y .* log(a3) - (1 - Y) .* log(1 - a3))) / n;"),
         ("backward:3", "delta3 = a3 - Y;"),
         ("backward:2", "delta2 = (delta3 * Theta2(:, 2:end)) .* a2 .* (1 - a2);"),
-        ("accumulate", "Delta1 = delta2' * [ones(b, 1), a1];"),
-        ("accumulate", "Delta2 = delta3' * [ones(b, 1), a2];"),
-        ("gradient", "grad1 = Delta1 / b;"),
-        ("gradient", "grad2 = Delta2 / b;"),
+        ("accumulate", "Delta1 = delta2' * [ones(n, 1), a1];"),
+        ("accumulate", "Delta2 = delta3' * [ones(n, 1), a2];"),
+        ("gradient", "grad1 = Delta1 / n;"),
+        ("gradient", "grad2 = Delta2 / n;"),
         ("update", "Theta1 = Theta1 - alpha * grad1;"),
         ("update", "Theta2 = Theta2 - alpha * grad2;"),
     ]

@@ -21,11 +21,19 @@ def execute(script):
     return names
 
 
-def assert_carries_on(run, capsys, epochs=2):
-    compile(pytorch_script(run), "pytorch.py", "exec")
-    names = execute(numpy_script(run, epochs))
+def theta_in(names, number):
+    if f"Theta{number}" in names:
+        return names[f"Theta{number}"]
+    weights = names[f"W{number}"]
+    return np.c_[names.get(f"b{number}", np.zeros(len(weights))), weights]
+
+
+def assert_carries_on(run, capsys, epochs=2, notation="theta"):
+    compile(pytorch_script(run, notation), "pytorch.py", "exec")
+    names = execute(numpy_script(run, notation, epochs))
+    assert ("W1" in names) == (notation == "wb")
     run.advance(run.timeline.first_step(run.epoch + epochs))
-    theta = flat(names[f"Theta{n + 1}"] for n in range(len(run.problem.architecture.shapes)))
+    theta = flat(theta_in(names, n + 1) for n in range(len(run.problem.architecture.shapes)))
     assert theta == pytest.approx(run.theta, rel=1e-9, abs=1e-9)
     figures, line = run.look().figures, capsys.readouterr().out.splitlines()[-1]
     losses = [loss for loss in (figures.train_loss, figures.test_loss) if loss is not None]
@@ -34,11 +42,30 @@ def assert_carries_on(run, capsys, epochs=2):
     return names
 
 
+@pytest.mark.parametrize("notation", ["theta", "wb"])
 @pytest.mark.parametrize("seed", range(48))
-def test_the_script_carries_on_as_the_engine_does(seed, capsys):
+def test_the_script_carries_on_as_the_engine_does(seed, notation, capsys):
     run = run_of(random_spec(seed))
     run.advance(seed % 7)
-    assert_carries_on(run, capsys)
+    assert_carries_on(run, capsys, notation=notation)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("notation", ["theta", "wb"])
+def test_the_pytorch_script_carries_on_as_the_engine_does(notation):
+    import torch
+
+    usual = torch.get_default_dtype()
+    for seed in range(24):
+        run = run_of(random_spec(seed))
+        run.advance(seed % 7)
+        layers = execute(pytorch_script(run, notation, 2))["network"].layers
+        torch.set_default_dtype(usual)
+        run.advance(run.timeline.first_step(run.epoch + 2))
+        for layer, theta in zip(layers, run.problem.architecture.matrices(run.theta), strict=True):
+            assert layer.weight.detach().numpy() == pytest.approx(theta[:, 1:], 1e-7, 1e-7)
+            bias = 0 if layer.bias is None else layer.bias.detach().numpy()
+            assert theta[:, 0] == pytest.approx(bias, 1e-7, 1e-7)
 
 
 @pytest.mark.parametrize("batch_size", [3, "full"])
@@ -82,7 +109,7 @@ def test_names_stay_text(capsys):
 
 
 def test_the_script_stands_alone(tmp_path):
-    script = numpy_script(run_of({"training": {"precision": "float32"}}), 3)
+    script = numpy_script(run_of({"training": {"precision": "float32"}}), epochs=3)
     (tmp_path / "network.py").write_text(script, "utf-8")
     done = subprocess.run([sys.executable, "network.py"], cwd=tmp_path, capture_output=True)
     assert (len(done.stdout.splitlines()), done.stderr) == (3, b"")

@@ -15,10 +15,11 @@ from tests.support.weights import mat, npz
 
 @pytest.mark.parametrize("precision", ["float64", "float32"])
 @pytest.mark.parametrize("write", [to_npz, to_mat])
-def test_weights_load_back_exactly(write, precision):
+@pytest.mark.parametrize("notation", ["theta", "wb"])
+def test_weights_load_back_exactly(notation, write, precision):
     spec = {"network": {"hidden": [3, 1]}, "training": {"precision": precision}}
     run = run_of(spec, 1)
-    theta = read_weights(write(run), Limits()).theta
+    theta = read_weights(write(run, notation), Limits()).theta
     assert (run_of(spec | {"network": {"theta": theta}}).theta == run.theta).all()
 
 

@@ -57,7 +57,11 @@ class Lab:
     def choose_data(self, label):
         self.page.get_by_role("button", name="Data set:").click()
         self.page.locator("#sets").get_by_role("button", name=label, exact=True).click()
-        expect(self.button(f"Data set: {label}")).to_be_visible()
+        self.expect_data(label)
+
+    def expect_data(self, label):
+        name = re.compile(rf"Data set: {re.escape(label)}(\.|$)")
+        expect(self.page.get_by_role("button", name=name)).to_be_visible()
 
     def choose_file(self, name, data):
         with self.page.expect_file_chooser() as chooser:
@@ -120,7 +124,7 @@ class Lab:
         expect(self.page.locator("#phases [aria-current]")).to_have_attribute("data-tip", title)
 
     def go_to(self, title):
-        self.page.locator("#phases").get_by_role("button", name=title, exact=True).click()
+        self.page.locator(f'#phases [data-tip="{title}"]').click()
         self.expect_phase(title)
 
     def play_to(self, epoch):
@@ -138,6 +142,16 @@ class Lab:
         )
         self.press("Pause")
         expect(self.button("Play")).to_be_visible()
+
+    def layout_faults(self, smallest_type=0):
+        """Once the panels have been drawn at their new sizes, and with the page at its top."""
+        self.page.evaluate("""async () => {
+          scrollTo(0, 0);
+          for (let n = 0; n < 4; n++) await new Promise(requestAnimationFrame);
+        }""")
+        return self.page.evaluate(
+            (ROOT / "tests/support/layout.js").read_text("utf-8"), smallest_type
+        )
 
     def accessibility_faults(self, within="html"):
         self.page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())

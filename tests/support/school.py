@@ -25,8 +25,8 @@ class School(Classroom):
         super().__init__(server.url)
         self._visit, self.server = visit, server
 
-    def student(self, name):
-        return join(self._visit(at=self.server, path="/lessons", ready=False), self, name)
+    def student(self, name, **how):
+        return join(self._visit(at=self.server, path="/lessons", ready=False, **how), self, name)
 
     def open_wall(self):
         address = f"class={self.id}&key={self.key}"

@@ -10,6 +10,7 @@ from backprop_lab.base.model import Model
 from backprop_lab.data.tables.errors import TableError, TooLargeError
 from backprop_lab.data.tables.reading import ReadOptions, describe_table, read_table
 from backprop_lab.data.tables.table import TableFinder
+from backprop_lab.explain.code.variables import Notation
 from backprop_lab.exports.loading.chains import Orientation
 from backprop_lab.exports.loading.fitting import FitRequest, fit_weights
 from backprop_lab.exports.loading.reading import read_weights
@@ -95,18 +96,23 @@ def fit_weights_to_data(body: bytes, limits: Limits, tables: TableFinder) -> byt
     return to_json(fit_weights(parse(FitRequest, body), limits, tables))
 
 
+class ExportRequest(StepRequest):
+    notation: Notation = "theta"
+    """Theta1, Theta2, … with the bias in column 0; or W1, b1, … with each b a column."""
+
+
 @dataclass(frozen=True)
 class Export:
     filename: str
-    write: Callable[[Run], bytes | str]
+    write: Callable[[Run, Notation], bytes | str]
 
-    def __call__(self, run: Run, request: StepRequest) -> bytes:
+    def __call__(self, run: Run, request: ExportRequest) -> bytes:
         # The update phase shows the new weights, so those are the ones to take away.
         if request.phase == "update":
             shown = run.look().trace.next_state
             run.advance(run.step + 1)
             run.state[...] = shown  # A weight may have been typed over at the next step.
-        content = self.write(run)
+        content = self.write(run, request.notation)
         return content.encode() if isinstance(content, str) else content
 
 

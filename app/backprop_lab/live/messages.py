@@ -72,7 +72,7 @@ class View(Model):
     """How many outer products the matrices' running total of Δ has."""
     language: Language = "numpy"
     notation: Notation = "theta"
-    page: Annotated[dict[Short, Short], Field(max_length=24, fail_fast=True)] = {}
+    page: Annotated[dict[Short, Short], Field(max_length=40, fail_fast=True)] = {}
     """The page's own options, passed on to whoever watches or resumes it."""
     visible: bool = True
 

@@ -17,7 +17,7 @@ class Preset:
 
 
 PRESETS = {
-    "circle": Preset("Circle", "Two small tanh layers close a ring.", {}),
+    "circle": Preset("Circle", "Watch straight lines combine into a ring.", {}),
     "xor": Preset(
         "XOR, nine parameters",
         "The smallest network that needs a hidden layer.",
@@ -36,7 +36,7 @@ PRESETS = {
     ),
     "moons": Preset(
         "Noisy moons",
-        "Full-batch descent bends a line.",
+        "See a boundary bend slowly, with every example in each step.",
         {
             "data": {"builtin": "moons", "size": 200, "noise": 0.08, "test_fraction": 0.25},
             "network": {"hidden": [4, 3]},
@@ -46,7 +46,7 @@ PRESETS = {
     ),
     "spiral": Preset(
         "Spiral",
-        "Two sine inputs, wider layers and Adam.",
+        "See how better inputs and Adam tame a hard shape.",
         {
             "data": {"builtin": "spiral", "features": ["x1", "x2", "sin(x1)", "sin(x2)"]},
             "network": {"hidden": [8, 8]},
@@ -55,17 +55,17 @@ PRESETS = {
     ),
     "penguins": Preset(
         "Penguins",
-        "Real measurements, three species, softmax.",
+        "Tell three species apart, and see softmax share out its answer.",
         {"data": {"builtin": "penguins"}, "network": {"hidden": [5]}},
     ),
     "wave": Preset(
         "Fit a wave",
-        "Regression with one input and a linear output.",
+        "Predict a number: a few tanh curves add up to a wave.",
         {"data": {"builtin": "wave", "noise": 0.1}, "network": {"hidden": [5]}},
     ),
     "digits20": Preset(
         "Digits, 400-25-10",
-        "The network of the Coursera exercise: sigmoids throughout, and λ = 1.",
+        "See what each hidden neuron looks for, in the Coursera exercise's network.",
         {
             "data": {"builtin": "digits20"},
             "network": {"activation": "sigmoid", "output": "sigmoid"},
@@ -75,7 +75,7 @@ PRESETS = {
     ),
     "digits28": Preset(
         "Digits, 784-128-10",
-        "Whole pictures, ReLU and softmax.",
+        "Train on whole pictures, then draw a digit for it to read.",
         {
             "data": {"builtin": "digits28"},
             "network": {"activation": "relu", "init": "he"},

@@ -4,7 +4,7 @@ import { byId } from "../common/dom.js";
 import { lossSuitsOutput } from "../common/rules.js";
 import { typedCount } from "../common/typed-number.js";
 import { segmented, select, textBox } from "../common/widgets.js";
-import { state } from "./state.js";
+import { chooseLayout, state } from "./state.js";
 
 const { source, request, layout, handoutFault } = state;
 const choices = JSON.parse(byId("choices").textContent ?? "");
@@ -12,10 +12,10 @@ const choices = JSON.parse(byId("choices").textContent ?? "");
 const rules = choices.rules;
 const COUNTS = { 1: "1", 2: "2", 3: "3", 4: "4" };
 const LAYOUTS = {
-  theta: "Θ, bias inside",
   columns: "W and b, examples in columns",
   rows: "W and b, examples in rows (X @ W)",
   torch: "W and b, as in PyTorch (X @ W.T)",
+  theta: "Θ, bias inside",
 };
 const SOURCES = { handout: "Give me a problem", own: "I have my own" };
 
@@ -87,7 +87,5 @@ export const supportsView = () =>
   })}
   <div class="supports">
     ${source.value === "handout" ? problemFields() : nothing}
-    ${choice("Notation", LAYOUTS, layout.value, (chosen) => {
-      layout.value = chosen;
-    })}
+    ${choice("Notation", LAYOUTS, layout.value, chooseLayout)}
   </div>`;

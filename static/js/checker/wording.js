@@ -3,4 +3,4 @@ import { typeset } from "../common/prose.js";
 
 /** @param {string} text @param {string} layout */
 export const wording = (text, layout) =>
-  typeset(text.replaceAll("&", "&amp;").replaceAll("<", "&lt;"), layout === "theta" ? "()" : "[]");
+  typeset(text.replaceAll("&", "&amp;").replaceAll("<", "&lt;"), layout);

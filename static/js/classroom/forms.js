@@ -2,15 +2,13 @@
 import { html } from "../../vendor/lit.js";
 import { signal } from "../../vendor/signals.js";
 import { messageOf } from "../common/dom.js";
+import { capitalised } from "../common/refusal.js";
 
 export const fault = signal("");
 let sending = false;
 
-/** The server's words, without the name of the field. @param {unknown} error */
-export const sentence = (error) =>
-  messageOf(error)
-    .replace(/^[\w.]+: (?!it\b)/, "")
-    .replace(/^./, (first) => first.toUpperCase());
+/** @param {unknown} error */
+export const sentence = (error) => capitalised(messageOf(error));
 
 /** A form's submit handler. @param {(fields: Record<string, string>) => Promise<unknown>} send */
 export const submitting = (send) => async (/** @type {SubmitEvent} */ event) => {

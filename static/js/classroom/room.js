@@ -4,7 +4,7 @@ import { signal } from "../../vendor/signals.js";
 import { counted } from "../common/format.js";
 import { call } from "../common/http.js";
 import { complain } from "../common/toast.js";
-import { checkbox, faultLine, item, menu, segmented } from "../common/widgets.js";
+import { checkbox, faultLine, item, menu, segmented, select } from "../common/widgets.js";
 import { assignmentsView } from "./assignments.js";
 import { cardsView } from "./cards.js";
 import { nameField } from "./forms.js";
@@ -15,6 +15,11 @@ import { change, classId, classPath, set, trouble, wall } from "./wall.js";
 
 /** @typedef {import("./wall.js").Wall} Wall */
 
+const CLASS_NOTATIONS = {
+  "": "Each chooses a notation",
+  wb: "Everyone uses W and b",
+  theta: "Everyone uses Θ",
+};
 const tab = signal("wall");
 
 /** @param {Wall} room */
@@ -85,6 +90,7 @@ function controlsView({ students, locked, control }) {
     <p class="aside">${counted(students.length, "student")}, ${online} online</p>
     <p role="status">${asking ? html`<span class="flag is-help">${asking} asking for help</span>` : nothing}</p>
     <span></span>
+    ${select("Notation", CLASS_NOTATIONS, control.notation ?? "", (name) => set({ notation: name || null }))}
     ${checkbox("Lock the class", locked, (on) => set({ locked: on }))}
     ${checkbox("Hide names", control.hide_names, (on) => set({ hide_names: on }))}
     <button class="button ${control.paused ? "primary" : ""}" @click=${() => set({ paused: !control.paused })}>

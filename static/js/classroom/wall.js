@@ -14,7 +14,7 @@ import { sentence } from "./forms.js";
  * @property {string} name
  * @property {string} code
  * @property {boolean} locked
- * @property {{paused: boolean, following: boolean, hide_names: boolean, projected: string | null, setup: {hide: string[], locked: string[]} | null}} control
+ * @property {{paused: boolean, following: boolean, hide_names: boolean, projected: string | null, notation: string | null, setup: {hide: string[], locked: string[]} | null}} control
  * @property {Student[]} students
  * @property {{id: string, name: string}[]} removed
  * @property {import("./spread.js").Question | null} question

@@ -92,3 +92,8 @@ export const dialogById = (id) => /** @type {HTMLDialogElement} */ (byId(id));
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** Whether a key is for the page as a whole, and not for a box, a menu or the browser. @param {KeyboardEvent} event */
+export const isShortcut = (event) =>
+  !(event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || event.defaultPrevented) &&
+  !(/** @type {Element} */ (event.target).closest("input, select, textarea, dialog, [popover]"));

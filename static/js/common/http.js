@@ -1,6 +1,7 @@
 /** Calls to the REST API. */
+import { Refusal } from "./refusal.js";
 
-/** The response, unless it is a refusal, which is thrown in the server's words. @param {string} path @param {RequestInit} [how] */
+/** The response, unless it is a refusal, which is thrown. @param {string} path @param {RequestInit} [how] */
 export async function call(path, how) {
   const response = await fetch(path, how).catch(() => {
     throw new Error("The server cannot be reached just now.");
@@ -8,7 +9,7 @@ export async function call(path, how) {
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({}));
   const text = refusal.detail ?? `The server answered ${response.status}.`;
-  throw Object.assign(new Error(text), { status: response.status });
+  throw new Refusal(text, response.status);
 }
 
 /** @param {unknown} body @param {AbortSignal} [signal] @returns {RequestInit} */
@@ -38,3 +39,16 @@ export function download(blob, name) {
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/**
+ * A part of the page that is fetched when it is first needed. The browser's own words for a failure
+ * mean nothing to a learner, and it may remember the failure until the page is loaded again.
+ * @template T @param {Promise<T>} importing
+ */
+export const loaded = (importing) =>
+  importing.catch((cause) => {
+    throw new Error(
+      "That part of the lab could not be fetched. Check the connection, then reload the page.",
+      { cause },
+    );
+  });

@@ -5,8 +5,11 @@
 import { clearEntry } from "./address.js";
 import { byId } from "./dom.js";
 
-/** @type {{id: string, lessons: Record<string, any>} | null} */
+/** @type {{id: string, lessons: Record<string, any>, notation: string | null} | null} */
 export const student = JSON.parse(byId("student").textContent ?? "");
+
+/** The view inside another site's page is nobody's, and leaves the browser's storage and history alone. */
+export const isEmbedded = document.body.classList.contains("embed");
 
 const STUDENTS = "backprop-lab student ";
 const PREFIX = student ? `${STUDENTS}${student.id} ` : "backprop-lab ";
@@ -21,7 +24,7 @@ let hasLeft = false;
  */
 function tolerantly(use) {
   try {
-    return use();
+    return isEmbedded ? null : use();
   } catch {
     return null;
   }

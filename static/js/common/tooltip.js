@@ -1,8 +1,9 @@
-/** Explains whatever has a `data-tip`, on hover or keyboard focus. */
+/** Explains whatever has a `data-tip`, on hover, keyboard focus or a tap. */
 import { byId } from "./dom.js";
 import { placeBeside } from "./widgets.js";
 
 const DELAY = 350;
+const CONTROLS = 'a, button:not([aria-disabled="true"]), input, select, label';
 
 export function startTooltips() {
   const tooltip = byId("tooltip");
@@ -17,7 +18,7 @@ export function startTooltips() {
   };
 
   /** @param {Event} event */
-  const explain = (event) => {
+  const explain = (event, delay = DELAY) => {
     hide();
     const target = /** @type {Element} */ (event.target);
     const owner = target.closest?.("[data-tip]");
@@ -29,10 +30,19 @@ export function startTooltips() {
       placeBeside(tooltip, owner);
       described = target;
       target.setAttribute("aria-describedby", tooltip.id);
-    }, DELAY);
+    }, delay);
   };
 
   for (const type of ["pointerover", "focusin"]) document.addEventListener(type, explain);
+  let isTouched = false;
+  document.addEventListener("pointerdown", ({ pointerType }) => {
+    isTouched = pointerType !== "mouse";
+  });
+  // A finger cannot hover. A tap on a control is for the control, and any other asks for the tip.
+  document.addEventListener("click", (event) => {
+    const target = /** @type {Element} */ (event.target);
+    if (isTouched && !target.closest(CONTROLS)) explain(event, 0);
+  });
   for (const type of ["pointerdown", "keydown", "focusout", "scroll"]) {
     document.addEventListener(type, hide, true);
   }

@@ -1,7 +1,7 @@
 /** Small controls that several views use. */
 import { html, live, nothing, ref } from "../../vendor/lit.js";
 import { clamp, control } from "./dom.js";
-import { say } from "./toast.js";
+import { complain, say } from "./toast.js";
 
 const ICONS = {
   play: "M4.5 2.5v11l9-5.5z",
@@ -116,18 +116,18 @@ export function menu(id, label, content, { name, style = "button", onClose } = {
     else onClose?.();
   };
   return html`<button class=${style} popovertarget=${id} aria-label=${name ?? nothing}>${label}${icon("down")}</button>
-    <div id=${id} class="menu" popover @beforetoggle=${opening}>${content}</div>`;
+    <div id=${id} class="menu" popover @beforetoggle=${opening}><button class="close" aria-label="Close the menu" @click=${closeMenu}>×</button>${content}</div>`;
 }
 
 /** Closes the menu that an event came from. @param {Event} event */
 export const closeMenu = (event) =>
   /** @type {HTMLElement | null} */ (control(event).closest("[popover]"))?.hidePopover();
 
-/** A line of a menu. @param {string} label @param {string} about @param {() => unknown} act */
+/** A line of a menu, which says so if its action fails. @param {string} label @param {string} about @param {() => unknown} act */
 export function item(label, about, act) {
   const choose = (/** @type {Event} */ event) => {
     closeMenu(event);
-    act();
+    Promise.resolve(act()).catch(complain);
   };
   return html`<button class="item" @click=${choose}><b>${label}</b><small>${about}</small></button>`;
 }

@@ -1,6 +1,7 @@
 /** A visitor's runs, in IndexedDB. */
 import { openDB } from "../../vendor/idb.js";
-import { get, post, upload } from "../common/http.js";
+import { post } from "../common/http.js";
+import { withItsTable } from "./tables.js";
 
 /** @import {Card, Place} from "./shelf.js"; @import {Moment} from "../run/moment.js" */
 
@@ -19,7 +20,7 @@ function database() {
   return opened;
 }
 
-/** The server may forget an upload, so a copy stays here. Gives its size. @param {string} id the upload's @param {Moment} moment */
+/** Keeps a copy of an uploaded table, and gives its size. @param {string} id the upload's @param {Moment} moment */
 async function keepTable(id, { snapshot }) {
   const held = await database();
   /** @type {Blob | undefined} */
@@ -31,14 +32,8 @@ async function keepTable(id, { snapshot }) {
   return table.size;
 }
 
-/** Uploads the moment's table again if the server has lost it. @param {Moment} moment @returns {Promise<Moment>} */
-async function withItsTable(moment) {
-  const id = moment.snapshot.spec.data?.upload;
-  if (!id || (await get(`api/datasets/${encodeURIComponent(id)}`).catch(() => null))) return moment;
-  const table = await (await (await database()).get("tables", id))?.text();
-  const file = JSON.stringify({ ...moment, format: "backprop-lab run", version: 1, table });
-  return upload("api/imports/run", new File([file], "run.json"));
-}
+/** @param {string} id the upload's */
+const keptTable = async (id) => (await (await database()).get("tables", id))?.text();
 
 /** @type {Place} */
 export const inBrowserDatabase = {
@@ -51,7 +46,7 @@ export const inBrowserDatabase = {
   async read(id) {
     const stored = await (await database()).get("moments", id);
     if (!stored) throw new Error("That run is no longer in My runs.");
-    const moment = await withItsTable(stored);
+    const moment = await withItsTable(stored, keptTable);
     if (moment !== stored) {
       const card = await (await database()).get("cards", id);
       await this.write(id, { ...card, moment }, card.bare);

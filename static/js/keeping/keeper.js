@@ -1,7 +1,7 @@
 /** Saves the run on screen to My runs as it changes, once it holds any work. */
 import { effect, signal } from "../../vendor/signals.js";
 import { clamp } from "../common/dom.js";
-import { inBrowser, student } from "../common/person.js";
+import { inBrowser, isEmbedded, student } from "../common/person.js";
 import { ownView } from "../run/moment.js";
 import { drawing } from "../run/options.js";
 import { changes, classroom, link, request } from "../run/socket.js";
@@ -74,7 +74,7 @@ export async function save() {
   const run = held.peek();
   if (run) noticeWork(run);
   const now = signature();
-  if (!run || !isKept.peek() || (now === run.savedAs && !own.frame?.playing)) return;
+  if (!run || isEmbedded || !isKept.peek() || (now === run.savedAs && !own.frame?.playing)) return;
   const [view, spec] = [ownView(), own.setup?.spec];
   run.savedAs = now;
   lastSave.at = performance.now();

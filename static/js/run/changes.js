@@ -14,6 +14,7 @@ import { curve, frame } from "./state.js";
  */
 
 const { rules } = catalogue;
+const NEW_LAYER_UNITS = 3;
 
 /** The settings that the server's rules hand back to their defaults. @param {Values} values @param {Spec} spec */
 function outdatedBy(values, spec) {
@@ -87,3 +88,10 @@ export function changeLayers(rewrite) {
     activation: layers.length ? layers.map((layer) => layer.activation) : [activation].flat()[0],
   });
 }
+
+/** Puts in a hidden layer like its neighbour, with that many before it. @param {number} index */
+export const addLayer = (index) =>
+  changeLayers((layers) => {
+    const usual = { units: NEW_LAYER_UNITS, activation: String(latestSpec().network?.activation) };
+    layers.splice(index, 0, { ...(layers[index - 1] ?? layers[index] ?? usual) });
+  });

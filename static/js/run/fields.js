@@ -1,4 +1,5 @@
 /** The settings of a spec: where each is kept, what it is called, and how it is written as text. */
+import { labels } from "../common/refusal.js";
 import { typedCount, typedNumber } from "../common/typed-number.js";
 import { catalogue } from "./catalogue.js";
 
@@ -10,6 +11,13 @@ import { catalogue } from "./catalogue.js";
 
 /** @param {string} text */
 const words = (text) => text.split(/[\s,;]+/).filter(Boolean);
+
+/** @param {string} text */
+function batchSize(text) {
+  if (/^\s*(full|all)\s*$/i.test(text)) return "full";
+  if (!/\d/.test(text)) throw new Error("give a number of examples, or “full” for all of them");
+  return typedCount(text);
+}
 
 /** @type {Record<string, Codec>} */
 const AS = {
@@ -29,7 +37,7 @@ const AS = {
   },
   oneOrEach: { read: (text) => (text.includes(",") ? words(text) : text), write: String },
   batch: {
-    read: (text) => (/^\s*full\s*$/i.test(text) ? "full" : typedCount(text)),
+    read: batchSize,
     write: String,
   },
 };
@@ -205,13 +213,8 @@ export function readSetting(name, text) {
   }
 }
 
-/** Puts the page's names in place of the spec's in a refusal. @param {string} detail */
-export function inPageWords(detail) {
-  return detail.replace(/(?<=^|; )([\w.]+): /g, (_, path) => {
-    const named = Object.values(FIELDS).find(
-      (f) =>
-        `.${path}.`.includes(`.${f.path}.`) || f.path.endsWith(`.${path.replace("change.", "")}`),
-    );
-    return named ? `${named.label}: ` : `${path}: `;
-  });
+// A change to a running run names its setting with no section.
+for (const { path, label } of Object.values(FIELDS)) {
+  labels[path] = label;
+  labels[path.split(".")[1] ?? path] ??= label;
 }

@@ -1,4 +1,5 @@
 /** A snapshot with what was on screen: the one form of a run in My runs, links, files and set-ups. */
+import { ownNotation } from "./notation.js";
 import { activity, options } from "./options.js";
 import { request } from "./socket.js";
 import { view } from "./transport.js";
@@ -30,6 +31,6 @@ export function outOfLesson(seen) {
 
 /** For someone else. @returns {Promise<Required<Moment>>} */
 export async function thisMoment(hide = options.hide.peek()) {
-  const seen = seenWith({ hide });
+  const seen = seenWith({ hide, notation: ownNotation.peek() });
   return { snapshot: await takeSnapshot(), view: seen };
 }

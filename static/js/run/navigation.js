@@ -1,12 +1,13 @@
 /** Decides which run an address opens and which address a run has, and resumes a lost connection. */
 import { effect } from "../../vendor/signals.js";
 import { fragment, onAnotherEntry, rewriteEntry, runOfEntry } from "../common/address.js";
+import { messageOf } from "../common/dom.js";
 import { get } from "../common/http.js";
+import { isEmbedded } from "../common/person.js";
 import { complain, dismiss } from "../common/toast.js";
 import { held, save, startKeeper } from "../keeping/keeper.js";
 import { refresh } from "../keeping/shelf.js";
 import { lastSpot, leadsTo, markSpot, presentSpot } from "../keeping/spots.js";
-import { inPageWords } from "./fields.js";
 import { activity, borrowed } from "./options.js";
 import { enter, enterAt, isPaused, PAUSED } from "./session.js";
 import { addressOf, readAddress } from "./set-up-link.js";
@@ -23,7 +24,14 @@ const LONGEST_GOODBYE = 1500;
  * @type {Record<string, (value: string, given: URLSearchParams) => Promise<unknown>>}
  */
 export const openers = {
-  link: async (id) => enter(await get(`api/links/${encodeURIComponent(id)}`)),
+  async link(id, given) {
+    const { snapshot, view: seen } = await get(`api/links/${encodeURIComponent(id)}`);
+    const panels = given.get("panels");
+    return enter({
+      snapshot,
+      view: panels ? { ...seen, options: { ...seen.options, panels } } : seen,
+    });
+  },
   run: async (id) => enter({ snapshot: await get(`api/runs/${encodeURIComponent(id)}/snapshot`) }),
   spec: (json, given) =>
     enterAt(
@@ -78,7 +86,7 @@ function openEntry() {
     } catch (error) {
       if (error instanceof Disconnected) return;
       if (!held.peek()) await openHome().catch(report);
-      complain(`This link cannot be opened. ${inPageWords(/** @type {Error} */ (error).message)}`);
+      complain(`This link cannot be opened. ${messageOf(error)}`);
     }
   });
 }
@@ -133,7 +141,9 @@ function saveBeforeLeaving(event) {
 }
 
 export function startNavigation() {
+  const reconnect = () => (held.peek() ? resume().catch(report) : openEntry());
   if (socketQuery.has("watch")) return connect(() => {});
+  if (isEmbedded) return connect(reconnect);
   refresh();
   startKeeper();
   onAnotherEntry(() => {
@@ -147,5 +157,5 @@ export function startNavigation() {
   effect(() => {
     if (!changes.isBusy()) writeAddress();
   });
-  return connect(() => (held.peek() ? resume().catch(report) : openEntry()));
+  return connect(reconnect);
 }

@@ -1,14 +1,34 @@
 /** The names of layers and quantities. Layers are passed as the server counts them: the input is 1. */
 import { html, mathml, nothing } from "../../vendor/lit.js";
-import { options } from "./options.js";
+import { computed } from "../../vendor/signals.js";
+import { preferredNotation } from "../common/preferences.js";
+import { activity, borrowed, options } from "./options.js";
+import { classroom } from "./socket.js";
 
 /**
  * @typedef {{base: string, sup?: string, sub?: string}} Name
  * @typedef {import("./types.js").Quantity} Quantity
  */
 
+/** The notation of a lesson that is written in only one, or else the class's, if there is either. */
+export const imposedNotation = computed(
+  () => activity.value.lesson_notation || classroom.value?.notation || "",
+);
+
+/** That of this page's own run. The option is empty unless a link or a file has named one. */
+export const ownNotation = computed(() => {
+  const name = imposedNotation.value || options.notation.own.value || preferredNotation.value;
+  return /** @type {"theta" | "wb"} */ (name === "theta" ? name : "wb");
+});
+
 /** With W and b the input is x and the first hidden layer is 1; with Θ the input is layer 1. */
-export const usesW = () => options.notation.value === "wb";
+export const usesW = () => (borrowed.value?.notation ?? ownNotation.value) === "wb";
+
+/** @param {string} name */
+export function chooseNotation(name) {
+  preferredNotation.value = name;
+  options.notation.value = "";
+}
 
 /** The number that the page shows for a layer. @param {number} layer */
 export const layerNumber = (layer) => layer - Number(usesW());
@@ -63,3 +83,7 @@ export function symbol({ base, sup, sub }) {
   if (sub) return html`<math><msub>${letter}${script(sub)}</msub></math>`;
   return html`<math>${letter}</math>`;
 }
+
+/** A reply of the server's, which has its texts for W and b under `wb`. @template {{wb?: object}} T @param {T} reply @returns {T} */
+export const inOwnNotation = (reply) =>
+  ownNotation.value === "wb" ? { ...reply, ...reply.wb } : reply;

@@ -1,5 +1,5 @@
 /** How the run is shown and paced. None of it changes a number. */
-import { batch, signal } from "../../vendor/signals.js";
+import { batch, computed, signal } from "../../vendor/signals.js";
 import { inTab } from "../common/person.js";
 
 /** The options that a link carries, as the text that it carries. */
@@ -11,11 +11,12 @@ export const DEFAULT_OPTIONS = /** @type {const} */ ({
   hard: "",
   log: "",
   axes: "",
-  notation: "theta",
+  notation: "",
   digits: "4",
   tab: "working",
   language: "numpy",
   hide: "",
+  panels: "",
   chosen: "",
 });
 
@@ -29,6 +30,12 @@ export const withheld = signal(/** @type {string[]} */ ([]));
 export const leaderMark = signal(/** @type {string} */ (inTab.read("leader") ?? ""));
 /** The lesson and its step that the run on screen belongs to, if any. */
 export const activity = signal(/** @type {Record<string, string>} */ ({}));
+
+/** The title of the slide that is being presented, and its place in the deck. */
+export const caption = signal(/** @type {Record<string, string>} */ ({}));
+/** The same two, of whoever's lab is on show. */
+export const lessonOnShow = computed(() => borrowed.value ?? activity.value);
+export const captionOnShow = computed(() => borrowed.value ?? caption.value);
 
 /** @param {string} name @param {string} initial */
 function option(name, initial) {

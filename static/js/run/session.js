@@ -1,7 +1,7 @@
 /** What the person does to the run on screen: changing it, starting it over, or opening another. */
 import { signal } from "../../vendor/signals.js";
 import { addEntry } from "../common/address.js";
-import { newId } from "../common/person.js";
+import { isEmbedded, newId } from "../common/person.js";
 import { dismiss, say, toast } from "../common/toast.js";
 import { held, hold, isKept, save } from "../keeping/keeper.js";
 import { pins } from "../keeping/pins.js";
@@ -47,7 +47,7 @@ export async function attempt(act, message, next) {
       const [old, wasKept] = [held.peek()?.id, isKept.peek() || Boolean(frame.peek()?.furthest)];
       await act();
       if (toast.peek()?.error) dismiss();
-      if (!old || old === held.peek()?.id) return;
+      if (!old || old === held.peek()?.id || isEmbedded) return;
       addEntry(held.peek()?.id);
       const run = () => byChoice(() => returnTo(old));
       if (message && wasKept) say({ text: message, action: { label: "Undo", run } });

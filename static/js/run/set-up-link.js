@@ -1,6 +1,7 @@
 /** Writes every setting and option as a link, and reads them back from its fragment. */
 import { addressWith } from "../common/address.js";
 import { countNumbers, FIELDS, readSetting, valueIn, withValues } from "./fields.js";
+import { ownNotation } from "./notation.js";
 import { DEFAULT_OPTIONS, options } from "./options.js";
 
 // That makes about half a million characters, which every browser can hold.
@@ -21,8 +22,10 @@ export function addressOf(spec, overrides = {}) {
     const value = valueIn(spec, name);
     return value === undefined || value === null ? [] : [[name, codec.write(value)]];
   });
+  /** @type {Record<string, string>} */
+  const given = { notation: ownNotation.value, ...overrides };
   const changed = OPTION_NAMES.flatMap((name) => {
-    const text = overrides[name] ?? options[name].value;
+    const text = given[name] ?? options[name].value;
     return text === DEFAULT_OPTIONS[name] ? [] : [[name, text]];
   });
   const pairs = [...settings, ...changed].map(([name, text]) => `${name}=${escaped(text)}`);
@@ -34,6 +37,8 @@ export function readAddress(given) {
   // Release 0.1.0 wrote every setting that it had, and it never scaled fractions.
   if (given.has("standardise") && given.has("precision") && !given.has("scale_fractions"))
     given.set("scale_fractions", "0");
+  // It also left out the notation if that was Θ.
+  if (given.has("precision") && !given.has("notation")) given.set("notation", "theta");
   const settings = [...given].filter(([name]) => !Object.hasOwn(options, name));
   const unknown = settings.find(([name]) => !Object.hasOwn(FIELDS, name));
   if (unknown) throw new Error(`there is no setting called “${unknown[0]}”`);

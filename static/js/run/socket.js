@@ -1,6 +1,7 @@
 /** The websocket: sends commands, draws frames, acknowledges them, and reconnects. */
 import { signal } from "../../vendor/signals.js";
 import { queue } from "../common/queue.js";
+import { Refusal } from "../common/refusal.js";
 import { receive } from "./state.js";
 import { decode } from "./wire.js";
 
@@ -16,7 +17,7 @@ export const refusal = signal("");
 export const shortage = signal("");
 /**
  * The class that this page is in, as the server last described it.
- * @typedef {{role: string, id: string, name: string, paused: boolean, following: boolean, leader: string | null, setup_waiting?: boolean, student?: string,
+ * @typedef {{role: string, id: string, name: string, paused: boolean, following: boolean, leader: string | null, notation: string | null, projected?: boolean, setup_waiting?: boolean, student?: string,
  *   setup: {number: number, hide: string[], locked: string[]} | null,
  *   question: {id: string, prompt: string, revealed: boolean, answer?: number | null} | null}} Classroom
  */
@@ -77,7 +78,7 @@ function onMessage({ data }) {
   waiting.delete(message.id);
   // A page that only watches asks for nothing, so being let into the class is its answer.
   if (asker || (message.class && socketQuery.has("watch"))) shortage.value = "";
-  if (message.type === "error") asker?.reject(new Error(message.detail));
+  if (message.type === "error") asker?.reject(new Refusal(message.detail));
   else asker?.resolve(message);
 }
 

@@ -1,11 +1,12 @@
 /** Play, pause and step, and keeping the server told of what the page is looking at. */
 import { computed, effect, signal, untracked } from "../../vendor/signals.js";
 import { complain } from "../common/toast.js";
-import { inPageWords } from "./fields.js";
+import { ownNotation } from "./notation.js";
 import {
   activity,
   added,
   borrowed,
+  caption,
   drawing,
   followed,
   hovered,
@@ -33,7 +34,7 @@ export const PACES = [
 
 /** A lost connection has a banner of its own. @param {Error} error */
 export function report(error) {
-  if (!(error instanceof Disconnected)) complain(inPageWords(error.message));
+  if (!(error instanceof Disconnected)) complain(error);
 }
 
 /** @param {import("../models.js").Command} command */
@@ -73,9 +74,16 @@ export const view = computed(() => ({
   unfold: unfolded.value,
   added: added.value,
   language: optionAmong("language", ["octave", "javascript"]),
-  notation: optionAmong("notation", ["wb"]),
+  notation: ownNotation.value,
   // The server keeps the latest run of a student whose client does not say that it keeps its own.
-  page: { ...ownOptions(), ...activity.value, leader: leaderMark.value, keeps_runs: "1" },
+  page: {
+    ...ownOptions(),
+    ...activity.value,
+    ...caption.value,
+    notation: ownNotation.value,
+    leader: leaderMark.value,
+    keeps_runs: "1",
+  },
   visible: visible.value,
 }));
 

@@ -3,6 +3,7 @@ import { html, nothing, ref } from "../../vendor/lit.js";
 import { effect, signal } from "../../vendor/signals.js";
 import { palette, picture, shade } from "../common/colours.js";
 import { show } from "../common/dom.js";
+import { shortNames } from "../common/names.js";
 import { segmented } from "../common/widgets.js";
 import { drawing, follow } from "../run/options.js";
 import { latest, plane, setup } from "../run/state.js";
@@ -22,10 +23,11 @@ function confusion(counts, names) {
         html`<td class=${guess === actual ? "right" : "wrong"} .style=${`--share: ${50 * Math.sqrt(count / total)}%`}>${count || nothing}</td>`,
     );
   };
+  const short = shortNames(names, 4);
   return html`<table class="confusion">
     <caption>A row is the true class, a column the guess</caption>
-    <tr><td></td>${names.map((name) => html`<th scope="col">${name}</th>`)}</tr>
-    ${rowsOf(counts).map((row, actual) => html`<tr><th scope="row">${names[actual]}</th>${cells(row, actual)}</tr>`)}
+    <tr><td></td>${short.map((name, k) => html`<th scope="col" data-tip=${names[k]}>${name}</th>`)}</tr>
+    ${rowsOf(counts).map((row, actual) => html`<tr><th scope="row" data-tip=${names[actual]}>${short[actual]}</th>${cells(row, actual)}</tr>`)}
   </table>`;
 }
 
@@ -33,6 +35,7 @@ function confusion(counts, names) {
 function mistakes({ arrays: { mistakes: list, mistake_images: pixels } }, { outputs }) {
   if (!list?.shape[0]) return html`<p class="aside">No mistakes.</p>`;
   const [side, { inkRamp }] = [pixels?.shape[1] ?? 0, palette.value];
+  const short = shortNames(outputs, 10);
   const buttons = rowsOf(list).map(([row, actual, guess], n) => {
     /** @param {Element | undefined} canvas */
     const paint = (canvas) =>
@@ -41,7 +44,7 @@ function mistakes({ arrays: { mistakes: list, mistake_images: pixels } }, { outp
       picture(side, side, (i) => shade(inkRamp, pixels.data[n * side * side + i] / 255), canvas);
     const label = `Example ${row + 1}: ${outputs[actual]}, taken for ${outputs[guess]}`;
     return html`<button data-tip=${label} @click=${() => follow(row)}><span class="hidden-text">${label}</span>
-      ${pixels ? html`<canvas ${ref(paint)}></canvas>` : nothing}${outputs[actual]}→${outputs[guess]}
+      ${pixels ? html`<canvas ${ref(paint)}></canvas>` : nothing}${short[actual]}→${short[guess]}
     </button>`;
   });
   return html`<div class="mistakes" role="group" aria-label="The worst mistakes">${buttons}</div>`;

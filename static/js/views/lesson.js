@@ -1,8 +1,7 @@
 /** A lesson beside the lab: its text, its question, and the scene that each step sets. */
 import { html, keyed, nothing } from "../../vendor/lit.js";
 import { batch, effect, signal } from "../../vendor/signals.js";
-import { sentence } from "../classroom/forms.js";
-import { byId, range, show } from "../common/dom.js";
+import { byId, messageOf, range, show } from "../common/dom.js";
 import { get, post } from "../common/http.js";
 import { student } from "../common/person.js";
 import { advance, learnerSeed, progressOf } from "../common/progress.js";
@@ -11,6 +10,7 @@ import { complain } from "../common/toast.js";
 import { faultLine, singleClicks } from "../common/widgets.js";
 import { held, isKept } from "../keeping/keeper.js";
 import { HIDEABLE } from "../run/controls.js";
+import { inOwnNotation, ownNotation } from "../run/notation.js";
 import { activity, borrowed, options } from "../run/options.js";
 import { attempt, byChoice, enterAt } from "../run/session.js";
 import { changes } from "../run/socket.js";
@@ -25,7 +25,9 @@ import { answerForm } from "./question.js";
  * @property {number} steps
  * @property {string} heading
  * @property {string} html
- * @property {{spec: import("../models.js").Spec, place: object, view: object, options: Record<string, string>, show: string[]}} scene
+ * @property {string} notation
+ * @property {object} [wb]
+ * @property {{spec: import("../models.js").Spec, place: object, view: object, options: Record<string, string>, show: string[], panels: string[], reach: string | null}} scene
  * @property {import("./question.js").Question | null} question
  * @typedef {import("./question.js").Marking & {reveal: object | null}} Marking
  */
@@ -68,19 +70,27 @@ async function pageOf(id, index) {
   return step;
 }
 
+/** What the rest of the page needs to know of a step. @param {Page} step */
+const activityOf = ({ id, title, index, steps, notation, scene }) => ({
+  lesson: id,
+  lesson_title: title,
+  lesson_index: `${index}`,
+  lesson_steps: `${steps}`,
+  lesson_notation: notation === "either" ? "" : notation,
+  lesson_panels: `${scene.panels}`,
+  lesson_reach: scene.reach ?? "",
+});
+
 /** Sets that step's scene, as it was left if its question has been settled. @param {string} id @param {number} index */
 async function turnTo(id, index) {
   const step = await pageOf(id, index);
-  const { scene, title, steps, question } = step;
+  const { scene, question } = step;
   const settled = progressOf(id).settled[index];
-  const about = {
-    lesson: id,
-    lesson_title: title,
-    lesson_index: `${index}`,
-    lesson_steps: `${steps}`,
-  };
   const hide = hiddenControls(step, !question || Boolean(settled));
-  const seen = { ...scene.view, options: { ...scene.options, ...about, hide } };
+  const seen = {
+    ...scene.view,
+    options: { ...scene.options, ...activityOf(step), hide, notation: options.notation.peek() },
+  };
   await enterAt(scene.spec, { ...scene.place, ...settled?.reveal }, seen);
   sceneRun = held.peek()?.id ?? "";
 }
@@ -102,6 +112,8 @@ async function showStep(id, index) {
     [page.value, marking.value, fault.value] = [step, settled[index] ?? null, ""];
     [tries.value, isGivingUp.value] = [0, false];
     options.hide.value = hiddenControls(step, isSettled());
+    // The lesson's file may have changed since this run was left in it.
+    activity.value = activityOf(step);
   });
   advance(id, { index, furthest: Math.max(index, furthest) });
   byId("lesson").querySelector("h3")?.focus();
@@ -114,10 +126,10 @@ function reveal({ scene }, place) {
 }
 
 /** @param {Page} step @param {Marking} marked @param {string | null} given */
-function remember({ id, index }, { correct, html: text, answer, reveal: place }, given) {
+function remember({ id, index }, { correct, html: text, wb, answer, reveal: place }, given) {
   if (!answer) return;
   const typed = given?.slice(0, LONGEST_REMEMBERED) ?? "";
-  const settled = { correct, html: text, answer, reveal: place, given: typed };
+  const settled = { correct, html: text, wb, answer, reveal: place, given: typed };
   advance(id, { settled: { ...progressOf(id).settled, [index]: settled } });
 }
 
@@ -128,6 +140,7 @@ async function submit(step, answer) {
     const marked = await post(`api/lessons/${encodeURIComponent(step.id)}/${step.index}`, {
       seed: learnerSeed,
       answer,
+      notation: ownNotation.value,
     });
     remember(step, marked, answer);
     if (page.value !== step) return;
@@ -136,9 +149,11 @@ async function submit(step, answer) {
     if (marked.answer) options.hide.value = hiddenControls(step, true);
     answered.value++;
     if (marked.answer) onwardButton()?.focus();
+    byId("lesson").querySelector(".response")?.scrollIntoView({ block: "nearest" });
     if (marked.reveal) await reveal(step, marked.reveal);
   } catch (error) {
-    fault.value = sentence(error);
+    fault.value = messageOf(error);
+    byId("lesson").querySelector(".fault")?.scrollIntoView({ block: "nearest" });
   }
 }
 
@@ -178,12 +193,12 @@ function panel() {
   const step = page.value;
   // While the class follows its teacher this is only out of sight, so a half-typed answer stays.
   if (!step) return nothing;
-  const { title, index, steps, heading, question } = step;
-  const marked = marking.value;
+  const { title, index, steps, heading, question, html: text } = inOwnNotation(step);
+  const marked = marking.value && inOwnNotation(marking.value);
   const content = html`<h3 tabindex="-1">${heading}</h3>
-    <div class="prose" .innerHTML=${typeset(step.html)}></div>
+    <div class="prose" .innerHTML=${typeset(text, ownNotation.value)}></div>
     ${question ? answerForm(question, marked, fault.value, (answer) => submit(step, answer)) : nothing}
-    <div role="status">${marked ? html`<div class="prose response ${marked.correct ? "right" : marked.answer ? "given" : "wrong"}" .innerHTML=${typeset(marked.html)}></div>` : nothing}</div>
+    <div role="status">${marked ? html`<div class="prose response ${marked.correct ? "right" : marked.answer ? "given" : "wrong"}" .innerHTML=${typeset(marked.html, ownNotation.value)}></div>` : nothing}</div>
     ${question?.kind === "code" ? nothing : faultLine(fault.value)}`;
   return html`<section class="card lesson" aria-label="Lesson">
     <header><h2>${title}</h2><span>${index + 1} of ${steps}</span></header>

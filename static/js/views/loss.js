@@ -8,6 +8,7 @@ import { checkbox } from "../common/widgets.js";
 import { hasBlownUp } from "../run/blow-up.js";
 import { FIELDS, valueIn } from "../run/fields.js";
 import { offered, options, setOption } from "../run/options.js";
+import { isCalm, isStaged } from "../run/panels.js";
 import { curve, edits, frame } from "../run/state.js";
 import { seek } from "../run/transport.js";
 import { beside } from "./compare/beside.js";
@@ -39,7 +40,8 @@ const plotted = computed(() => {
 function readout() {
   if (!plotted.value) return nothing;
   const { now, here, series } = plotted.value;
-  const hints = now.furthest > 0 && !now.playing && offered("back") && series.length < 3;
+  const hints =
+    now.furthest > 0 && !now.playing && offered("back") && series.length < 3 && !isStaged.value;
   const figures = series.map(
     ({ name, column, tip }) => html`<span data-tip=${tip}><i class="key ${name}"></i>${name}
       <b data-testid="${name}-loss">${significant(here[column])}</b></span>`,
@@ -155,18 +157,25 @@ function rewindByKeyboard(slider) {
     const epoch = { Home: 0, End: furthest, PageDown: progress - leap, PageUp: progress + leap }[
       event.key
     ];
-    if (epoch === undefined) return;
+    // On a stage, PageDown and PageUp are a clicker's.
+    if (epoch === undefined || isStaged.peek()) return;
     event.preventDefault();
     rewindTo(epoch);
   });
   effect(() => {
     slider.ariaValueNow = String(frame.value?.epoch ?? 0);
+    // Until there is something to rewind, the keyboard passes it by.
+    slider.tabIndex = frame.value?.furthest ? 0 : -1;
     slider.ariaValueMax = String(Math.ceil(frame.value?.furthest ?? 0));
   });
 }
 
 export function startLoss() {
-  show("loss-options", () => checkbox("Log scale", Boolean(options.log.value), setOption("log")));
+  show("loss-options", () =>
+    isCalm.value
+      ? options.log.value && "log scale"
+      : checkbox("Log scale", Boolean(options.log.value), setOption("log")),
+  );
   show("loss-readout", readout);
   show("loss-chart", chart);
   rewindByPointer(byId("loss-chart"));

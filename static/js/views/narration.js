@@ -2,7 +2,7 @@
 import { html } from "../../vendor/lit.js";
 import { counted, significant } from "../common/format.js";
 import { activationLabel, catalogue } from "../run/catalogue.js";
-import { layerNumber, quantity, symbol } from "../run/notation.js";
+import { layerNumber, quantity, symbol, usesW } from "../run/notation.js";
 import { offered } from "../run/options.js";
 import { parsePhase } from "../run/state.js";
 
@@ -20,7 +20,10 @@ export function phaseName(phase) {
     backward: () => [symbol(quantity("δ", layer)), `Deltas of layer ${number}`],
     accumulate: () => [symbol({ base: "Δ" }), "Accumulate"],
     gradient: () => [html`∇${symbol({ base: "J" })}`, "Gradient"],
-    update: () => ["update", "Update"],
+    update: () => [
+      usesW() ? html`${symbol({ base: "W" })}, ${symbol({ base: "b" })}` : symbol({ base: "Θ" }),
+      "Update",
+    ],
     all: () => ["", "The whole step"],
   };
   const [label, title] = names[kind]();
@@ -65,5 +68,6 @@ export const WILL_NOT_ADD_UP =
 export function mistakesMade({ spec }) {
   /** @type {string[]} */
   const ids = spec.training.mistakes ?? [];
-  return ids.map((id) => catalogue.mistakes[id].does).join(" ");
+  const said = ids.map((id) => catalogue.mistakes[id].does).join(" ");
+  return usesW() ? said.replaceAll("Θ", "W") : said;
 }

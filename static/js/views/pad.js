@@ -1,7 +1,7 @@
 /** A pad for drawing a digit, which the diagram then follows. */
-import { html, nothing, svg } from "../../vendor/lit.js";
+import { html, svg } from "../../vendor/lit.js";
 import { signal } from "../../vendor/signals.js";
-import { control, pointerIn } from "../common/dom.js";
+import { control } from "../common/dom.js";
 import { brief } from "../common/format.js";
 import { select } from "../common/widgets.js";
 import { drawing } from "../run/options.js";
@@ -17,10 +17,9 @@ function extend(event) {
   const pad = control(event);
   if (event.type === "pointerdown") pad.setPointerCapture(event.pointerId);
   if (!pad.hasPointerCapture(event.pointerId)) return;
-  const { x, y } = pointerIn(event, pad);
-  const point = [x, y].map((value) =>
-    Math.round((100 * value) / pad.getBoundingClientRect().width),
-  );
+  const toPad = /** @type {SVGSVGElement} */ (event.currentTarget).getScreenCTM()?.inverse();
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPad);
+  const point = [x, y].map(Math.round);
   if (String(point) === String(stroke.value.at(-1))) return;
   const room = stroke.value.length < MOST_POINTS;
   stroke.value = [...stroke.value.filter((_, index) => room || index % 2 === 0), point];
@@ -60,11 +59,7 @@ export function padView(run) {
       ${paths.map((points) => svg`<path d="M${points.join("L")}h.01" />`)}
     </svg>
     <p role="status">${verdict(run)}</p>
-    ${
-      drawn
-        ? html`<div class="keys"><span data-tip="The target y, which the backward pass needs">Target</span>
-            ${select("Target of the drawing", labels, String(drawn.label ?? ""), relabel)}
-            <button class="button" @click=${clear}>Clear</button></div>`
-        : nothing
-    }`;
+    <div class="keys" ?inert=${!drawn}><span data-tip="The target y, which the backward pass needs">Target</span>
+      ${select("Target of the drawing", labels, String(drawn?.label ?? ""), relabel)}
+      <button class="button" @click=${clear}>Clear</button></div>`;
 }

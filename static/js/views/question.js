@@ -3,13 +3,26 @@ import { html, keyed, nothing, ref } from "../../vendor/lit.js";
 import { problemView } from "../checker/problem.js";
 import { verdictView } from "../checker/verdict.js";
 import { control } from "../common/dom.js";
+import { inTab } from "../common/person.js";
 import { typeset } from "../common/prose.js";
 import { dialogActions, faultLine, onControlEnter, singleClicks } from "../common/widgets.js";
+import { ownNotation } from "../run/notation.js";
 
 /**
  * @typedef {{kind: string, html: string, choices?: string[], code?: Parameters<typeof problemView>[0]}} Question
- * @typedef {{correct: boolean, html: string, answer?: string | null, given?: string, diagnosis?: Parameters<typeof verdictView>[0] | null}} Marking
+ * @typedef {{correct: boolean, html: string, wb?: {html: string}, answer?: string | null, given?: string, diagnosis?: Parameters<typeof verdictView>[0] | null}} Marking
  */
+
+/** The last paste outlasts a reload, for as long as the problem is the same. */
+const drafts = {
+  /** @param {Question["code"]} code @returns {string} */
+  read(code) {
+    const { problem, text } = inTab.read("paste") ?? {};
+    return problem && problem === code?.numpy ? text : "";
+  },
+  /** @param {Question["code"]} code @param {string} text */
+  write: (code, text) => inTab.write("paste", { problem: code?.numpy, text }),
+};
 
 /** @param {(answer: string) => void} submit */
 export const sendAnswer = (submit) => (/** @type {SubmitEvent} */ event) => {
@@ -36,9 +49,10 @@ export function codeForm(code, marking, fault, submit) {
       ${code && problemView(code)}
       <form class="stack" @click=${singleClicks} @submit=${sendAnswer(submit)}>
         <label>What your code printed<textarea name="answer" required rows="5" spellcheck="false"
+          .value=${drafts.read(code)} @input=${(/** @type {Event} */ event) => drafts.write(code, control(event).value)}
           @keydown=${onControlEnter((event) => control(event).form?.requestSubmit())}></textarea></label>
         ${faultLine(fault)}
-        ${marking?.diagnosis ? keyed(marking.diagnosis, html`<div ${ref(bringIntoView)}>${verdictView(marking.diagnosis)}</div>`) : nothing}
+        ${marking?.diagnosis && !fault ? keyed(marking.diagnosis, html`<div ${ref(bringIntoView)}>${verdictView(marking.diagnosis)}</div>`) : nothing}
         ${dialogActions(nothing, html`<button class="button primary">Check</button>`, "Close")}
       </form>
     </div>`;
@@ -47,11 +61,11 @@ export function codeForm(code, marking, fault, submit) {
 /** @param {Question} question @param {Marking | null} marking @param {string} fault @param {(answer: string) => void} submit */
 export function answerForm(question, marking, fault, submit) {
   const settled = Boolean(marking?.answer);
-  const prompt = html`<div class="prose prompt" .innerHTML=${typeset(question.html)}></div>`;
+  const prompt = html`<div class="prose prompt" .innerHTML=${typeset(question.html, ownNotation.value)}></div>`;
   if (question.kind === "code") return [prompt, codeDialog(question, marking, fault, submit)];
   const choices = question.choices?.map(
     (choice, index) =>
-      html`<button class="button choice ${String(index) === marking?.answer ? "right" : ""}" name="answer" value=${index} ?disabled=${settled} .innerHTML=${typeset(choice)}></button>`,
+      html`<button class="button choice ${String(index) === marking?.answer ? "right" : ""}" name="answer" value=${index} ?disabled=${settled} .innerHTML=${typeset(choice, ownNotation.value)}></button>`,
   );
   const box = html`<div class="copy"><input name="answer" aria-label="Your answer" required autocomplete="off" value=${marking?.given ?? ""} ?readonly=${settled} />
     ${settled ? nothing : html`<button class="button primary">Check</button>`}</div>`;

@@ -1,6 +1,6 @@
 """Prints the formulas of the engine's tables, which are about one number, as code for arrays.
 
-`sum` adds over a layer's units, which lie along a row, and `total` over a whole array.
+`sum` adds over one example's units, and `total` over a whole array.
 JavaScript has no array arithmetic, so its code calls two helpers, `each` and `sum`. There the
 formula's names stand for elements, and would hide an array of the same name from an inner `sum`.
 """
@@ -37,15 +37,23 @@ SPELLINGS: dict[Dialect, dict[str, str]] = {
     "octave": {"if": "merge({0}, {1}, {2})", "sum": "sum({0}, 2)", "total": "sum(sum({0}))"},
     "javascript": {"prefix": "Math.", "if": "{0} ? {1} : {2}"},
 }
+SUM_DOWN_COLUMNS = {"numpy": "np.sum({0}, axis=0, keepdims=True)", "octave": "sum({0}, 1)"}
 
 
-def translate(formula: str, dialect: Dialect, arrays: Mapping[str, str]) -> str:
+def translate(
+    formula: str, dialect: Dialect, arrays: Mapping[str, str], in_rows: bool = True
+) -> str:
     """`arrays` gives the code of each name that is an array. Other names are plain numbers.
+
+    An example is a row of each array if `in_rows`, and else a column.
 
     >>> translate("alpha * a * (1 - a)", "octave", {"a": "a2"})
     'alpha * a2 .* (1 - a2)'
     """
-    return _CodePrinter(dialect, arrays).whole(_Tidy().visit(deepcopy(parse(formula))))
+    printer = _CodePrinter(dialect, arrays)
+    if not in_rows and dialect in SUM_DOWN_COLUMNS:
+        printer.spellings = SPELLINGS[dialect] | {"sum": SUM_DOWN_COLUMNS[dialect]}
+    return printer.whole(_Tidy().visit(deepcopy(parse(formula))))
 
 
 def update_rule(optimiser: Optimiser, dialect: Dialect) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """How each language spells what is not a formula: statements and the products of matrices."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Language = Literal["numpy", "octave", "javascript"]
@@ -36,7 +36,7 @@ class Syntax:
     back_without_bias: str
     outer: str
     """Σ δaᵀ over the examples at hand."""
-    add_rows: str
+    add_examples: str
 
     loop: str = ""
     """Opens the loop over examples, in a language that has one."""
@@ -64,7 +64,7 @@ NUMPY = Syntax(
     back="({delta} @ {w})",
     back_without_bias="({delta} @ {w}[:, 1:])",
     outer="{delta}.T @ {a}",
-    add_rows="np.sum({}, axis=0)",
+    add_examples="np.sum({}, axis=0)",
 )
 
 OCTAVE = Syntax(
@@ -82,7 +82,7 @@ OCTAVE = Syntax(
     back="({delta} * {w})",
     back_without_bias="({delta} * {w}(:, 2:end))",
     outer="{delta}' * {a}",
-    add_rows="sum({}, 1)",
+    add_examples="sum({}, 1)",
 )
 
 JAVASCRIPT = Syntax(
@@ -101,7 +101,7 @@ JAVASCRIPT = Syntax(
     back="dot(transpose({w}), {delta})",
     back_without_bias="dot(transpose({w}), {delta}).slice(1)",
     outer="outer({delta}, {a})",
-    add_rows="{}",
+    add_examples="{}",
     loop="for (let i = 0; i < {count}; i++) {{",
     helpers=(
         (
@@ -118,4 +118,27 @@ JAVASCRIPT = Syntax(
     ),
 )
 
-SYNTAX: dict[Language, Syntax] = {"numpy": NUMPY, "octave": OCTAVE, "javascript": JAVASCRIPT}
+IN_ROWS: dict[Language, Syntax] = {"numpy": NUMPY, "octave": OCTAVE, "javascript": JAVASCRIPT}
+"""With an example in each row of X, as the courses that use Θ have it."""
+
+IN_COLUMNS: dict[Language, Syntax] = {
+    "numpy": replace(
+        NUMPY,
+        count="X.shape[1]",
+        forward="{w} @ {a}",
+        back="({w}.T @ {delta})",
+        outer="{delta} @ {a}.T",
+        add_examples="np.sum({}, axis=1, keepdims=True)",
+    ),
+    "octave": replace(
+        OCTAVE,
+        count="columns(X)",
+        forward="{w} * {a}",
+        back="({w}' * {delta})",
+        outer="{delta} * {a}'",
+        add_examples="sum({}, 2)",
+    ),
+    # It takes one example at a time, which is a column already.
+    "javascript": JAVASCRIPT,
+}
+"""With an example in each column, as the hand-outs for W and b have it."""

@@ -89,14 +89,16 @@ def _given(step: StepWriter) -> list[str]:
     arrays = _series(parameter.name for parameter in given.parameters)
     if step.theta:
         arrays += " (bias column first)"
-    elif step.language == "octave" and any(p.part == "biases" for p in given.parameters):
-        arrays += " (each b a row)"
+    elif not step.syntax.loop and any(p.part == "biases" for p in given.parameters):
+        arrays += " (each b a column)"
     numbers = ["t (from 1)" if name == "t" else name for name in given.settings]
     if given.penalties:
         numbers += [*given.penalties, "m (training size)"]
     memory = [f"{name}.." for p in given.trained if p.matrix == 0 for name in p.memory]
     rest = ", ".join(numbers) + (f", memory {' '.join(memory)}" if memory else "")
-    first = step.syntax.comment.format(f"Given X, Y (an example in each row), {arrays},")
+    line = "row" if step.theta else "column"
+    examples = "lists of examples" if step.syntax.loop else f"an example in each {line}"
+    first = step.syntax.comment.format(f"Given X, Y ({examples}), {arrays},")
     fits = len(f"{first} {rest}") <= WIDTH
     return [f"{first} {rest}"] if fits else [first, step.syntax.comment.format(rest)]
 

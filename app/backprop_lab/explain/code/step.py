@@ -8,7 +8,7 @@ from backprop_lab.engine.losses import loss_for
 from backprop_lab.engine.objective import Objective
 from backprop_lab.engine.optimisers import OPTIMISERS
 from backprop_lab.explain.code.formulas import substitute, translate, update_rule
-from backprop_lab.explain.code.languages import SYNTAX, Language
+from backprop_lab.explain.code.languages import IN_COLUMNS, IN_ROWS, Language
 from backprop_lab.explain.code.variables import Notation, Parameter, variables
 
 # These give what a weight w adds to m·J under each penalty, and the slope of that.
@@ -27,11 +27,11 @@ class StepWriter:
         language: Language,
         notation: Notation,
     ) -> None:
-        self.language, self.syntax = language, SYNTAX[language]
-        self.variables = variables(architecture, objective, optimiser_name, notation)
         self.theta = notation == "theta"
-        # Beside the biases b1 and b2, a batch size called b would mislead.
-        self.count = "b" if self.theta else "n"
+        self.language, self.syntax = language, (IN_ROWS if self.theta else IN_COLUMNS)[language]
+        self.variables = variables(architecture, objective, optimiser_name, notation)
+        # A batch size called b would be taken for a bias.
+        self.count = "n"
         self.last = len(architecture.sizes)
         self._activations = {n: ACTIVATIONS[g] for n, g in enumerate(architecture.activations, 2)}
         self._loss = loss_for(objective.loss, architecture.activations[-1])
@@ -95,7 +95,7 @@ class StepWriter:
             layer, name = parameter.matrix + 2, self._sum(parameter)
             delta = self._name("delta", layer)
             if parameter.part == "biases":
-                code = self.syntax.add_rows.format(delta)
+                code = self.syntax.add_examples.format(delta)
             else:
                 code = self.syntax.outer.format(delta=delta, a=self._source(layer))
             yield self.syntax.assign.format(
@@ -146,7 +146,7 @@ class StepWriter:
             yield syntax.zero_biases.format(name)
 
     def _code(self, formula: str, **arrays: str) -> str:
-        return translate(formula, self.language, arrays)
+        return translate(formula, self.language, arrays, in_rows=self.theta)
 
     def _averaged(self, formula: str) -> str:
         return formula if self._summed else f"{formula} / {self.count}"

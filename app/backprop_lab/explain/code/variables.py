@@ -1,10 +1,12 @@
 """The names of the arrays and numbers that a listing reads and updates."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from backprop_lab.base.arrays import Array
 from backprop_lab.engine.architecture import Architecture
 from backprop_lab.engine.objective import Objective
 from backprop_lab.engine.optimisers import OPTIMISERS
@@ -13,6 +15,7 @@ from backprop_lab.explain.printer import parse
 
 Notation = Literal["theta", "wb"]
 Part = Literal["theta", "weights", "biases"]
+COLUMNS: dict[Part, slice] = {"theta": slice(None), "weights": slice(1, None), "biases": slice(1)}
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,10 @@ class Parameter:
     part: Part
     trained: bool = True
     """A frozen b is only read: it has no gradient and no memory."""
+
+    def within(self, matrices: Sequence[Array]) -> Array:
+        """Its part of arrays that are shaped like the Θs. A b is a column."""
+        return matrices[self.matrix][:, COLUMNS[self.part]]
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from backprop_lab.server.store.students import Student
 from backprop_lab.teaching.diagnosis.handout import HandoutRequest, handout
 from backprop_lab.teaching.diagnosis.snippets import snippets
 from backprop_lab.teaching.lessons.library import Library
+from backprop_lab.teaching.lessons.marking import LAYOUTS, in_each_notation
 
 
 class LessonAssignment(Model):
@@ -97,5 +98,6 @@ def hand_out(task: AnyAssignment, seed: int, limits: Limits) -> dict[str, Any]:
         return {"lesson": task.lesson, "spec": None}
     spec = task.spec(seed)
     if isinstance(task, GradientAssignment):
-        return {"spec": spec.model_dump(), "code": snippets(spec, "theta")}
+        code = in_each_notation([*LAYOUTS], lambda name: {"code": snippets(spec, LAYOUTS[name])})
+        return {"spec": spec.model_dump(), **code}
     return task.model_dump() | {"spec": resolve(spec, limits).spec.model_dump()}

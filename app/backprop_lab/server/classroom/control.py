@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from backprop_lab.explain.code.variables import Notation
 from backprop_lab.runs.snapshot import Snapshot
 
 
@@ -32,10 +33,12 @@ class Control(BaseModel):
     paused: bool = False
     following: bool = False
     leader: str | None = None
-    """Marks the teacher's tab that the class follows. With None, it follows any."""
+    """Marks the teacher's tab that is followed or projected. With None, any is."""
     hide_names: bool = False
     projected: str | None = None
-    """The student whose lab is on the projector."""
+    """The student whose lab is on the projector, or the class's own id for the teacher's."""
+    notation: Notation | None = None
+    """With None, each person chooses."""
     setup: Setup | None = None
     question: RoomQuestion | None = None
 

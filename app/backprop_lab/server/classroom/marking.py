@@ -10,6 +10,7 @@ from pydantic import Field
 from backprop_lab.base.errors import RefusedError
 from backprop_lab.base.json_text import parse
 from backprop_lab.base.model import Model
+from backprop_lab.explain.code.variables import Notation
 from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.problem import resolve
 from backprop_lab.runs.run import Run
@@ -21,7 +22,7 @@ from backprop_lab.server.classroom.locks import check_run
 from backprop_lab.server.jobs.workers import Workers
 from backprop_lab.server.store.keys import digest
 from backprop_lab.teaching.diagnosis.diagnose import diagnose
-from backprop_lab.teaching.lessons.marking import UNKNOWN_BUG, mistake_names
+from backprop_lab.teaching.lessons.marking import LAYOUTS, UNKNOWN_BUG, mistake_names
 
 # Retraining gives up its worker this often, so that other students' answers get their turn.
 TURN_SECONDS = 0.25
@@ -31,6 +32,8 @@ MOST_TURNS = 240
 class Submission(Model):
     answer: Annotated[str, Field(max_length=100_000)] | None = None
     """For a gradient: the text that the student's code printed."""
+    notation: Notation = "theta"
+    """For a gradient: that of the hand-out which the code was given."""
     snapshot: Snapshot | None = None
     """For a challenge."""
 
@@ -54,9 +57,10 @@ def without_answer(diagnosis: dict[str, Any] | None) -> dict[str, Any] | None:
 def _mark_gradient(
     task: assignments.GradientAssignment, seed: int, body: bytes, limits: Limits
 ) -> Result:
-    if (answer := parse(Submission, body).answer) is None:
+    sent = parse(Submission, body)
+    if (answer := sent.answer) is None:
         raise RefusedError("answer", "paste the gradient that your code printed")
-    found = diagnose(task.spec(seed), answer, limits)
+    found = diagnose(task.spec(seed), answer, limits, LAYOUTS[sent.notation])
     if found.verdict == "correct":
         return Result(True, "That is the gradient.", answer, diagnosis=found.model_dump())
     names = mistake_names(found)

@@ -90,12 +90,16 @@ class ClassPolicy(Policy):
 
 
 class TeacherPolicy(ClassPolicy):
-    """A teacher's own lab, which is shown while the class follows it."""
+    """A teacher's own lab, which is shown while the class follows it or it is projected."""
 
     role = "teacher"
 
+    @property
+    def _is_projected(self) -> bool:
+        return self.room.control.projected == self.room.id
+
     def refresh(self) -> None:
-        self.is_reporting = self.room.control.following
+        self.is_reporting = self.room.control.following or self._is_projected
         # The class may have just begun to follow the teacher.
         self._unshown = True
         super().refresh()
@@ -107,9 +111,12 @@ class TeacherPolicy(ClassPolicy):
         else:
             self._unshown |= changed
 
+    def _own_news(self) -> dict[str, Any]:
+        return {"projected": self._is_projected}
+
 
 class WatcherPolicy(ClassPolicy):
-    """A teacher's view of one student's lab, in which nothing may be changed."""
+    """A teacher's view of one student's lab or of their own, in which nothing may be changed."""
 
     role, is_reporting = "watcher", False
 
@@ -119,7 +126,7 @@ class WatcherPolicy(ClassPolicy):
 
     def refresh(self) -> None:
         student = self.room.roster.get(self.student)
-        if not student or student.removed:
+        if self.student != self.room.id and (not student or student.removed):
             self.end()
             return
         # The id is the client's own text, so it is used only once the roster has vouched for it.
@@ -130,5 +137,7 @@ class WatcherPolicy(ClassPolicy):
         raise RefusedError("type", "a student's lab can be watched, but not changed")
 
     def _own_news(self) -> dict[str, Any]:
+        if self.student == self.room.id:
+            return {"student": "your own lab"}
         hidden = self.room.control.hide_names
         return {"student": "a student" if hidden else self.room.roster[self.student].name}

@@ -16,8 +16,12 @@ def control_at(store: Store, class_id: str, version: int) -> Control:
     return Control.model_validate_json(store.classes.control(class_id))
 
 
+def control_of(store: Store, class_id: str) -> Control:
+    return control_at(store, class_id, store.classes.get(class_id).version)
+
+
 def setup_of(store: Store, class_id: str) -> Setup | None:
-    return control_at(store, class_id, store.classes.get(class_id).version).setup
+    return control_of(store, class_id).setup
 
 
 def _revise(
@@ -32,10 +36,10 @@ def _revise(
 
 def change(store: Store, class_id: str, values: dict[str, Any]) -> None:
     projected = values.get("projected")
-    if projected is not None and all(s.id != projected for s in store.students.of_class(class_id)):
+    if projected not in (None, class_id, *(s.id for s in store.students.of_class(class_id))):
         raise NotFoundError("projected: there is no such student in this class")
     switches = {name: value for name, value in values.items() if name in Control.model_fields}
-    if "following" in values:
+    if values.get("following") or projected == class_id:
         switches.setdefault("leader", None)
     columns = {name: value for name, value in values.items() if name not in switches}
     _revise(store, class_id, lambda _: switches, **columns)

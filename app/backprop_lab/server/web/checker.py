@@ -1,12 +1,13 @@
 """The "Check my gradient" page, and the problems that it hands out."""
 
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
+from backprop_lab.explain.code.variables import Notation
 from backprop_lab.runs.spec import Spec
 from backprop_lab.server.web import catalogue, pages
 from backprop_lab.server.web.bodies import Working
@@ -16,6 +17,7 @@ from backprop_lab.teaching.diagnosis.handout import HandoutRequest, handout
 from backprop_lab.teaching.diagnosis.notations import LayoutName
 from backprop_lab.teaching.diagnosis.notebook import notebook
 from backprop_lab.teaching.diagnosis.snippets import snippets
+from backprop_lab.teaching.lessons.marking import LAYOUTS
 
 router = APIRouter()
 
@@ -23,14 +25,14 @@ CHOICES = catalogue.CHOICES | {"rules": catalogue.Rules().model_dump()}
 
 
 class CodeRequest(HandoutRequest):
-    notation: Literal["theta", "wb"] = "theta"
+    notation: Notation = "theta"
     """Θ with the bias in column 0, or W and b with an example in each column."""
     layout: LayoutName | None = None
     """Takes the place of `notation`, and has two more ways of laying out W and b."""
 
     @property
     def chosen_layout(self) -> LayoutName:
-        return self.layout or ("theta" if self.notation == "theta" else "columns")
+        return self.layout or LAYOUTS[self.notation]
 
 
 class Handout(BaseModel):

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from backprop_lab.base.json_text import to_json
 from backprop_lab.base.model import Model
+from backprop_lab.explain.code.variables import Notation
 from backprop_lab.server.classroom import sending, steering
 from backprop_lab.server.classroom.assignments import AnyAssignment, draw_up
 from backprop_lab.server.classroom.wall import gradebook, heading, wall
@@ -29,9 +30,12 @@ class ClassChange(Model):
     paused: bool = False
     following: bool = False
     leader: Annotated[str, Field(max_length=40)] | None = None
-    """With `following`: only a lab whose view has this as its `page.leader` is followed."""
+    """Only a teacher's lab whose view has this as its `page.leader` is followed or projected."""
     hide_names: bool = False
     projected: str | None = None
+    """A student's id, or the class's own for the teacher's lab."""
+    notation: Notation | None = None
+    """That of every page in the class. With null, each person chooses."""
 
 
 class StudentChange(Model):

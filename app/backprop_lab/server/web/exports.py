@@ -15,7 +15,6 @@ from backprop_lab.exports.loading.fitting import FitRequest, Fitted
 from backprop_lab.exports.loading.reading import Weights
 from backprop_lab.exports.run_file import RunFile
 from backprop_lab.live.still import draw_still
-from backprop_lab.runs.reports import StepRequest
 from backprop_lab.server.accounts.weight import BYTES_A_CHARACTER, weight_of_json
 from backprop_lab.server.web.access import writer
 from backprop_lab.server.web.bodies import JSON, Working, answer
@@ -64,15 +63,16 @@ async def export_frame(request: Request, workers: Working) -> Response:
     "/exports/{kind}",
     response_class=Response,
     responses={200: {"content": {BYTES: {}}}},
-    openapi_extra=json_body(StepRequest, XOR),
+    openapi_extra=json_body(files.ExportRequest, XOR),
 )
 async def export_weights_or_script(
     kind: Literal["npz", "mat", "numpy", "pytorch"], request: Request, workers: Working
 ) -> Response:
-    """The weights as Theta1, Theta2, …; or a script that trains on from this step."""
+    """The weights, or a script that trains on from this step."""
     export = files.EXPORTS[kind]
     # Always by a worker: the first use imports SciPy or compiles a template.
-    content = await workers.on_body_elsewhere(StepCall(StepRequest, export), await request.body())
+    call = StepCall(files.ExportRequest, export)
+    content = await workers.on_body_elsewhere(call, await request.body())
     headers = {"Content-Disposition": f'attachment; filename="{export.filename}"'}
     return Response(content, headers=headers, media_type=BYTES)
 

@@ -15,6 +15,18 @@ POLICY = (
     "img-src 'self' data: blob:; connect-src 'self'; base-uri 'none'; form-action 'self'; "
     "frame-src 'self'"
 )
+EMBED = "/embed/"
+
+
+def _as_nobody(scope: Scope, root: str, path: str) -> Scope:
+    """Under EMBED is the view that other sites may frame, and every call again without cookies.
+
+    A browser sends the cookies of a class to a frame inside any page of the same site, such as a
+    department's. That view's addresses are all relative, so nothing that it asks for has them.
+    """
+    headers = [header for header in scope["headers"] if header[0] != b"cookie"]
+    inner = path if path == EMBED else path.replace(EMBED, "/", 1)
+    return {**scope, "headers": headers, "path": root + inner}
 
 
 def _name(host: str) -> str:
@@ -62,12 +74,19 @@ class Guard:
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app, headers = self._app, self._headers
+        root = scope.get("root_path", "")
+        path = scope.get("path", "").removeprefix(root)
+        if path.startswith(EMBED):
+            scope = _as_nobody(scope, root, path)
+        if path == EMBED:
+            headers = headers | {"Content-Security-Policy": POLICY}
+
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(self._headers)
+                MutableHeaders(scope=message).update(headers)
             await send(message)
 
-        app = self._app
         if scope["type"] != "lifespan" and (objection := self._objection(Headers(scope=scope))):
             app = JSONResponse({"detail": objection[1]}, objection[0])
         await app(scope, receive, send_with_headers)

@@ -8,6 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from backprop_lab.base.model import Model
+from backprop_lab.explain.code.variables import Notation
 from backprop_lab.runs.spec import Seed
 from backprop_lab.server.classroom.assignments import lesson_topic
 from backprop_lab.server.classroom.marking import without_answer
@@ -37,6 +38,8 @@ class Attempt(Model):
     seed: Seed = 0
     answer: Annotated[str, Field(max_length=LONGEST_ANSWER)] | None
     """A typed number, a choice's index or a pasted gradient; null gives up."""
+    notation: Notation = "theta"
+    """That of the hand-out which a pasted gradient is for."""
 
 
 def _find(shared: Services, lesson_id: str, index: int) -> Lesson:
@@ -84,7 +87,7 @@ async def answer_lesson_step(
     """Marks an answer. The right one is given only once it is found, or the learner gives up."""
     lesson = _find(shared, lesson_id, index)
     seed = student.seed if student else attempt.seed
-    work = partial(mark, lesson, index, seed, attempt.answer, shared.limits)
+    work = partial(mark, lesson, index, seed, attempt.answer, shared.limits, attempt.notation)
     if not student:
         return await workers.short(work)
     async with workers.account.in_order:

@@ -11,7 +11,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from backprop_lab.server.web.assets import FILES, STATIC_PATH, TEMPLATES
 from backprop_lab.server.web.catalogue import catalogue
-from backprop_lab.server.web.services import Shared
+from backprop_lab.server.web.guard import EMBED
+from backprop_lab.server.web.services import Services, Shared
 from backprop_lab.server.web.shelf import Person
 
 router = APIRouter(include_in_schema=False)
@@ -36,15 +37,23 @@ def _modules(entry: str) -> list[str]:
 
 def render(name: str, student: dict[str, Any] | None = None, **context: Any) -> HTMLResponse:
     """The page of templates/NAME.html, whose script is static/js/NAME.js."""
-    page = _templates.get_template(f"{name}.html").render(
-        static=STATIC_PATH, page=name, student=student, modules=_modules(f"js/{name}.js"), **context
-    )
+    usual = {"static": STATIC_PATH, "page": name, "modules": _modules(f"js/{name}.js")}
+    page = _templates.get_template(f"{name}.html").render(usual | context, student=student)
     return HTMLResponse(page, headers={"Cache-Control": "no-store" if student else "no-cache"})
+
+
+def _offered(shared: Services) -> dict[str, Any]:
+    return catalogue() | {"limits": shared.limits.model_dump()}
 
 
 @router.get("/")
 async def lab(shared: Shared, student: Person) -> HTMLResponse:
-    return render("lab", student, catalogue=catalogue() | {"limits": shared.limits.model_dump()})
+    return render("lab", student, catalogue=_offered(shared))
+
+
+@router.get(EMBED)
+async def embed(shared: Shared) -> HTMLResponse:
+    return render("embed", catalogue=_offered(shared), static=f"../{STATIC_PATH}")
 
 
 @router.get("/lessons")

@@ -12,6 +12,7 @@ from backprop_lab.calls.files import Moment
 from backprop_lab.exports.run_file import MOST_VIEW_CHARACTERS, View
 from backprop_lab.live.messages import RunId
 from backprop_lab.server.classroom.keeping import Keeping, read_kept
+from backprop_lab.server.classroom.steering import control_of
 from backprop_lab.server.store.errors import ForbiddenError, NotFoundError
 from backprop_lab.server.store.students import Student
 from backprop_lab.server.web.bodies import JSON, Working
@@ -88,8 +89,10 @@ async def _describe_student(student: MaybeStudent, shared: Shared) -> dict[str, 
     if not student:
         return None
     marks = await run_in_threadpool(shared.store.bookmarks.of, student.id)
-    return {"id": student.id, "lessons": {name: from_json(m) for name, m in marks.items()}}
+    control = await run_in_threadpool(control_of, shared.store, student.class_id)
+    lessons = {name: from_json(mark) for name, mark in marks.items()}
+    return {"id": student.id, "lessons": lessons, "notation": control.notation}
 
 
 Person = Annotated[dict[str, Any] | None, Depends(_describe_student)]
-"""The student whom a page is for, with their bookmarks."""
+"""The student whom a page is for, with their bookmarks and their class's notation."""

@@ -79,9 +79,9 @@ def examine(request: DiagnoseRequest, limits: Limits, tables: TableFinder = no_t
     return Judge([case], request.notation).diagnosis()
 
 
-def diagnose(spec: Spec, answer: str, limits: Limits) -> Diagnosis:
-    """For a lesson or an assignment, which hands out Θ and must mark an answer right or wrong."""
-    found = examine(DiagnoseRequest(spec=spec, gradient=answer, handout="theta"), limits)
+def diagnose(spec: Spec, answer: str, limits: Limits, layout: LayoutName = "theta") -> Diagnosis:
+    """For a lesson or an assignment, which must mark an answer right or wrong."""
+    found = examine(DiagnoseRequest(spec=spec, gradient=answer, handout=layout), limits)
     if found.verdict == "ambiguous":
         raise RefusedError(
             "gradient",

@@ -7,12 +7,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from markdown_it import MarkdownIt
 from simpleeval import InvalidExpression, SimpleEval, safe_power
 
 from backprop_lab.base.errors import RefusedError
 from backprop_lab.engine.architecture import Architecture
 from backprop_lab.explain.check_study import multiplications
+from backprop_lab.explain.code.variables import Notation
+from backprop_lab.teaching.lessons.prose import MARKDOWN
 from backprop_lab.teaching.lessons.readings import READINGS, Readings, trained
 from backprop_lab.teaching.lessons.scene import Scene
 
@@ -33,9 +34,9 @@ MATHEMATICS: dict[str, Callable[..., Any]] = {
     "sigmoid": lambda z: (1 + math.tanh(z / 2)) / 2,
     **{f.__name__: f for f in (math.tanh, math.exp, math.log, math.sqrt, abs, min, max, round)},
 }
-SLOT = re.compile(r"\{\{(.+?)(?:\|([^|{}]+))?\}\}", re.DOTALL)
+# A third brace is LaTeX's, as in \frac{{{ loss() }}}{2}.
+SLOT = re.compile(r"\{\{(?!\{)(.+?)(?:\|([^|{}]+))?\}\}", re.DOTALL)
 CARET = re.compile(r"""('[^']*'|"[^"]*")|\^""")
-MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -127,11 +128,12 @@ class Calculator:
             raise RefusedError(f"“{expression.strip()}”", str(error)) from None
         return result
 
-    def _filled(self, text: str) -> str:
-        return SLOT.sub(lambda slot: written(self.value(slot[1]), (slot[2] or "").strip()), text)
+    def filled(self, text: str, notation: Notation) -> str:
+        text = SLOT.sub(lambda slot: written(self.value(slot[1]), (slot[2] or "").strip()), text)
+        return self._scene.lesson.worded(text, notation)
 
-    def html(self, text: str) -> str:
-        return str(MARKDOWN.render(self._filled(text)))
+    def html(self, text: str, notation: Notation) -> str:
+        return str(MARKDOWN.render(self.filled(text, notation)))
 
-    def inline_html(self, text: str) -> str:
-        return str(MARKDOWN.renderInline(self._filled(text)))
+    def inline_html(self, text: str, notation: Notation) -> str:
+        return str(MARKDOWN.renderInline(self.filled(text, notation)))

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from backprop_lab.base.model import Model
+from backprop_lab.explain.code.variables import Notation
 from backprop_lab.runs.spec import Seed, one_of
 from backprop_lab.teaching.diagnosis.handout import HandoutRequest
+from backprop_lab.teaching.lessons.notation import written_in
 
 MAIN = "main"
 """The run that a step shows unless it names another, and that the others are changes to."""
@@ -18,6 +20,7 @@ Control = Literal[
     "output", "init", "init_scale", "biases", "seed", "loss", "optimizer", "rate", "batch",
     "l2", "l1", "reduction", "precision", "mistakes",
 ]  # fmt: skip
+Panel = Literal["network", "working", "boundary", "loss", "gradients"]
 OPTIONS: dict[str, tuple[str, ...] | None] = {
     "pace": ("slow", "phases", "0.1", "1", "10", "30", "100", "1000", "max"),
     "unit": ("phase", "batch", "epoch"),
@@ -112,6 +115,8 @@ class LessonStep(Model):
     """A neuron as [l, i], or the weight Θ⁽ˡ⁾ᵢⱼ as [l, i, j]."""
     options: dict[Option, str] = {}
     show: list[Control] = []
+    panels: list[Panel] = []
+    """The only ones on show. With none, they all are."""
     values: dict[str, Expression] = {}
     claims: list[Expression] = []
     """What the text says is so, which must hold for every seed."""
@@ -137,8 +142,18 @@ class Lesson(Model):
     seeds: Annotated[list[Seed], Field(min_length=1)] = [0]
     tidy: bool = False
     """Rounds the starting weights to two decimals, for working by hand."""
+    notation: Literal["theta", "wb", "either"] = "theta"
+    """A text in one notation holds the lab to it. `either` is written with Θ, and reworded."""
     runs: dict[str, dict[str, Any]] = {}
     steps: Annotated[list[LessonStep], Field(min_length=1)]
+
+    @property
+    def notations(self) -> tuple[Notation, ...]:
+        """Those that it can be read in, starting with the one that it is written in."""
+        return ("theta", "wb") if self.notation == "either" else (self.notation,)
+
+    def worded(self, text: str, notation: Notation) -> str:
+        return written_in(notation, text) if self.notation == "either" else text
 
     def vetted(self, seed: int) -> int:
         """The one of the lesson's seeds that a learner with that seed is given."""

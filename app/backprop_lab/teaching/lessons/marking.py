@@ -1,6 +1,7 @@
 """Presents one step of a lesson, and marks an answer to it. Neither keeps any state."""
 
 import json
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -8,10 +9,12 @@ from functools import partial
 from typing import Any
 
 from backprop_lab.base.errors import RefusedError
+from backprop_lab.explain.code.variables import Notation
 from backprop_lab.runs.limits import Limits
 from backprop_lab.runs.run import Run
 from backprop_lab.teaching.diagnosis.diagnose import diagnose
 from backprop_lab.teaching.diagnosis.explanation import Diagnosis
+from backprop_lab.teaching.diagnosis.notations import LayoutName
 from backprop_lab.teaching.diagnosis.snippets import snippets
 from backprop_lab.teaching.lessons.expressions import Calculator
 from backprop_lab.teaching.lessons.lesson import Choose, Code, Lesson, Number
@@ -19,9 +22,13 @@ from backprop_lab.teaching.lessons.scene import Scene
 from backprop_lab.teaching.lessons.tolerance import Reach, reach
 from backprop_lab.teaching.typed_numbers import AmbiguousError, typed_digits
 
+LAYOUTS: dict[Notation, LayoutName] = {"theta": "theta", "wb": "columns"}
+"""How a hand-out is laid out in each of the page's notations."""
+
 WRONG_SIGN = "The size is right, but the sign is not. Follow each minus sign through again."
 ANOTHER_DIGIT = "That is right as far as it goes. Give at least one more digit."
 NOT_EXACT = "That is right as far as it goes. Give the exact number, without rounding."
+SEVERAL_FIT = "More than one mistake would give these numbers. Open the problem to see each."
 UNKNOWN_BUG = "That is not the gradient yet, and no small change to the right code explains it."
 
 
@@ -42,31 +49,45 @@ def scene_of(lesson: Lesson, index: int, seed: int, limits: Limits) -> Scene:
     return Scene(lesson, lesson.steps[index], lesson.vetted(seed), limits)
 
 
-def _question(scene: Scene, calculator: Calculator) -> dict[str, Any] | None:
+def in_each_notation(
+    notations: Sequence[Notation], write: Callable[[Notation], dict[str, Any]]
+) -> dict[str, Any]:
+    """The fields of the first notation, with those of any other under its name."""
+    return write(notations[0]) | {name: write(name) for name in notations[1:]}
+
+
+def _question(scene: Scene, calculator: Calculator, notation: Notation) -> dict[str, Any] | None:
     question = scene.step.question
     if question is None:
         return None
-    asked = {"html": calculator.html(question.ask)}
+    asked = {"html": calculator.html(question.ask, notation)}
     if isinstance(question, Choose):
-        choices = [calculator.inline_html(choice.text) for choice in question.choices]
+        choices = [calculator.inline_html(choice.text, notation) for choice in question.choices]
         return asked | {"kind": "choice", "choices": choices}
     if isinstance(question, Code):
-        return asked | {"kind": "code", "code": snippets(scene.problem.spec, "theta")}
+        return asked | {"kind": "code", "code": snippets(scene.problem.spec, LAYOUTS[notation])}
     return asked | {"kind": "number"}
 
 
 def present(lesson: Lesson, index: int, seed: int, limits: Limits) -> dict[str, Any]:
     scene = scene_of(lesson, index, seed, limits)
     calculator = Calculator(scene)
+
+    def texts(notation: Notation) -> dict[str, Any]:
+        return {
+            "heading": lesson.worded(scene.step.heading, notation),
+            "html": calculator.html(scene.step.text, notation),
+            "question": _question(scene, calculator, notation),
+        }
+
     return {
         "id": lesson.id,
         "title": lesson.title,
         "index": index,
         "steps": len(lesson.steps),
-        "heading": scene.step.heading,
-        "html": calculator.html(scene.step.text),
+        "notation": lesson.notation,
         "scene": scene.describe(),
-        "question": _question(scene, calculator),
+        **in_each_notation(lesson.notations, texts),
     }
 
 
@@ -134,23 +155,30 @@ def mistake_names(found: Diagnosis) -> str:
     return " or ".join(dict.fromkeys(names))
 
 
-def _mark_code(scene: Scene, answer: str | None) -> Verdict:
+def _mark_code(scene: Scene, answer: str | None, notation: Notation) -> Verdict:
     layers = Run(scene.problem).look().trace.network.layers
     solution = json.dumps([(layer.gradient.round(8) + 0).tolist() for layer in layers])
     if answer is None:
         return Verdict(False, solution)
-    found = diagnose(scene.problem.spec, answer, scene.limits)
+    found = diagnose(scene.problem.spec, answer, scene.limits, LAYOUTS[notation])
     if found.verdict == "correct":
         return Verdict(True, solution, diagnosis=found.model_dump())
     names = mistake_names(found)
     response = f"Your numbers show a mistake: **{names}**." if names else UNKNOWN_BUG
+    if len(found.mistakes) > 1:
+        response = SEVERAL_FIT
     return Verdict(False, solution, response, names or None, found.model_dump())
 
 
 def mark(
-    lesson: Lesson, index: int, seed: int, answer: str | None, limits: Limits
+    lesson: Lesson,
+    index: int,
+    seed: int,
+    answer: str | None,
+    limits: Limits,
+    notation: Notation = "theta",
 ) -> dict[str, Any]:
-    """An answer of None gives up, and is shown the explanation."""
+    """An answer of None gives up. `notation` is that of the hand-out which a gradient is for."""
     scene = scene_of(lesson, index, seed, limits)
     calculator, question = Calculator(scene), scene.step.question
     if isinstance(question, Number):
@@ -158,16 +186,19 @@ def mark(
     elif isinstance(question, Choose):
         verdict = _mark_choice(question, answer)
     elif isinstance(question, Code):
-        verdict = _mark_code(scene, answer)
+        verdict = _mark_code(
+            scene, answer, notation if lesson.notation == "either" else lesson.notation
+        )
     else:
         raise RefusedError("index", "this step has no question")
     over, reveal = verdict.correct or answer is None, None
     if over and question.reveal:
         epoch = scene.step.epoch if question.reveal.epoch is None else question.reveal.epoch
         reveal = scene.place(epoch, question.reveal.phase)
+    text = question.explanation if over else verdict.response
     return {
         "correct": verdict.correct,
-        "html": calculator.html(question.explanation if over else verdict.response),
+        **in_each_notation(lesson.notations, lambda name: {"html": calculator.html(text, name)}),
         "answer": verdict.answer if over else None,
         "reveal": reveal,
         "mistake": verdict.mistake,

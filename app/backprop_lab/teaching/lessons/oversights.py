@@ -11,6 +11,7 @@ from backprop_lab.runs.spec import BuiltInData
 from backprop_lab.teaching.lessons.expressions import SLOT, Calculator, as_python
 from backprop_lab.teaching.lessons.lesson import OPTIONS, Lesson, LessonStep
 from backprop_lab.teaching.lessons.marking import scene_of
+from backprop_lab.teaching.lessons.prose import unreadable_latex
 from backprop_lab.teaching.lessons.scene import Scene
 
 ONLY_FOR_BUILT_IN = {"size", "noise", "inputs"}
@@ -61,6 +62,13 @@ def _unfilled(text: str) -> Iterator[str]:
         yield f"“{found[0]}” would be shown as it is, with no number in its place"
 
 
+def _latex(scene: Scene) -> Iterator[str]:
+    calculator, notation = Calculator(scene), scene.lesson.notations[0]
+    for text in _texts(scene.step):
+        for latex in unreadable_latex(calculator.filled(text, notation)):
+            yield f"“{latex}” cannot be read as LaTeX; for a dollar sign, write \\$"
+
+
 def _expressions(scene: Scene) -> Iterator[str]:
     step, calculator = scene.step, Calculator(scene)
     answers = [step.number.answer, *(s.answer for s in step.number.wrong)] if step.number else []
@@ -83,6 +91,7 @@ def _step_oversights(scene: Scene) -> Iterator[str]:
         yield from _unfilled(text)
     # A run or an expression that cannot be worked out is a fault, which is reported as one.
     with suppress(RefusedError):
+        yield from _latex(scene)
         yield from _controls(scene)
         yield from _expressions(scene)
 

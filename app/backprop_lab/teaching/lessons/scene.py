@@ -79,6 +79,13 @@ class Scene:
         subject.check(self.problem, "inspect")
         return subject.model_dump()
 
+    def _reach(self) -> str | None:
+        """The last phase whose formulas the step has come to; None if they may all be shown."""
+        step, order = self.step, phases(len(self.problem.architecture.sizes))
+        reveal = step.question and step.question.reveal
+        reached = {step.phase, reveal.phase if reveal else step.phase}
+        return max(reached, key=order.index) if step.panels and reached <= {*order} else None
+
     def describe(self) -> dict[str, Any]:
         step = self.step
         if (step.example or 0) >= self.problem.dataset.size:
@@ -89,4 +96,6 @@ class Scene:
             "view": {"example": step.example, "subject": self._subject()},
             "options": step.options,
             "show": step.show,
+            "panels": step.panels,
+            "reach": self._reach(),
         }

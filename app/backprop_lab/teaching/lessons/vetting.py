@@ -21,7 +21,7 @@ def _step_faults(lesson: Lesson, index: int, seed: int, limits: Limits) -> Itera
         for choice in range(len(step.choice.choices)):
             mark(lesson, index, seed, str(choice), limits)
     if step.number:
-        calculator.html(step.number.hint)
+        calculator.html(step.number.hint, "theta")
         for slip in step.number.wrong:
             value = calculator.value(slip.answer)
             for typed in (

@@ -2,9 +2,19 @@
 import { html, nothing } from "../../../vendor/lit.js";
 import { computed, effect } from "../../../vendor/signals.js";
 import { scale } from "../../common/chart.js";
-import { blankContext, byId, canvasById, pointerIn, show, sizeOf } from "../../common/dom.js";
+import {
+  blankContext,
+  byId,
+  canvasById,
+  clamp,
+  pointerIn,
+  show,
+  sizeOf,
+} from "../../common/dom.js";
 import { tick } from "../../common/format.js";
+import { shortNames } from "../../common/names.js";
 import { follow, options } from "../../run/options.js";
+import { isStaged } from "../../run/panels.js";
 import { field, frame, plane, setup } from "../../run/state.js";
 import { beside } from "../compare/beside.js";
 import { legendView, titleView } from "./legend.js";
@@ -51,11 +61,14 @@ function axesView() {
   if (!drawn || !run) return nothing;
   const [low, high] = drawn.ranges[0];
   const [x, y] = [scale({ low, high }, 0, 100), scale(upward.value, 100, 0)];
-  const names = [run.axes[drawn.axes[0]], isCurve.value ? "" : run.axes[drawn.axes[1]]];
+  const { width, rem } = size.value;
+  const all = shortNames(run.axes, Math.max(6, Math.floor(width / (0.55 * rem))));
+  const names = [all[drawn.axes[0]], isCurve.value ? "" : all[drawn.axes[1]]];
+  const count = clamp(width / (3.5 * rem), 2, 5);
   return html`
-    ${x.marks(5).map((mark) => html`<span class="across" .style=${`left: ${x.at(mark)}%`}>${tick(mark)}</span>`)}
-    ${y.marks(5).map((mark) => html`<span class="up" .style=${`top: ${y.at(mark)}%`}>${tick(mark)}</span>`)}
-    ${run.axes.length > 2 ? nothing : html`<b class="across">${names[0]}</b><b class="up">${names[1]}</b>`}`;
+    ${x.marks(count).map((mark) => html`<span class="across" .style=${`left: ${x.at(mark)}%`}>${tick(mark)}</span>`)}
+    ${y.marks(count).map((mark) => html`<span class="up" .style=${`top: ${y.at(mark)}%`}>${tick(mark)}</span>`)}
+    ${run.axes.length > 2 && !isStaged.value ? nothing : html`<b class="across">${names[0]}</b><b class="up">${names[1]}</b>`}`;
 }
 
 function ringView() {

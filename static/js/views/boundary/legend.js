@@ -2,14 +2,19 @@
 import { html, nothing } from "../../../vendor/lit.js";
 import { computed } from "../../../vendor/signals.js";
 import { CLASS_COLOURS } from "../../common/colours.js";
+import { clamp } from "../../common/dom.js";
 import { percent, significant } from "../../common/format.js";
+import { shortNames } from "../../common/names.js";
 import { checkbox, select } from "../../common/widgets.js";
 import { neuronName } from "../../run/notation.js";
 import { options, setOption } from "../../run/options.js";
+import { isCalm, isStaged } from "../../run/panels.js";
 import { field, frame, plane, setup } from "../../run/state.js";
-import { SHAPES } from "./points.js";
+import { SHAPES, shapeOf } from "./points.js";
 
-const MOST_LISTED = 10;
+const MOST_UNSCROLLED = 4;
+/** About how many letters the names of all the classes have room for. */
+const LEGEND_LETTERS = 100;
 
 export function titleView() {
   const [run, now, focus] = [setup.value, frame.value, field.value?.focus];
@@ -21,12 +26,13 @@ export function titleView() {
     train <b data-testid="train-accuracy">${percent(train ?? 0)}</b>
     ${test === null ? nothing : html`· test <b data-testid="test-accuracy">${percent(test)}</b>`}
   </span>`;
-  return html`<h2>${train === null ? fit : plane.value ? "Decision boundary" : "Guesses"}</h2>${train === null ? nothing : accuracy}`;
+  const boundary = isStaged.value ? "Boundary" : "Decision boundary";
+  return html`<h2>${train === null ? fit : plane.value ? boundary : "Guesses"}</h2>${train === null ? nothing : accuracy}`;
 }
 
 /** @param {number} shape @param {string} style */
 export const marker = (shape, style) =>
-  html`<svg class="marker ${style}" viewBox="-1.5 -1.5 3 3" aria-hidden="true"><path d=${SHAPES[shape % SHAPES.length]} /></svg>`;
+  html`<svg class="marker ${style}" viewBox="-1.5 -1.5 3 3" aria-hidden="true"><path d=${SHAPES[shapeOf(shape)]} /></svg>`;
 
 /** The ends of the colour scale, as text, so that the legend is redrawn only when they change. */
 const scaleEnds = computed(() => {
@@ -46,7 +52,7 @@ function colourScale() {
 
 /** @param {import("../../run/types.js").Setup} run @param {number[]} axes */
 function axisChoosers(run, axes) {
-  const names = run.axes.map((name, index) => [String(index), name]);
+  const names = shortNames(run.axes, 15).map((name, index) => [String(index), name]);
   const choosers = ["Horizontal axis", "Vertical axis"].map((label, which) => {
     const choose = (/** @type {string} */ text) => {
       const swapped = Number(text) === axes[1 - which];
@@ -57,18 +63,25 @@ function axisChoosers(run, axes) {
   return html`<div class="axes" data-tip="The other inputs take their typical value for each spot, from a straight-line fit. So a point can lie on the wrong colour and still be classified right.">${choosers}</div>`;
 }
 
+/** @param {import("../../run/types.js").Setup} run */
+function classKeys(run) {
+  const classes = run.task === "regression" ? [] : run.outputs;
+  const isLong = classes.length > MOST_UNSCROLLED;
+  const letters = clamp(Math.round(LEGEND_LETTERS / classes.length), 7, 24);
+  return html`<div class="keys classes" tabindex=${isLong ? 0 : nothing} role="group" aria-label="Classes">
+    ${shortNames(classes, letters).map((name, k) => html`<span data-tip=${name === classes[k] ? nothing : classes[k]}>${marker(k, `class-${k % CLASS_COLOURS}`)}${name}</span>`)}
+    ${run.train < run.examples ? html`<span data-tip="Hollow points are never trained on">${marker(1, "hollow")}test</span>` : nothing}
+  </div>`;
+}
+
 export function legendView() {
   const [run, drawn] = [setup.value, plane.value];
-  if (!run) return nothing;
-  if (!drawn) return nothing;
-  const classes = run.task === "regression" ? [] : run.outputs.slice(0, MOST_LISTED);
-  const canHarden = classes.length && drawn.axes.length === 2;
+  if (!run || !drawn) return nothing;
+  const isPlane = drawn.axes.length === 2;
+  const canHarden = run.task !== "regression" && isPlane && !isCalm.value;
   return html`
-    ${run.axes.length > 2 && drawn.axes.length === 2 ? axisChoosers(run, drawn.axes) : nothing}
-    <div class="keys">
-      ${classes.map((name, k) => html`<span>${marker(k, `class-${k % CLASS_COLOURS}`)}${name}</span>`)}
-      ${run.train < run.examples ? html`<span data-tip="Hollow points are never trained on">${marker(1, "hollow")}test</span>` : nothing}
-    </div>
+    ${run.axes.length > 2 && isPlane && !isStaged.value ? axisChoosers(run, drawn.axes) : nothing}
+    ${classKeys(run)}
     <div class="keys apart">
       ${colourScale()}
       ${canHarden ? checkbox("Hard boundary", Boolean(options.hard.value), setOption("hard"), "Show only the predicted class, not how sure the network is") : nothing}

@@ -14,7 +14,22 @@ export const SHAPES = [
   "M-.4-1.2H.4V-.4H1.2V.4H.4V1.2H-.4V.4H-1.2V-.4H-.4Z",
   "M1.25 0L-.9 1.2V-1.2Z",
   "M-1.25 0L.9 1.2V-1.2Z",
+  "M0-1.4L.4-.5 1.35-.45.6.25.85 1.2 0 .65-.85 1.2-.6.25-1.35-.45-.4-.5Z",
+  "M-1.1-.55L-.55-1.1 0-.55.55-1.1 1.1-.55.55 0 1.1.55.55 1.1 0 .55-.55 1.1-1.1.55-.55 0Z",
+  "M-1.3-.5H1.3V.5H-1.3Z",
+  "M-.5-1.3H.5V1.3H-.5Z",
+  "M-1.1-1.1H1.1L.2 0 1.1 1.1H-1.1L-.2 0Z",
+  "M-1.1-1.1V1.1L0 .2 1.1 1.1V-1.1L0-.2Z",
+  "M-1.25.6A1.25 1.25 0 0 1 1.25.6Z",
+  "M-1.25-.6A1.25 1.25 0 0 0 1.25-.6Z",
+  "M-1.1-1.1H1.1V-.3H.4V1.1H-.4V-.3H-1.1Z",
+  "M-1-1.1H-.1V.2H1.1V1.1H-1Z",
+  "M0-1.1L1.2.3.7 1 0 .1-.7 1-1.2.3Z",
+  "M0 1.1L1.2-.3.7-1 0-.1-.7-1-1.2-.3Z",
 ];
+
+/** Past the last shape they come round again, each time with another colour. @param {number} label */
+export const shapeOf = (label) => (label + Math.floor(label / (2 * SHAPES.length))) % SHAPES.length;
 
 /** @import {Plane} from "../../run/state.js"; @import {Setup} from "../../run/types.js" */
 
@@ -53,7 +68,7 @@ export function pointsOf(drawn, run) {
       isTest,
       x: drawn.places.data[i * axes],
       y: axes === 2 ? drawn.places.data[i * 2 + 1] : (height - low) / (high - low),
-      shape: numeric ? 1 : target % SHAPES.length,
+      shape: numeric ? 1 : shapeOf(target),
       fill: css(isTest ? card : plain),
       stroke: isTest ? css(plain) : rim,
     };

@@ -1,8 +1,11 @@
 /** Whether this page is in a class, and as whom. */
+
 import { effect } from "../../../vendor/signals.js";
 import { fragment, reloadOnNewFragment } from "../../common/address.js";
+import { loaded } from "../../common/http.js";
 import { inTab, student as person, startAsSomeoneElse, wasStudent } from "../../common/person.js";
 import { say } from "../../common/toast.js";
+import { isStaged } from "../../run/panels.js";
 import { classroom, isDismissed, link, socketQuery } from "../../run/socket.js";
 
 const DISMISSED = "This page is no longer in the class.";
@@ -17,7 +20,7 @@ function readRole() {
   if (taught) socketQuery.set("teach", taught);
   else if (person) socketQuery.set("student", person.id);
   if (student) socketQuery.set("watch", student);
-  document.body.classList.toggle("bare", given.has("bare"));
+  if (given.has("bare")) isStaged.value = true;
   // The role is fixed when the socket opens.
   reloadOnNewFragment(/^(teach|watch)=/);
 }
@@ -42,5 +45,5 @@ export async function startMembership() {
   readRole();
   if (wasStudent) say({ text: DISMISSED, error: true });
   effect(followMembership);
-  if (person || socketQuery.has("teach")) (await import("./bar.js")).startClassBar();
+  if (person || socketQuery.has("teach")) (await loaded(import("./bar.js"))).startClassBar();
 }

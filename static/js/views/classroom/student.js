@@ -1,7 +1,6 @@
 /** A student's side of a class: their own work, help, the room's question and assignments. */
 import { html, nothing } from "../../../vendor/lit.js";
 import { effect, signal, untracked } from "../../../vendor/signals.js";
-import { sentence } from "../../classroom/forms.js";
 import { byId, dialogById, messageOf } from "../../common/dom.js";
 import { decimal } from "../../common/format.js";
 import { asJson, call, get, post } from "../../common/http.js";
@@ -12,9 +11,10 @@ import { item, menu } from "../../common/widgets.js";
 import { held, tagOf } from "../../keeping/keeper.js";
 import { assignedTags, cards, refresh as refreshRuns } from "../../keeping/shelf.js";
 import { HIDEABLE } from "../../run/controls.js";
-import { FIELDS, inPageWords } from "../../run/fields.js";
+import { FIELDS } from "../../run/fields.js";
 import { takeSnapshot } from "../../run/moment.js";
 import { fallbacks, openHome } from "../../run/navigation.js";
+import { inOwnNotation, ownNotation } from "../../run/notation.js";
 import { withheld } from "../../run/options.js";
 import { attempt, byChoice, enter, PAUSED } from "../../run/session.js";
 import { classroom, request } from "../../run/socket.js";
@@ -32,7 +32,9 @@ import { codeForm, sendAnswer } from "../question.js";
 
 const me = signal(/** @type {Me | null} */ (null));
 const exercise = signal(
-  /** @type {{id: string, code: any, marking: Marking | null, fault: string} | null} */ (null),
+  /** @type {{id: string, code: any, wb: {code: any}, marking: Marking | null, fault: string} | null} */ (
+    null
+  ),
 );
 const SET_UP = "Opened your teacher's set-up. Your own run is in My runs.";
 
@@ -96,7 +98,7 @@ async function begin({ id, kind, lesson }) {
   }
   const given = await get(`api/class/assignments/${id}`);
   if (kind === "gradient") {
-    exercise.value = { id, code: given.code, marking: null, fault: "" };
+    exercise.value = { id, code: given.code, wb: given.wb, marking: null, fault: "" };
     dialogById("class-dialog").showModal();
   } else await byChoice(() => enterChallenge(given.spec), "Opened the challenge.");
 }
@@ -118,9 +120,7 @@ function questionForm({ id, prompt, revealed, answer }) {
   if (revealed)
     return html`<span role="status">${prompt} The answer is <b>${decimal(answer ?? 0, 4)}</b>. ${said}</span>`;
   const submit = (/** @type {string} */ text) =>
-    post("api/class/answer", { question: id, answer: text })
-      .then(dismiss)
-      .then(refresh, (error) => complain(sentence(error)));
+    post("api/class/answer", { question: id, answer: text }).then(dismiss).then(refresh, complain);
   return html`<form class="asked" @submit=${sendAnswer(submit)}>
     <b role="status">${prompt}</b><input name="answer" aria-label="Your prediction" required autocomplete="off" />
     <button class="button primary">Send</button><span>${said}</span>
@@ -155,7 +155,7 @@ export function studentBar({ paused, following, question, setup }) {
     ${setup?.locked.length && !state ? html`<span class="aside">Your teacher has locked some settings.</span>` : nothing}
     ${question ? questionForm(question) : nothing}
     <span class="gap"></span>
-    ${current && !following ? html`<span>${current.title}</span><button class="button primary" @click=${() => handIn(current).catch((error) => complain(inPageWords(messageOf(error))))}>Hand in</button>` : nothing}
+    ${current && !following ? html`<span>${current.title}</span><button class="button primary" @click=${() => handIn(current).catch(complain)}>Hand in</button>` : nothing}
     ${lessonPage.value && !following ? html`<button class="button" @click=${() => byChoice(openHome)}>Leave the lesson</button>` : nothing}
     ${tasks.length && !following ? menu("assignments", left ? `Assignments (${left})` : "Assignments", tasks, { name: "Assignments" }) : nothing}
     <button class="button" aria-pressed=${help} @click=${toggleHelp}>${help ? "Help is on its way" : "Ask for help"}</button>`;
@@ -166,7 +166,10 @@ export function studentDialog() {
   if (!now) return nothing;
   /** @param {string} answer */
   const submit = async (answer) => {
-    exercise.value = await post(`api/class/assignments/${now.id}`, { answer }).then(
+    exercise.value = await post(`api/class/assignments/${now.id}`, {
+      answer,
+      notation: ownNotation.value,
+    }).then(
       (marking) => ({ ...now, marking, fault: "" }),
       (error) => ({ ...now, fault: messageOf(error) }),
     );
@@ -174,7 +177,7 @@ export function studentDialog() {
     // The verdict comes below the problem, which alone can fill a screen.
     dialogById("class-dialog").querySelector("form")?.scrollIntoView();
   };
-  return codeForm(now.code, now.marking, now.fault, submit);
+  return codeForm(inOwnNotation(now).code, now.marking, now.fault, submit);
 }
 
 /** @param {Classroom | null} room */

@@ -63,11 +63,11 @@ function recallTreatment() {
 const tell = (method, path, body) =>
   call(`api/classes/${classroom.peek()?.id}${path}`, { ...(body && asJson(body)), method });
 
-/** The class follows the tab in which this was asked for, however many labs the teacher has open. */
-async function lead() {
+/** Screens show the tab in which this was asked for, however many labs the teacher has open. @param {object} [how] */
+async function lead(how = { following: true }) {
   leaderMark.value = newId();
   inTab.write("leader", leaderMark.value);
-  await tell("PATCH", "", { following: true, leader: leaderMark.value });
+  await tell("PATCH", "", { ...how, leader: leaderMark.value });
 }
 
 /** @param {boolean} stop_following */
@@ -145,7 +145,7 @@ function asking({ prompt, revealed }) {
 }
 
 /** @param {Classroom} room */
-export function teacherBar({ id, paused, following, leader, question, setup: sent }) {
+export function teacherBar({ id, paused, following, leader, projected, question, setup: sent }) {
   const set = (/** @type {object} */ changes) => () => tell("PATCH", "", changes).catch(complain);
   const restricts = sent && sent.hide.length + sent.locked.length > 0;
   const isElsewhere = leader && leader !== leaderMark.value;
@@ -162,7 +162,13 @@ export function teacherBar({ id, paused, following, leader, question, setup: sen
     }
     ${restricts ? html`<button class="button" @click=${() => tell("DELETE", "/setup").catch(complain)}>Lift the locks</button>` : nothing}
     <button class="button" data-tip="They predict a number of the next phase, for what you are inspecting if it has one" @click=${() => askTheRoom().catch(complain)}>Ask the room</button>`;
-  return html`${question ? asking(question) : usual}<span class="gap"></span><a class="link" href="teach#class=${id}" target="wall">The wall</a>`;
+  const isProjected = Boolean(projected && !isElsewhere);
+  const project = isProjected
+    ? set({ projected: null })
+    : () => lead({ projected: id }).catch(complain);
+  return html`${question ? asking(question) : usual}<span class="gap"></span>
+    <button class="button" aria-pressed=${isProjected} data-tip="The class's projector page shows this lab's chosen panels, or its slide" @click=${project}>On the projector</button>
+    <a class="link" href="teach#class=${id}" target="wall">The wall</a>`;
 }
 
 /** @param {[string, string]} control */

@@ -1,13 +1,16 @@
 /** What is shown beside the run on screen: the pinned runs, or the correct one if it has a mistake. */
+
 import { html, nothing } from "../../../vendor/lit.js";
 import { computed } from "../../../vendor/signals.js";
 import { show } from "../../common/dom.js";
+import { loaded } from "../../common/http.js";
 import { newId } from "../../common/person.js";
 import { complain } from "../../common/toast.js";
 import { held, hold, isKept, save } from "../../keeping/keeper.js";
 import { pin, pins, setPins } from "../../keeping/pins.js";
 import { differences } from "../../run/differences.js";
 import { borrowed, offered } from "../../run/options.js";
+import { isCalm, isStaged } from "../../run/panels.js";
 import { changes } from "../../run/socket.js";
 import { edits, plane, setup, twin } from "../../run/state.js";
 import { compared, keepDrawing, portray, scoreOf } from "./compared.js";
@@ -45,7 +48,7 @@ async function openComparison() {
   // A copy that has not been changed yet would only repeat its pinned run.
   if (isKept.peek() || !pins.peek().includes(held.peek()?.from ?? ""))
     await changes.inTurn(tickThisRun);
-  (await import("./dialog.js")).openComparison();
+  (await loaded(import("./dialog.js"))).openComparison();
 }
 
 function summary() {
@@ -65,13 +68,13 @@ function summary() {
     ${other.picture ?? nothing}
     <p><b><i class="key"></i>${title} ${score}</b>
       <span data-testid="difference" data-tip=${changed}>${changed}</span>
-      ${twin.value ? nothing : tools}</p>
+      ${twin.value || isStaged.value ? nothing : tools}</p>
   </div>`;
 }
 
 function toggle() {
   const run = held.value;
-  if (!offered("pin") || twin.value || !run) return nothing;
+  if (!offered("pin") || isCalm.value || twin.value || !run) return nothing;
   const id = pins.value.find((each) => each === (isKept.value ? run.id : (run.from ?? run.id)));
   return html`<button class="link" data-tip="Keep this run's curve and boundary, to compare with the next"
     @click=${() => (id ? pin(id, false) : pinThisRun())}>${id ? "Unpin" : "Pin to compare"}</button>`;

@@ -10,6 +10,8 @@ import { edges, edgeValue, flow, layout, MATRICES, shownMatrix, spotlight } from
 const TRAVEL_MILLISECONDS = 600;
 // Dashes tell negative from positive without colour, but a thicket of them is only noise.
 const MOST_DASHED = 60;
+/** In rem. An edge whose weight is 0 is still there to be trained. */
+const THINNEST = 0.085;
 const stillness = media("(prefers-reduced-motion: reduce)");
 
 /** How each edge looks in this frame. @param {import("../../run/types.js").Frame} now @param {number} rem */
@@ -20,17 +22,17 @@ export function edgeStrokes(now, rem) {
   const values = all.map((edge) => edgeValue(now, matrix, edge));
   // A gradient has no natural size, so each is measured against the largest.
   const unit = isBackward ? largest(values) / 2 || 1 : 2.2;
-  const thickest = Math.min(0.36, 0.1 + 7 / all.length) * rem;
+  const thickest = Math.min(0.33, 0.07 + 7 / all.length) * rem;
   return all.map((edge, index) => {
     const strength = Math.tanh(Math.abs(values[index]) / unit);
     const chosen = lit ? lit(edge) : active ? edge.to.layer === active.into : null;
     const nearby = edge.to.layer === active?.into ? 2 : 1;
     const opacity =
-      chosen === null ? 0.2 + 0.6 * strength : chosen ? 0.95 : nearby * (0.1 + 0.14 * strength);
+      chosen === null ? 0.45 + 0.45 * strength : chosen ? 0.95 : nearby * (0.2 + 0.1 * strength);
     return {
       edge,
       colour: css(colours[Number(values[index] >= 0)], opacity),
-      width: 0.05 * rem + thickest * strength,
+      width: THINNEST * rem + thickest * strength,
       dash: values[index] < 0 && all.length <= MOST_DASHED ? [0.65 * rem, 0.18 * rem] : [],
     };
   });

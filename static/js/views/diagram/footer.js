@@ -5,6 +5,7 @@ import { whole } from "../../common/format.js";
 import { icon, segmented, textBox } from "../../common/widgets.js";
 import { countWithin, entering } from "../../run/entering.js";
 import { drawing, follow, followed, offered, options, setOption } from "../../run/options.js";
+import { isCalm, isStaged } from "../../run/panels.js";
 import { refusals } from "../../run/session.js";
 import { frame, isFast, setup } from "../../run/state.js";
 import { MATRICES, shownMatrix } from "./scene.js";
@@ -21,34 +22,47 @@ const outsider = computed(() => {
     : "Test example: in no batch";
 });
 
+const hasSwitch = () => offered("edges") && !isCalm.value;
+
 function edgeKey() {
   const shown = shownMatrix.value;
   const { noun, direction } = MATRICES[shown];
   const pending = options.edges.value === "gradient" && shown === "theta";
   return html`<span class="edge-key ${direction}" data-tip="A thicker edge is a larger ${noun}. Point at an edge or a neuron for the numbers.">
-    ${pending ? "no gradient yet" : shown === options.edges.value ? nothing : noun}
+    ${pending ? "no gradient yet" : shown === options.edges.value && hasSwitch() ? nothing : noun}
     <i class="key plus"></i>+ <i class="key minus"></i>−
   </span>`;
+}
+
+/** @param {number} examples */
+function pager(examples) {
+  const number = drawing.value ? "" : String(row.value + 1);
+  if (isCalm.value)
+    return number
+      ? html`<span class="aside">Example ${number} of ${whole(examples)}</span>`
+      : nothing;
+  /** @param {number} next */
+  const go = (next) => follow((next + examples) % examples);
+  const typed = entering("Example", (text) => go(countWithin(text, 1, examples) - 1));
+  void refusals.value;
+  return html`<div class="pager" role="group" aria-label="Example">
+    <button aria-label="Previous example" @click=${() => go((followed.value ?? row.value) - 1)}>${icon("left")}</button>
+    <label>Example ${textBox("Example number", number, typed, { numeric: true })}</label>
+    <span>of ${whole(examples)}</span>
+    <button aria-label="Next example" @click=${() => go((followed.value ?? row.value) + 1)}>${icon("right")}</button>
+  </div>`;
 }
 
 export function footerView() {
   const examples = setup.value?.examples;
   if (!examples) return nothing;
-  /** @param {number} next */
-  const go = (next) => follow((next + examples) % examples);
-  const typed = entering("Example", (text) => go(countWithin(text, 1, examples) - 1));
-  void refusals.value;
   const kinds = { theta: "Weights", gradient: "Gradients" };
+  const isFollowing = (followed.value !== null || drawing.value) && !isStaged.value;
   return html`
-    ${offered("edges") ? segmented("Edges show", kinds, options.edges.value, setOption("edges")) : nothing}
+    ${hasSwitch() ? segmented("Edges show", kinds, options.edges.value, setOption("edges")) : nothing}
     ${edgeKey()}
-    ${setup.value?.spec.network.biases === "frozen" ? html`<span class="aside" data-tip="They are used but never updated. Under Network, More has the setting.">Biases frozen</span>` : nothing}
+    ${setup.value?.spec.network.biases === "frozen" ? html`<span class="aside" data-tip="They are used but never updated. The setting is called Biases.">Biases frozen</span>` : nothing}
     <span class="outsider" data-testid="outsider" data-tip="Its a and δ are shown, but they add nothing to this step's gradient.">${outsider.value}</span>
-    ${followed.value === null && !drawing.value ? nothing : html`<button class="link" @click=${() => follow(null)}>Follow the batch</button>`}
-    <div class="pager" role="group" aria-label="Example">
-      <button aria-label="Previous example" @click=${() => go((followed.value ?? row.value) - 1)}>${icon("left")}</button>
-      <label>Example ${textBox("Example number", drawing.value ? "" : String(row.value + 1), typed, { numeric: true })}</label>
-      <span>of ${whole(examples)}</span>
-      <button aria-label="Next example" @click=${() => go((followed.value ?? row.value) + 1)}>${icon("right")}</button>
-    </div>`;
+    ${isFollowing ? html`<button class="link" @click=${() => follow(null)}>Follow the batch</button>` : nothing}
+    ${pager(examples)}`;
 }

@@ -19,59 +19,76 @@ export const NARROW = 16;
  * @property {number} right where edges leave
  * @property {number[]} centres the height of each neuron; for a grid, of its a and its δ
  *
- * @typedef {{columns: Column[], width: number, height: number, rem: number}} Layout
+ * @typedef {{columns: Column[], width: number, height: number, rem: number, letters: number}} Layout
+ *   `letters` is how many fit on a line of an input's name.
  */
 
-const HEADING = 4.1;
-/** Deep, wide networks shrink their grids and gaps to this, in rem, before they scroll. */
-const SMALL_GRID = 2.6;
+/** From one layer's heading to the next, and the width of a letter of an input's name, in rem. */
+const [LEAST_SPACING, LETTER] = [4.6, 0.53];
 /** The room that each mode needs to the right of the box, in rem. */
-const BESIDE = { stacked: 0, side: 4.3, line: 10.2, mini: 0, grid: 0 };
+const BESIDE = { stacked: 0, side: 5.3, line: 13, mini: 0, grid: 0 };
 
-/** @param {number} units @param {number} room @param {boolean} isInput @param {boolean} cramped @param {number} grid the largest side of a grid @returns {{mode: Mode, box: number, pitch: number}} */
-function arrange(units, room, isInput, cramped, grid) {
+/**
+ * Ways to draw a network, from the roomiest to the tightest: the largest side of a box and of a
+ * grid, and the gap that it needs between layers, in rem. The first that fits is used.
+ * @typedef {{box: number, grid: number, gap: number, modes: Mode[]}} Fit
+ * @type {Fit[]}
+ */
+const FITS = [
+  { box: 4.8, grid: 9, gap: 14, modes: ["stacked", "side", "line"] },
+  { box: 3.7, grid: 6.5, gap: 3, modes: ["stacked", "side", "line"] },
+  { box: 3, grid: 4.5, gap: 2.2, modes: ["stacked"] },
+  { box: 2.5, grid: 2.6, gap: 2.1, modes: [] },
+];
+
+/** @param {number} units @param {number} room @param {boolean} isInput @param {Fit} fit @returns {{mode: Mode, box: number, pitch: number}} */
+function arrange(units, room, isInput, fit) {
   if (units > NARROW) {
-    const box = Math.min(grid, room / 2 - 2);
+    const box = Math.min(fit.grid, room / 2 - 2);
     return { mode: "grid", box, pitch: box + 2 };
   }
-  const pitch = Math.min(8.5, room / units);
-  const largest = cramped ? 3 : 3.7;
+  const pitch = Math.min(Math.max(8.5, 2.3 * fit.box), room / units);
   if (isInput && pitch >= 2.9)
-    return { mode: "stacked", box: Math.min(largest, pitch - 0.4), pitch };
-  if (pitch >= 5.1) return { mode: "stacked", box: Math.min(largest, pitch - 2.4), pitch };
-  const box = Math.min(3, pitch - 0.3);
-  if (cramped || isInput) return { mode: "mini", box: Math.min(box, 2.7), pitch };
-  return { mode: box >= 2.4 ? "side" : "line", box, pitch };
+    return { mode: "stacked", box: Math.min(fit.box, pitch - 0.4), pitch };
+  if (pitch >= 4.8 && fit.modes.includes("stacked"))
+    return { mode: "stacked", box: Math.min(fit.box, pitch - 2.4), pitch };
+  const box = Math.min(3, fit.box, pitch - 0.3);
+  const mode = box >= 2.4 ? "side" : "line";
+  if (isInput || !fit.modes.includes(mode)) return { mode: "mini", box: Math.min(box, 2.7), pitch };
+  return { mode, box, pitch };
 }
 
-/** @param {number[]} sizes @param {string[]} inputs @param {import("../../common/dom.js").Size} size @returns {Layout} */
-export function layOut(sizes, inputs, { width, height, rem }) {
-  const room = Math.max(8, height / rem - HEADING - 0.3);
+/**
+ * @param {import("../../run/types.js").Setup} run @param {import("../../common/dom.js").Size} size
+ * @param {number} heading the height of the layers' headings, in rem
+ * @returns {Layout}
+ */
+export function layOut({ sizes, inputs, task }, { width, height, rem }, heading) {
+  const room = Math.max(8, height / rem - heading - 0.3);
   const longest = sizes[0] > NARROW ? 0 : Math.max(...inputs.map((name) => name.length));
   const narrow = width < 35 * rem;
-  const margins = [clamp(0.9 + 0.45 * longest, 1.8, narrow ? 4 : 5.6), narrow ? 2.3 : 4.8];
+  const letters = Math.min(longest, narrow ? 9 : width < 60 * rem ? 13 : 22);
+  const after = narrow ? 2.6 : task === "classes" ? 5.4 : 4.4;
+  const margins = [Math.max(1.9, 0.9 + LETTER * letters), after];
 
-  /** @param {boolean} cramped @param {number} grid */
-  const attempt = (cramped, grid) => {
-    const shapes = sizes.map((units, index) => arrange(units, room, index === 0, cramped, grid));
-    const used = shapes.reduce((sum, { mode, box }) => sum + box + BESIDE[mode], 0);
-    const gap = (width / rem - margins[0] - margins[1] - used) / (sizes.length - 1);
-    return { shapes, gap };
-  };
-  let leastGap = Math.max(...sizes) > NARROW ? 4.5 : 2.2;
-  let { shapes, gap } = attempt(false, 6.5);
-  if (gap < leastGap + 0.8) ({ shapes, gap } = attempt(true, 4.5));
-  if (gap < leastGap && leastGap > SMALL_GRID) {
-    ({ shapes, gap } = attempt(true, SMALL_GRID));
-    leastGap = SMALL_GRID;
-  }
-  const spare = Math.max(0, gap - 17) * (sizes.length - 1);
-  gap = clamp(gap, leastGap, 17);
+  const attempts = FITS.map((fit) => {
+    const shapes = sizes.map((units, index) => arrange(units, room, index === 0, fit));
+    const widths = shapes.map(({ mode, box }) => box + BESIDE[mode]);
+    const used = widths.reduce((sum, each) => sum + each, margins[0] + margins[1]);
+    // The picture of a matrix goes between a grid and its neighbour.
+    const forPictures = Math.max(...sizes) > NARROW ? Math.min(5.3, fit.grid) : 0;
+    const least = Math.max(fit.gap, forPictures, LEAST_SPACING - Math.min(...widths));
+    return { shapes, least, free: (width / rem - used) / (sizes.length - 1) };
+  });
+  const { shapes, least, free } =
+    attempts.find((each) => each.free >= each.least) ?? attempts[FITS.length - 1];
+  const gap = clamp(free, least, 17);
+  const spare = Math.max(0, free - gap) * (sizes.length - 1);
 
   let x = margins[0] + spare / 2;
   const columns = shapes.map(({ mode, box, pitch }, index) => {
     const count = mode !== "grid" ? sizes[index] : index ? 2 : 1;
-    const top = HEADING + (room - count * pitch) / 2 - (mode === "stacked" ? 0.3 : 0);
+    const top = heading + (room - count * pitch) / 2 - (mode === "stacked" ? 0.3 : 0);
     const [left, right] = [x, x + box + BESIDE[mode]];
     x = right + gap;
     return {
@@ -85,7 +102,13 @@ export function layOut(sizes, inputs, { width, height, rem }) {
       centres: range(count).map((unit) => (top + (unit + 0.5) * pitch) * rem),
     };
   });
-  return { columns, width: Math.max(width, Math.floor((x - gap + margins[1]) * rem)), height, rem };
+  return {
+    columns,
+    width: Math.max(width, Math.floor((x - gap + margins[1]) * rem)),
+    height,
+    rem,
+    letters,
+  };
 }
 
 /** A point of the edge between two neurons, `t` of the way along. @param {Column} from @param {number} source @param {Column} to @param {number} target @param {number} t */

@@ -3,11 +3,12 @@ import { html, nothing } from "../../../vendor/lit.js";
 import { computed } from "../../../vendor/signals.js";
 import { clamp, control } from "../../common/dom.js";
 import { brief } from "../../common/format.js";
+import { namesOnTwoLines, shortNames } from "../../common/names.js";
 import { matrixInto, neuronName, quantity, symbol } from "../../run/notation.js";
 import { hovered, inspect, pointed, subject } from "../../run/options.js";
 import { calm, images, isFast, latest, parsePhase, setup } from "../../run/state.js";
 import { entry } from "../../run/wire.js";
-import { edgePoint } from "./layout.js";
+import { edgePoint, NARROW } from "./layout.js";
 import { edges, edgeValue, explained, layout, MATRICES, shownMatrix, spotlight } from "./scene.js";
 import { matrixBox } from "./wide.js";
 
@@ -15,6 +16,8 @@ import { matrixBox } from "./wide.js";
 
 // Up to this many weights between two layers, each is always labelled.
 const ALWAYS_LABELLED = 6;
+/** In rem: the smallest box that can hold an activation, and the room that an edge's label takes. */
+const [LEGIBLE_BOX, LABEL_WIDTH, LABEL_HEIGHT] = [2.4, 4, 1.15];
 
 /** @param {number} x @param {number} y */
 const at = (x, y) => `left: ${x}px; top: ${y}px`;
@@ -43,6 +46,21 @@ const flagged = computed(
     ),
 );
 
+/** The inputs' and outputs' names, as short as their room needs. */
+const names = computed(() => {
+  const { inputs = [], outputs = [] } = setup.value ?? {};
+  const { columns = [], letters = 0, rem = 0 } = layout.value ?? {};
+  const shown = columns[0]?.mode === "grid" ? [] : inputs;
+  return {
+    inputs:
+      columns[0]?.pitch > 2.3 * rem
+        ? namesOnTwoLines(shown, letters)
+        : shortNames(shown, letters).map((name) => [name]),
+    outputs: shortNames(outputs.slice(0, NARROW), 10),
+    areLetters: outputs.every((name) => name.length <= 2),
+  };
+});
+
 /** Tab stops at one neuron; the up and down arrows go on from there. */
 const tabStop = computed(() => {
   const narrow = layout.value?.columns.filter(({ mode }) => mode !== "grid") ?? [];
@@ -69,8 +87,8 @@ function biasLabel(now, column, unit) {
   return html`<span class="${style} ${sign(value)}" data-tip=${tip}><i>${bias}</i> <span data-testid="bias">${dotted(now, column, value, direction === "forward" ? 2 : 3)}</span></span>`;
 }
 
-/** @param {Frame} now @param {Setup} run @param {Column} column @param {number} unit */
-function neuron(now, run, column, unit) {
+/** @param {Frame} now @param {Setup} run @param {Layout} plan @param {Column} column @param {number} unit */
+function neuron(now, run, plan, column, unit) {
   const { layer, mode, box, left, right, centres } = column;
   const [a, delta] = ["a", "delta"].map((name) => now.arrays[`${name}.${layer}`]?.data[unit]);
   const point = () => {
@@ -90,15 +108,15 @@ function neuron(now, run, column, unit) {
   };
   // With no plane to show a response on, an output shows its class and how strongly it fires.
   const named = layer === run.sizes.length && run.task === "classes" && !run.inputs.length;
-  const isLettered = named && (mode === "line" || mode === "mini");
+  const isLettered = named && (mode === "line" || mode === "mini") && names.value.areLetters;
   const target = now.arrays.y?.data[unit] ?? 0;
   const active = parsePhase(now.phase).layer === layer ? parsePhase(now.phase).kind : "";
-  return html`<button class="neuron ${mode} ${active} ${mark("neuron", layer, unit)} ${flagged.value.has(`${layer}.${unit}`) ? "flagged" : ""}"
+  return html`<button class="neuron ${mode} ${box < LEGIBLE_BOX * plan.rem ? "small" : ""} ${active} ${mark("neuron", layer, unit)} ${flagged.value.has(`${layer}.${unit}`) ? "flagged" : ""}"
     data-neuron="${layer}.${unit}" tabindex=${tabStop.value === `${layer}.${unit}` ? 0 : -1} @click=${pick}
     .style=${`${at(left, centres[unit] - box / 2)}; --box: ${box}px; width: ${right - left}px`}
     @pointerenter=${point} @pointerleave=${leave} @focus=${focus} @blur=${leave}>
     <span class="hidden-text">${neuronName({ layer, unit })}</span>
-    ${layer === 1 ? html`<span class="name" data-tip=${run.inputs[unit]}>${run.inputs[unit]}</span>` : nothing}
+    ${layer === 1 ? html`<span class="name" data-tip=${run.inputs[unit]}>${names.value.inputs[unit].map((line) => html`<span>${line}</span>`)}</span>` : nothing}
     <span class="box ${named ? "named" : ""}" .style=${named ? `--share: ${55 * clamp(a ?? 0, 0, 1)}%` : ""}>${isLettered ? run.outputs[unit] : nothing}</span>
     <span class="a" data-testid="a" data-tip=${layer === 1 ? "This example's input" : "Its activation a for this example. The picture is its activation for every point of the plane."}>${a === undefined ? nothing : brief(a)}</span>
     ${biasLabel(now, column, unit)}
@@ -109,7 +127,7 @@ function neuron(now, run, column, unit) {
     }
     ${
       layer === run.sizes.length
-        ? html`<span class="target" data-tip="The target y: what this output should be${run.task === "classes" ? `; it stands for ${run.outputs[unit]}` : ""}">y = ${Number.isInteger(target) ? String(target).replace("-", "−") : brief(target)}${run.task === "classes" && column.pitch > 34 && !isLettered ? html`<small>${run.outputs[unit]}</small>` : nothing}</span>`
+        ? html`<span class="target" data-tip="The target y: what this output should be${run.task === "classes" ? `; it stands for ${run.outputs[unit]}` : ""}">${run.task === "classes" && column.pitch > 2.4 * plan.rem && !isLettered ? html`<b>${names.value.outputs[unit]}</b>` : nothing}y = ${Number.isInteger(target) ? String(target).replace("-", "−") : brief(target)}</span>`
         : nothing
     }
   </button>`;
@@ -146,6 +164,10 @@ function matrixCaptions(plan) {
   });
 }
 
+/** Whether a label there keeps off both layers' neurons. @param {number} x @param {Column} from @param {Column} to @param {number} rem */
+const isClear = (x, from, to, rem) =>
+  Math.min(x - from.right, to.left - x) > 0.37 * LABEL_WIDTH * rem;
+
 /** @param {Frame} now @param {Layout} plan */
 function edgeLabels(now, plan) {
   const [matrix, lit] = [shownMatrix.value, spotlight.value];
@@ -155,13 +177,36 @@ function edgeLabels(now, plan) {
   const labelled = edges.value.filter((edge) => few(edge) || lit?.(edge));
   const chosen = labelled.filter((edge) => !few(edge));
   const fansOut = chosen.every(({ source }) => source === chosen[0].source);
+  // A bias above a box and a delta below it are wider than the box.
+  const taken = plan.columns
+    .filter(({ mode, layer }) => mode === "stacked" && layer > 1)
+    .flatMap(({ left, box, centres }) =>
+      centres.flatMap((centre) =>
+        [centre - box / 2, centre + box / 2 + 0.8 * plan.rem].map((y) => ({
+          x: left + box / 2,
+          y,
+        })),
+      ),
+    );
+  const isFree = (/** @type {{x: number, y: number}} */ { x, y }) =>
+    taken.every(
+      (other) =>
+        Math.abs(other.x - x) > LABEL_WIDTH * plan.rem ||
+        Math.abs(other.y - y) > LABEL_HEIGHT * plan.rem,
+    );
   return labelled.map((edge) => {
     const { from, source, to, target } = edge;
     // Labels go towards the end at which their edges are furthest apart.
     const t = (few(edge) ? to.units > from.units : fansOut) ? 0.68 : 0.32;
-    const { x, y } = edgePoint(from, source, to, target, few(edge) || chosen.length > 1 ? t : 0.5);
+    const tries = few(edge) || chosen.length > 1 ? [t, t + (t - 0.5) / 2, 1 - t, 0.5] : [0.5];
+    const place = tries
+      .map((share) => edgePoint(from, source, to, target, share))
+      .find((point) => isClear(point.x, from, to, plan.rem) && isFree(point));
+    // The working has the number of an edge that has no room for it.
+    if (!place) return nothing;
+    taken.push(place);
     const value = edgeValue(now, matrix, edge);
-    return html`<span class="edge-label ${direction} ${sign(value)}" data-edge="${from.layer}.${target}.${source + 1}" .style=${at(x, y)}>${brief(value, direction === "forward" ? 2 : 3)}</span>`;
+    return html`<span class="edge-label ${direction} ${sign(value)}" data-edge="${from.layer}.${target}.${source + 1}" .style=${at(place.x, place.y)}>${brief(value, direction === "forward" ? 2 : 3)}</span>`;
   });
 }
 
@@ -171,7 +216,7 @@ export function neuronsView() {
   const columns = plan.columns.map((column) =>
     column.mode === "grid"
       ? gridCaptions(column, plan)
-      : column.centres.map((_, unit) => neuron(now, run, column, unit)),
+      : column.centres.map((_, unit) => neuron(now, run, plan, column, unit)),
   );
   return [edgeLabels(now, plan), matrixCaptions(plan), columns];
 }

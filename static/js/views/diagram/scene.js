@@ -2,6 +2,7 @@
 import { computed, signal } from "../../../vendor/signals.js";
 import { byId, range, sizeOf } from "../../common/dom.js";
 import { borrowed, hovered, options, pointed, subject } from "../../run/options.js";
+import { isStaged } from "../../run/panels.js";
 import { frame, latest, parsePhase, phase, setup } from "../../run/state.js";
 import { edgePath, layOut } from "./layout.js";
 
@@ -11,11 +12,13 @@ import { edgePath, layOut } from "./layout.js";
  * @typedef {{from: Column, source: number, to: Column, target: number, path: Path2D}} Edge
  */
 
+/** In rem. On a stage, a heading has no line of controls. */
+const [HEADING, BRIEF_HEADING] = [4.1, 2.1];
 const size = sizeOf(byId("diagram"));
 
 export const layout = computed(() =>
   setup.value && size.value.width
-    ? layOut(setup.value.sizes, setup.value.inputs, size.value)
+    ? layOut(setup.value, size.value, isStaged.value ? BRIEF_HEADING : HEADING)
     : null,
 );
 

@@ -3,6 +3,7 @@ import { html, nothing, ref } from "../../../vendor/lit.js";
 import { segmented } from "../../common/widgets.js";
 import { options, setOption } from "../../run/options.js";
 import { latest, phase, setup } from "../../run/state.js";
+import { scrollTo } from "./room.js";
 
 const LANGUAGES = { numpy: "NumPy", octave: "Octave", javascript: "JavaScript" };
 
@@ -10,16 +11,15 @@ export function codeView() {
   const lines = latest.code.value?.code ?? [];
   const first = lines.findIndex((line) => line.phase === phase.value);
   /** @param {Element | undefined} element */
-  const bringIntoView = (element) =>
-    element instanceof HTMLElement &&
-    queueMicrotask(() => element.closest(".sheet")?.scrollTo({ top: element.offsetTop - 60 }));
+  const bringIntoView = (element) => element instanceof HTMLElement && scrollTo(element);
   const listing = lines.map(({ text, phase: own }, index) => {
     const [, code, comment] = /^(.*?)((?:^|\s)(?:#|%|\/\/) .*)?$/.exec(text) ?? [];
     const content = html`${code}${comment ? html`<i>${comment}</i>` : nothing}`;
-    if (own !== phase.value) return html`<span>${content}</span>`;
-    return html`<mark ${ref(index === first ? bringIntoView : undefined)}>${content}</mark>`;
+    // The line before the marked ones stays in view, to show where they come in.
+    if (own === phase.value) return html`<mark>${content}</mark>`;
+    return html`<span ${ref(index === first - 1 ? bringIntoView : undefined)}>${content}</span>`;
   });
-  return html`<div class="corner">${segmented("Language", LANGUAGES, options.language.value, setOption("language"))}</div>
+  return html`<div class="sheet-bar">${segmented("Language", LANGUAGES, options.language.value, setOption("language"))}</div>
     ${setup.value?.spec.training.mistakes ? html`<p class="fault">This is the correct code, without the mistake.</p>` : nothing}
     <code class="listing">${listing}</code>`;
 }

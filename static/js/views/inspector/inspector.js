@@ -2,18 +2,26 @@
 import { html, keyed, nothing } from "../../../vendor/lit.js";
 import { computed, effect, signal } from "../../../vendor/signals.js";
 import { byId, range, show } from "../../common/dom.js";
+import { NOTATIONS } from "../../common/preferences.js";
 import { icon, menu, segmented, select, textBox } from "../../common/widgets.js";
 import { countWithin, entering } from "../../run/entering.js";
-import { layerTitle } from "../../run/notation.js";
 import {
+  chooseNotation,
+  imposedNotation,
+  layerTitle,
+  ownNotation,
+  usesW,
+} from "../../run/notation.js";
+import {
+  activity,
   borrowed,
   inspect,
   offered,
   optionAmong,
-  options,
   setOption,
   subject,
 } from "../../run/options.js";
+import { isCalm, isIdle, isStaged } from "../../run/panels.js";
 import { frame, latest, phase, setup } from "../../run/state.js";
 import { explained } from "../diagram/scene.js";
 import { phaseName, phaseStory } from "../narration.js";
@@ -22,6 +30,7 @@ import { codeView } from "./code.js";
 import { healthView, noticeChips } from "./health.js";
 import { matricesView } from "./matrices.js";
 import { digits, MOST_DIGITS, subjectName } from "./quantities.js";
+import { startRoom } from "./room.js";
 import { workingView } from "./working.js";
 
 /** @type {Record<string, string>} */
@@ -34,6 +43,8 @@ const TABS = {
 };
 const tab = computed(() => optionAmong("tab", Object.keys(TABS)));
 const enlarged = signal(false);
+/** Until it has something to explain, it is one line that says how to begin. */
+const isResting = computed(() => isIdle.value && isCalm.value && !isStaged.value);
 
 const story = computed(() =>
   frame.value && setup.value ? phaseStory(frame.value, setup.value) : "",
@@ -41,10 +52,9 @@ const story = computed(() =>
 
 function welcome() {
   return html`<div class="welcome">
-    ${offered("play") ? html`<p><b>Play</b> trains the network. Watch the loss fall.</p>` : nothing}
-    ${offered("step") ? html`<p><b>Step</b> goes through one update, a phase at a time.</p>` : nothing}
-    <p><b>Click</b> any neuron, bias or edge to see its arithmetic.</p>
-    ${offered("examples") ? html`<p><b>New to this?</b> <a href="lessons">Take the lessons</a>, a few minutes each.</p>` : nothing}
+    ${offered("play") ? html`<p><b>Play</b> trains the network.</p>` : nothing}
+    ${offered("step") ? html`<p><b>Step</b> walks through one update.</p>` : nothing}
+    <p><b>Pick a neuron</b> to see its arithmetic.</p>
   </div>`;
 }
 
@@ -89,16 +99,22 @@ function finder(sizes) {
     ${layer > 1 ? html`<div class="row"><span>Weight from</span>${textBox("Weight to inspect", kind === "weight" ? String(column) : "", toSource, { numeric: true, placeholder: "0 is the bias" })}</div>` : nothing}`;
 }
 
+function notationRow() {
+  const why = activity.value.lesson_notation ? "This lesson is written with" : "Your class uses";
+  if (imposedNotation.value) return html`<p class="aside">${why} ${usesW() ? "W and b" : "Θ"}.</p>`;
+  return html`<div class="row" data-tip="With W and b the input is x, and the first hidden layer is 1. With Θ the input is layer 1.">
+    <span>Notation</span>${select("Notation", NOTATIONS, ownNotation.value, chooseNotation)}</div>`;
+}
+
 /** @param {number[]} sizes */
 function display(sizes) {
   const places = range(MOST_DIGITS - 1).map((i) => [String(i + 2), String(i + 2)]);
-  const notations = { theta: "Θ, bias column", wb: "W and b" };
   return menu(
     "display",
     "Display",
     html`<div class="rows">
       <div class="row"><span>Decimal places</span>${select("Decimal places", places, String(digits()), setOption("digits"))}</div>
-      <div class="row" data-tip="With Θ the input is layer 1. With W and b the input is x, and the first hidden layer is 1."><span>Notation</span>${select("Notation", notations, options.notation.value, setOption("notation"))}</div>
+      ${notationRow()}
       ${finder(sizes)}
     </div>`,
     { style: "link" },
@@ -120,7 +136,8 @@ function title() {
 }
 
 function header() {
-  if (!setup.value) return nothing;
+  if (!setup.value || isResting.value) return nothing;
+  if (isStaged.value) return html`<div class="title">${title()}</div>`;
   const tabs = Object.fromEntries(Object.entries(TABS).filter(([name]) => offered(name)));
   const resize = () => {
     enlarged.value = !enlarged.value;
@@ -142,18 +159,20 @@ export function startInspector() {
   show("inspector-body", () =>
     keyed(
       tab.value,
-      html`<div class="sheet" tabindex="0" role="group" aria-label=${TABS[tab.value]}>${body()}</div>`,
+      html`<div class="sheet" tabindex=${isIdle.value ? nothing : 0} role="group" aria-label=${TABS[tab.value]}><div>${body()}</div></div>`,
     ),
   );
   show("story", () =>
-    tab.value === "working" && (!subject.value || phase.value !== "all") ? story.value : nothing,
+    tab.value === "working" && !isResting.value && (!subject.value || phase.value !== "all")
+      ? html`<span>${story.value}</span>`
+      : nothing,
   );
   show("notices", noticeChips);
   show("announcer", announcement);
   keepChecking();
+  startRoom();
   effect(() => {
-    byId("inspector").dataset.size = String(
-      Number(tab.value !== "working") + Number(enlarged.value),
-    );
+    const size = enlarged.value ? "large" : tab.value === "working" ? "fitted" : "usual";
+    byId("inspector").dataset.size = isResting.value ? "fitted" : size;
   });
 }

@@ -7,6 +7,7 @@ import { added, inspect } from "../../run/options.js";
 import { parsePhase } from "../../run/state.js";
 import { rowsOf } from "../../run/wire.js";
 import { printed } from "./quantities.js";
+import { scrollTo } from "./room.js";
 
 /** @import {Frame, Setup} from "../../run/types.js" */
 
@@ -16,6 +17,9 @@ import { printed } from "./quantities.js";
  * @property {"ones" | "struck"} [first] how its column 0 is marked
  * @property {boolean} [isWeights] whether a cell leads to a weight's working
  */
+
+/** These come with an example in each row. With W and b an example is a column, as in the code. */
+const OF_EXAMPLES = ["source", "z", "a", "y", "returned", "delta"];
 
 /** @param {Frame} now @param {string} name @param {unknown} title @param {Look} look */
 function matrix(now, name, title, { columns: [from, to] = [0, Infinity], first, isWeights } = {}) {
@@ -35,15 +39,27 @@ function matrix(now, name, title, { columns: [from, to] = [0, Infinity], first, 
         : printed(value);
     return html`<td class=${left + c === 0 ? (first ?? "") : ""} @click=${isWeights ? pick : null}>${text}</td>`;
   };
-  const part = [
-    values.shape[0] < height ? `rows ${top + 1}–${top + values.shape[0]}` : "",
-    cut ? `${columns.length} columns from ${left + columns[0]}` : "",
-  ].filter(Boolean);
+  const isTurned = usesW() && OF_EXAMPLES.includes(name);
+  const [down, across] = isTurned ? ["columns", "rows"] : ["rows", "columns"];
+  const more = cut ? [html`<td>…</td>`] : [];
+  const cells = rowsOf(values).map((row, r) => [
+    ...columns.map((c) => cell(row[c], r, c)),
+    ...more,
+  ]);
+  const lines = isTurned ? cells[0].map((_, c) => cells.map((row) => row[c])) : cells;
+  const about = [
+    (isTurned ? [end - from, height] : [height, end - from]).join(" × "),
+    values.shape[0] < height ? `${down} ${top + 1}–${top + values.shape[0]}` : "",
+    cut ? `${columns.length} ${across} from ${left + columns[0]}` : "",
+  ];
   return html`<figure class="matrix ${isWeights ? "pickable" : ""}" data-matrix=${name}>
-    <figcaption><span class="formula">${title}</span> <small>${[`${height} × ${end - from}`, ...part].join(", ")}</small></figcaption>
-    <table>${rowsOf(values).map((row, r) => html`<tr>${columns.map((c) => cell(row[c], r, c))}${cut ? html`<td>…</td>` : nothing}</tr>`)}</table>
+    <figcaption><span class="formula">${title}</span> <small>${about.filter(Boolean).join(", ")}</small></figcaption>
+    <table>${lines.map((line) => html`<tr>${line}</tr>`)}</table>
   </figure>`;
 }
+
+/** Column 0 is the bias's, which only Θ keeps among the others. @param {Look["first"]} first @returns {Look} */
+const withOnes = (first = "ones") => (usesW() ? { columns: [1, Infinity] } : { first });
 
 /** A matrix shaped like Θ; with W and b, as two. @param {Frame} now @param {string} name @param {(part: unknown) => unknown} title */
 function likeTheta(now, name, title, base = "") {
@@ -80,8 +96,8 @@ function outerProducts(now) {
     </div>
     <div class="matrices">
       ${matrix(now, "one_delta", delta)}<span class="formula">·</span>
-      ${matrix(now, "one_source", html`${a}<sup>T</sup>`, { first: "ones" })}<span class="formula">=</span>
-      ${matrix(now, "outer", "Its outer product", { first: "ones" })}
+      ${matrix(now, "one_source", html`${a}<sup>T</sup>`, withOnes())}<span class="formula">=</span>
+      ${matrix(now, "outer", "Its outer product", withOnes())}
     </div>`;
 }
 
@@ -94,8 +110,19 @@ export function matricesView(now, run) {
   const of = (/** @type {string} */ base, at = layer) => symbol(quantity(base, at));
   const [theta, T] = [symbol(matrixInto(layer)), html`<sup>T</sup>`];
   const source = layer === 2 ? symbol({ base: "X" }) : of("a", layer - 1);
-  const bias = usesW() ? html` + ${symbol(matrixInto(layer, "b"))}` : nothing;
-  const withoutOnes = /** @type {Look} */ (usesW() ? { columns: [1, Infinity] } : {});
+  const [ahead, deltaAhead] = [symbol(matrixInto(layer + 1)), of("δ", layer + 1)];
+  const formulas = usesW()
+    ? {
+        z: html`${theta} ${source} + ${symbol(matrixInto(layer, "b"))}`,
+        returned: html`${ahead}${T} ${deltaAhead}`,
+        sum: html`${of("δ")} ${source}${T}`,
+      }
+    : {
+        z: html`${source} ${theta}${T}`,
+        returned: html`${deltaAhead} ${ahead}`,
+        sum: html`${of("δ")}${T} ${source}`,
+      };
+  const biasSum = html`${symbol(matrixInto(layer, "Δb"))} = each row of ${of("δ")}, added up`;
   const isOutput = layer === run.sizes.length;
   const total = Math.min(added.value, now.batch_size);
 
@@ -106,7 +133,7 @@ export function matricesView(now, run) {
       if (!(element instanceof HTMLElement) || scrolledTo === now.phase) return;
       if (!kinds.includes(parsePhase(now.phase).kind)) return;
       scrolledTo = now.phase;
-      queueMicrotask(() => element.closest(".sheet")?.scrollTo({ top: element.offsetTop }));
+      scrollTo(element);
     };
     if (parts.flat().every((part) => part === nothing)) return nothing;
     return html`<section ${ref(bringIntoView)}><h3>${title}</h3>${extra}<div class="matrices">${parts}</div></section>`;
@@ -117,19 +144,20 @@ export function matricesView(now, run) {
   ]);
   const choose = (/** @type {string} */ text) =>
     inspect({ kind: "neuron", layer: Number(text), unit: 0, column: 0 });
-  return html`<div class="corner">${select("Layer whose matrices are shown", layers, String(layer), choose)}</div>
-    ${section(["input", "forward"], "Forward, with an example in each row", [
-      matrix(now, "source", source, { first: "ones", ...withoutOnes }),
-      likeTheta(now, "theta", (name) => name),
-      matrix(now, "z", html`${of("z")} = ${source} ${theta}${T}${bias}`),
-      matrix(now, "a", html`${of("a")} = ${symbol({ base: "g" })}(${of("z")})`),
-    ])}
+  return html`<div class="sheet-bar">${select("Layer whose matrices are shown", layers, String(layer), choose)}</div>
+    ${section(
+      ["input", "forward"],
+      `Forward, with an example in each ${usesW() ? "column" : "row"}`,
+      [
+        matrix(now, "source", source, withOnes()),
+        likeTheta(now, "theta", (name) => name),
+        matrix(now, "z", html`${of("z")} = ${formulas.z}`),
+        matrix(now, "a", html`${of("a")} = ${symbol({ base: "g" })}(${of("z")})`),
+      ],
+    )}
     ${section(["cost", "backward"], "Backward", [
       matrix(now, "y", symbol({ base: "Y" })),
-      matrix(now, "returned", html`${of("δ", layer + 1)} ${symbol(matrixInto(layer + 1))}`, {
-        first: "struck",
-        ...withoutOnes,
-      }),
+      matrix(now, "returned", formulas.returned, withOnes("struck")),
       matrix(
         now,
         "delta",
@@ -140,15 +168,19 @@ export function matricesView(now, run) {
       ["accumulate"],
       "Accumulate: a sum of outer products is one matrix product",
       [
-        matrix(now, "running", total === 1 ? "The first alone" : `The first ${total}, added up`, {
-          first: "ones",
-        }),
         matrix(
           now,
-          "accumulated",
-          html`${symbol(matrixInto(layer, "Δ"))} = ${of("δ")}${T} ${usesW() ? html`[1 ${source}]` : source}`,
-          { first: "ones", isWeights: true },
+          "running",
+          total === 1 ? "The first alone" : `The first ${total}, added up`,
+          withOnes(),
         ),
+        matrix(now, "accumulated", html`${symbol(matrixInto(layer, "Δ"))} = ${formulas.sum}`, {
+          ...withOnes(),
+          isWeights: true,
+        }),
+        usesW()
+          ? matrix(now, "accumulated", biasSum, { columns: [0, 1], isWeights: true })
+          : nothing,
       ],
       outerProducts(now),
     )}

@@ -56,11 +56,8 @@ const QUANTITIES = {
   l2: [() => ({ base: "λ" }), "The strength of the L2 penalty"],
   l1: [() => ({ base: "λ", sub: "1" }), "The strength of the L1 penalty"],
   m: [() => ({ base: "m" }), "The number of training examples"],
-  // With W and b, the letter b is taken.
-  b: [
-    () => ({ base: options.notation.value === "wb" ? "n" : "b" }),
-    "The number of examples in this batch",
-  ],
+  // The letter b is the bias's.
+  b: [() => ({ base: "n" }), "The number of examples in this batch"],
   t: [() => ({ base: "t" }), "Which update this is"],
   squares: [
     () => [{ base: "∑" }, { base: "w", sup: "2" }],

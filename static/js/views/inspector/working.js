@@ -1,17 +1,17 @@
 /** The Working tab: each number as a formula, the formula with numbers, and the result. */
 import { html, nothing, ref } from "../../../vendor/lit.js";
 import { batch } from "../../../vendor/signals.js";
-import { byId, sizeOf } from "../../common/dom.js";
 import { typedNumber } from "../../common/typed-number.js";
 import { textBox } from "../../common/widgets.js";
 import { entering } from "../../run/entering.js";
 import { symbol } from "../../run/notation.js";
-import { follow, inspect, offered, pointed, unfolded } from "../../run/options.js";
+import { follow, inspect, lessonOnShow, offered, pointed, unfolded } from "../../run/options.js";
 import { edit, refusals } from "../../run/session.js";
 import { phase, setup } from "../../run/state.js";
 import { seek } from "../../run/transport.js";
 import { phaseName, WILL_NOT_ADD_UP } from "../narration.js";
 import { figureText, meaningOf, namesOf, originOf, printed } from "./quantities.js";
+import { room, scrollTo } from "./room.js";
 
 /**
  * @import {Subject} from "../../models.js"
@@ -62,7 +62,9 @@ function figureView(figure, leads, isRaised) {
 
 /** @param {Token[]} tokens @returns {unknown[]} */
 function tokensView(tokens) {
-  return tokens.map((token, index) => {
+  /** @param {number} index */
+  const isPower = (index) => typeof tokens[index] === "object" && "power" in tokens[index];
+  const views = tokens.map((token, index) => {
     if (typeof token === "string") return token.replaceAll(" · ", "\u00a0·\u00a0");
     if ("power" in token) return html`<sup>${tokensView(token.power)}</sup>`;
     if ("q" in token)
@@ -71,9 +73,17 @@ function tokensView(tokens) {
         [nameView(token), html`<span class="hidden-text">${meaningOf(token)}</span>`],
         false,
       );
-    const [before, after] = [tokens[index - 1] ?? "(", tokens[index + 1] ?? ""];
-    const isRaised = typeof after === "object" && "power" in after;
-    return figureView(token, typeof before === "string" && before.endsWith("("), isRaised);
+    const before = tokens[index - 1] ?? "(";
+    return figureView(
+      token,
+      typeof before === "string" && before.endsWith("("),
+      isPower(index + 1),
+    );
+  });
+  // A line must not break between a number and its exponent.
+  return views.map((view, index) => {
+    if (isPower(index + 1)) return html`<span class="unbroken">${view}${views[index + 1]}</span>`;
+    return index && isPower(index) ? nothing : view;
   });
 }
 
@@ -105,7 +115,6 @@ function result({ value, held, phase: needed }) {
   return html`<b data-testid="result">${printed(value)}</b>${held ? html` <small>This bias is not trained.</small>` : nothing}`;
 }
 
-const room = sizeOf(byId("inspector-body"));
 /** What was on show when a row was last brought into view. */
 let scrolledTo = "";
 
@@ -115,7 +124,7 @@ function rowView(row, thing, place) {
   const bringIntoView = (element) => {
     if (!(element instanceof HTMLElement) || !place || scrolledTo === place) return;
     scrolledTo = place;
-    queueMicrotask(() => element.closest(".sheet")?.scrollTo({ top: element.offsetTop }));
+    scrollTo(element);
   };
   const isTyped =
     row.name.q === "theta" &&
@@ -135,14 +144,25 @@ export const equationView = (row, ending = result(row)) =>
     </div>
   </div>`;
 
-/** @param {Row[]} rows @param {Subject} thing */
-export function workingView(rows, thing) {
+/** Of the formulas that have no numbers yet, a lesson shows only the one that it has come to. @param {Row[]} rows */
+function metSoFar(rows) {
+  const phases = setup.value?.phases ?? [];
+  const reach = phases.indexOf(lessonOnShow.value.lesson_reach);
+  if (reach < 0) return rows;
+  const next = rows.find((row) => row.value === undefined);
+  const isMet = next && (phases.indexOf(next.phase) <= reach || next === rows[0]);
+  return rows.filter((row) => row.value !== undefined || (isMet && row === next));
+}
+
+/** @param {Row[]} all @param {Subject} thing */
+export function workingView(all, thing) {
+  const rows = metSoFar(all);
   const first = rows.find((row) => row.phase === phase.value) ?? rows[0];
   const warning = setup.value?.spec.training.mistakes
     ? html`<p class="fault">${WILL_NOT_ADD_UP}</p>`
     : nothing;
   // Rows move when their numbers arrive, and when they wrap at another width.
   const known = rows.filter((row) => row.value !== undefined).length;
-  const place = JSON.stringify([thing, phase.value, known, room.value.width]);
+  const place = JSON.stringify([thing, phase.value, known, room.value]);
   return [rows.map((row) => rowView(row, thing, row === first ? place : null)), warning];
 }

@@ -1,10 +1,11 @@
 /** Takes a file that is chosen, dropped or pasted, and opens it as whatever it is. */
 import { messageOf } from "../../common/dom.js";
-import { upload } from "../../common/http.js";
+import { loaded, upload } from "../../common/http.js";
 import { complain } from "../../common/toast.js";
 import { catalogue } from "../../run/catalogue.js";
 import { offered } from "../../run/options.js";
 import { openMoment } from "../../run/session.js";
+import { slides } from "../present/menu.js";
 
 const WEIGHTS_OR_TABLE = /\.(npz|mat)$/i;
 /** Of these only safetensors is read. The server says how to convert the rest. */
@@ -15,14 +16,17 @@ async function openFile(file) {
   const most = catalogue.limits.max_upload_bytes;
   try {
     if (/\.json$/i.test(file.name)) {
+      // Its format is the first thing that such a file says.
+      if ((await file.slice(0, 100).text()).includes("backprop-lab slides"))
+        return await (await slides()).openDeckFile(file);
       return await openMoment(await upload("api/imports/run", file), `Opened ${file.name}.`);
     }
     if (file.size > most)
       throw new Error(`it is past this server's limit of ${Math.floor(most / 1e6)} MB`);
-    const { previewTable } = await import("./upload.js");
+    const { previewTable } = await loaded(import("./upload.js"));
     const mayBeEither = WEIGHTS_OR_TABLE.test(file.name);
     if (!mayBeEither && !MODEL.test(file.name)) return await previewTable(file);
-    const { openWeights } = await import("./weights.js");
+    const { openWeights } = await loaded(import("./weights.js"));
     return await openWeights(file, mayBeEither ? () => previewTable(file) : null);
   } catch (error) {
     return complain(`${file.name} cannot be opened: ${messageOf(error)}`);

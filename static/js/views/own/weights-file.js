@@ -1,6 +1,7 @@
 /** Has the server read a file of weights, and tells what it turned out to be. */
 import { messageOf } from "../../common/dom.js";
 import { upload } from "../../common/http.js";
+import { Refusal } from "../../common/refusal.js";
 
 /**
  * @typedef {{theta: number[][][], naming: string, orientation: string, layers: string[], unused: string[]}} Reading
@@ -22,7 +23,7 @@ async function readingsOf(file) {
   try {
     return [await upload(path, file)];
   } catch (error) {
-    if (!messageOf(error).startsWith("orientation: ")) throw error;
+    if (!(error instanceof Refusal && error.detail.startsWith("orientation: "))) throw error;
     const ways = Object.keys(ORIENTATIONS);
     return Promise.all(ways.map((way) => upload(`${path}?orientation=${way}`, file)));
   }
@@ -33,9 +34,7 @@ export async function findWeights(file) {
   try {
     return { readings: await readingsOf(file), refusal: "", code: "", holdsNone: false };
   } catch (error) {
-    const [refusal, code = ""] = messageOf(error)
-      .replace(/^file: /, "")
-      .split(/\n(?=import .*$)/);
+    const [refusal, code = ""] = messageOf(error).split(/\n(?=import .*$)/);
     return { readings: [], refusal, code, holdsNone: refusal.startsWith("no weights were found") };
   }
 }

@@ -8,7 +8,6 @@ import { takeComplaint } from "../../common/toast.js";
 import { copyPrevious, dialogActions, faultLine, labelled, select } from "../../common/widgets.js";
 import { catalogue } from "../../run/catalogue.js";
 import { change } from "../../run/changes.js";
-import { inPageWords } from "../../run/fields.js";
 import { layerNumber } from "../../run/notation.js";
 import { latestSpec } from "../../run/session.js";
 import { setup } from "../../run/state.js";
@@ -118,7 +117,7 @@ async function load(now, reading, data) {
     if (!(await startFrom(theta, now.hidden, output))) throw new Error(takeComplaint());
     if (isCurrent()) dialog.close();
   } catch (error) {
-    if (isCurrent()) update({ fault: inPageWords(messageOf(error)), busy: false });
+    if (isCurrent()) update({ fault: messageOf(error), busy: false });
   }
 }
 

@@ -1,9 +1,11 @@
 /** The My runs dialog. */
+
 import { html, live, nothing, repeat } from "../../../vendor/lit.js";
 import { signal } from "../../../vendor/signals.js";
 import { control, dialogById, messageOf, show } from "../../common/dom.js";
 import { counted, whole } from "../../common/format.js";
 import { boundaryView, curveView } from "../../common/glance.js";
+import { loaded } from "../../common/http.js";
 import { student } from "../../common/person.js";
 import { takeComplaint } from "../../common/toast.js";
 import { dialogActions, faultLine, singleClicks, textBox } from "../../common/widgets.js";
@@ -110,7 +112,7 @@ function view() {
   if (!isOpen.value) return nothing;
   const ticked = compared.value.length;
   const compare = async () => {
-    (await import("../compare/dialog.js")).openComparison();
+    (await loaded(import("../compare/dialog.js"))).openComparison();
     dialog.close();
   };
   const where = student ? "on your class's server" : "in this browser";

@@ -2,7 +2,7 @@
 import { html, nothing, svg } from "../../../vendor/lit.js";
 import { computed, effect, signal } from "../../../vendor/signals.js";
 import { CLASS_COLOURS } from "../../common/colours.js";
-import { get } from "../../common/http.js";
+import { get, loaded } from "../../common/http.js";
 import { complain } from "../../common/toast.js";
 import { checkbox, closeMenu, item, menu, select } from "../../common/widgets.js";
 import { builtInSet, catalogue } from "../../run/catalogue.js";
@@ -14,6 +14,8 @@ import { chooseFile } from "../own/files.js";
 import { row } from "./rows.js";
 
 /** @import {ResolvedSpec, Setup} from "../../run/types.js" */
+
+const FEATURED = ["circle", "xor", "moons", "spiral"];
 
 /** The uploaded table that the run trains on, if it does. */
 const table = signal(/** @type {import("../own/upload.js").Description | null} */ (null));
@@ -69,21 +71,27 @@ function thumbnail({ thumbnail: points, task }) {
   </svg>`;
 }
 
-/** @param {ResolvedSpec} spec */
+/** @param {string} builtin @param {ResolvedSpec} spec */
+function setButton(builtin, spec) {
+  const set = catalogue.data[builtin];
+  const choose = (/** @type {Event} */ event) => {
+    closeMenu(event);
+    chooseData({ builtin });
+  };
+  return html`<button aria-pressed=${builtin === spec.data.builtin} data-tip=${set.about} @click=${choose}>${thumbnail(set)}${set.label}</button>`;
+}
+
+/** A few sets as pictures, and a menu of them all. @param {ResolvedSpec} spec */
 export function setChooser(spec) {
-  const current = builtInSet(spec.data);
-  const choices = Object.entries(catalogue.data).map(([builtin, set]) => {
-    const choose = (/** @type {Event} */ event) => {
-      closeMenu(event);
-      chooseData({ builtin });
-    };
-    return html`<button aria-pressed=${set === current} data-tip=${set.about} @click=${choose}>${thumbnail(set)}${set.label}</button>`;
-  });
-  const name = current?.label ?? (spec.data.upload ? "Your table" : "Your points");
-  const label = html`${current ? thumbnail(current) : nothing}<span>${name}</span>`;
-  const content = html`<div class="sets">${choices}</div>
-    <div class="sets-own">${item("Upload a table…", "CSV, Excel, .npz or .mat. Or drop or paste it anywhere.", chooseFile)}${item("Draw points…", "Place your own on the plane.", async () => (await import("../own/sketch.js")).openSketch())}</div>`;
-  return row("data", menu("sets", label, content, { name: `Data set: ${name}`, style: "picker" }));
+  if (!offered("data")) return nothing;
+  const name = builtInSet(spec.data)?.label ?? (spec.data.upload ? "Your table" : "Your points");
+  const isFeatured = FEATURED.includes(spec.data.builtin ?? "");
+  const draw = async () => (await loaded(import("../own/sketch.js"))).openSketch();
+  const content = html`<div class="sets">${Object.keys(catalogue.data).map((builtin) => setButton(builtin, spec))}</div>
+    <div class="sets-own">${item("Upload a table…", "CSV, Excel, .npz or .mat. Or drop or paste it anywhere.", chooseFile)}${item("Draw points…", "Place your own on the plane.", draw)}</div>`;
+  const label = isFeatured ? "More sets, or your own" : name;
+  return html`<div class="sets featured">${FEATURED.map((builtin) => setButton(builtin, spec))}</div>
+    ${menu("sets", html`<span>${label}</span>`, content, { name: `Data set: ${isFeatured ? `${name}. ${label}` : name}`, style: "picker" })}`;
 }
 
 /** @param {ResolvedSpec} spec @param {Setup} setup */

@@ -1,8 +1,9 @@
 /** One labelled row of a settings card. */
 import { html, nothing } from "../../../vendor/lit.js";
+import { counted } from "../../common/format.js";
 import { checkbox, select, textBox } from "../../common/widgets.js";
 import { catalogue } from "../../run/catalogue.js";
-import { change, changeText } from "../../run/changes.js";
+import { addLayer, change, changeText } from "../../run/changes.js";
 import { FIELDS, valueIn } from "../../run/fields.js";
 import { offered } from "../../run/options.js";
 
@@ -33,6 +34,14 @@ export function setting(spec, name) {
     name,
     textBox(label, codec.write(value), (text) => changeText(name, text)),
   );
+}
+
+/** The layers' neurons are added and removed in the diagram. @param {import("../../models.js").Spec} spec */
+export function layersRow(spec) {
+  const sizes = spec.network?.hidden ?? [];
+  const add = html`<button class="button" @click=${() => addLayer(sizes.length)}>Add a layer</button>`;
+  if (!offered("hidden")) return nothing;
+  return html`<div class="row"><span>${counted(sizes.length, "hidden layer")}</span>${add}</div>`;
 }
 
 /** @param {import("../../models.js").Spec} spec */

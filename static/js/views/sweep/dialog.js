@@ -1,17 +1,18 @@
 /** Try many: the spread of a sweep's results, any of which can be opened or ticked to compare. */
+
 import { html, live, nothing } from "../../../vendor/lit.js";
 import { signal } from "../../../vendor/signals.js";
 import { frameChart, lineChart, spanOf } from "../../common/chart.js";
 import { control, dialogById, messageOf, show, sizeOf } from "../../common/dom.js";
 import { counted, significant } from "../../common/format.js";
+import { loaded } from "../../common/http.js";
 import { typedCount } from "../../common/typed-number.js";
-import { dialogActions, faultLine, item, menu, textBox } from "../../common/widgets.js";
+import { dialogActions, faultLine, textBox } from "../../common/widgets.js";
 import { tagOf } from "../../keeping/keeper.js";
 import { MOST_PINS, pin, pins } from "../../keeping/pins.js";
 import { cardOf, keep, rename } from "../../keeping/shelf.js";
 import { hasBlownUp } from "../../run/blow-up.js";
 import { ownView } from "../../run/moment.js";
-import { offered } from "../../run/options.js";
 import { latestSpec, openMoment } from "../../run/session.js";
 import { frame } from "../../run/state.js";
 import { frameOf, scoreOf } from "../compare/compared.js";
@@ -132,7 +133,8 @@ function view() {
       fail(`Epochs: ${messageOf(error)}`);
     }
   };
-  const compare = () => import("../compare/dialog.js").then((all) => all.openComparison(), fail);
+  const compare = () =>
+    loaded(import("../compare/dialog.js")).then((all) => all.openComparison(), fail);
   return html`<div class="stack">
     <h2 tabindex="-1" autofocus>${KINDS[kind].title}</h2>
     ${results ? outcomes(now) : fault ? nothing : html`<progress aria-label="Training" value=${progress}></progress>`}
@@ -146,21 +148,14 @@ function view() {
   </div>`;
 }
 
-export function sweepMenu() {
-  if (!offered("sweeps")) return nothing;
-  const items = Object.entries(KINDS).map(([kind, { title, about }]) =>
-    item(title, about, () => {
-      start({ kind, epochs: frame.peek()?.epoch || 100, spec: latestSpec(), seen: ownView() });
-      dialog.showModal();
-    }),
-  );
-  const last = sweep.value?.results && KINDS[sweep.value.kind].title;
-  const back = last ? item("Back to the results", last, () => dialog.showModal()) : nothing;
-  return menu("sweeps", "Try many", [back, ...items], { style: "link" });
+export const showResults = () => dialog.showModal();
+
+/** @param {string} kind */
+export function openSweep(kind) {
+  start({ kind, epochs: frame.peek()?.epoch || 100, spec: latestSpec(), seen: ownView() });
+  dialog.showModal();
 }
 
-export function startSweep() {
-  show("sweep", view);
-  dialog.addEventListener("close", () => sweep.peek()?.results || dialog.open || discard());
-  addEventListener("pagehide", discard);
-}
+show("sweep", view);
+dialog.addEventListener("close", () => sweep.peek()?.results || dialog.open || discard());
+addEventListener("pagehide", discard);
