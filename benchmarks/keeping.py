@@ -46,7 +46,7 @@ def _keeping(browser: Browser, url: str, loaded: bool) -> Row:
     page = visit(browser, f"{url}/#{DIGITS}&pace=max")[0]
     if loaded:
         Lab(page).choose_file("weights.npz", _weights())
-        page.locator("#weights").get_by_label("Activation of layer 2").select_option("relu")
+        page.locator("#weights").get_by_label("Activation of layer 1").select_option("relu")
         Lab(page).press("Load the weights")
         page.wait_for_url("**/#kept=*")
         page.locator("#epoch").click()

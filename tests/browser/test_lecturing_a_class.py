@@ -8,6 +8,8 @@ from tests.support.page import Lab
 from tests.support.school import School
 from tests.support.server import Server
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def class_server():

@@ -88,6 +88,8 @@ def answer_a_lesson(window):
 
 def check_a_gradient(window):
     window.open("/check")
+    window.find("pre", "W2")
+    window.find("option[value=theta]").click()
     gradient = textbook_gradient(window.find("pre", "Theta2").text)
     window.find("#paste textarea").send_keys(str([matrix.round(6).tolist() for matrix in gradient]))
     window.press("Check")

@@ -156,6 +156,7 @@ def test_a_deck_is_reordered_saved_and_shared_and_replaces_nobodys_own(lecture, 
     expect(reader.epoch).to_have_text("50")
 
 
+@pytest.mark.slow
 def test_a_decks_file_brings_its_table_to_another_server(visit, http):
     table = b"a,b,y\n" + b"".join(b"%d,%d,%d\n" % (n, n * n % 7, n % 2) for n in range(30))
     upload = http.post("/api/datasets", files={"file": ("t.csv", table)}).json()["id"]

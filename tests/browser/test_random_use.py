@@ -32,6 +32,7 @@ def test_random_use_breaks_nothing(visit, seed):
         assert not re.search(r"NaN|Infinity|undefined", lab.page.locator("main").inner_text())
     lab.page.keyboard.press("Escape")
     lab.page.evaluate("location.hash = 'hidden=5,2&unit=epoch'")
-    expect(lab.field("Hidden layers")).to_have_value("5,2")
+    expect(lab.neuron(2, 4)).to_be_visible()
+    expect(lab.page.locator(".neuron")).to_have_count(2 + 5 + 2 + 1)
     lab.press("Step")
     expect(lab.epoch).to_have_text("1")

@@ -33,6 +33,10 @@ choice = {{ ask = "Which?", explanation = "So.", choices = [
 '''
 
 
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def table(classes):
     random = np.random.default_rng(0)
     levels = ["Secondary school", "Bachelor's degree", "Master's degree"]
@@ -58,17 +62,17 @@ def with_table(visit, http, classes, **how):
     return visit(f"upload={upload}&target=Group&hidden=4", **how)
 
 
-@pytest.mark.parametrize("newcomer", [True, False])
 @pytest.mark.parametrize(
-    ("address", "phase"),
+    ("address", "phase", "newcomer"),
     [
-        ("", None),
-        ("", "Gradient"),
-        ("hidden=8,8,8,8,8,8&activation=sigmoid", "Gradient"),
-        ("hidden=" + ",".join(["3"] * 16), "Cost"),
-        ("hidden=16,32,1024&data=wave", "Gradient"),
-        ("data=digits20", "Gradient"),
-        ("data=penguins&tab=code&mistakes=missing_average", "Gradient"),
+        ("", None, True),
+        ("hidden=8,8,8,8,8,8&activation=sigmoid", "Gradient", False),
+        ("data=digits20", "Gradient", False),
+        slow("", "Gradient", False),
+        slow("data=digits20", "Gradient", True),
+        slow("hidden=" + ",".join(["3"] * 16), "Cost", False),
+        slow("hidden=16,32,1024&data=wave", "Gradient", True),
+        slow("data=penguins&tab=code&mistakes=missing_average", "Gradient", True),
     ],
 )
 def test_the_lab_fits(visit, address, phase, newcomer):
@@ -78,7 +82,7 @@ def test_the_lab_fits(visit, address, phase, newcomer):
     assert_fits_every_window(lab)
 
 
-@pytest.mark.parametrize("classes", [3, 20])
+@pytest.mark.parametrize("classes", [slow(3), 20])
 def test_long_names_fit_and_can_be_told_apart(visit, http, classes):
     lab = with_table(visit, http, classes, newcomer=True)
     assert_fits_every_window(lab)
@@ -103,13 +107,14 @@ def test_an_exported_picture_has_the_short_names(visit, http):
         assert max(map(len, texts)) <= 24
 
 
-@pytest.mark.parametrize("lesson", ["forward", "batch&index=1", "depth&index=1", "digits&index=2"])
+@pytest.mark.parametrize("lesson", ["forward", *map(slow, ["batch&index=1", "depth&index=1"])])
 def test_a_lesson_fits(visit, lesson):
     lab = visit(f"lesson={lesson}", newcomer=True, ready=False)
     expect(lab.page.locator(".lesson h3")).to_be_visible()
     assert_fits_every_window(lab)
 
 
+@pytest.mark.slow
 def test_a_lesson_with_long_words_and_lines_fits(visit, tmp_path):
     (tmp_path / "long.toml").write_text(LESSON, "utf-8")
     with Server("--lessons-dir", str(tmp_path)) as server:

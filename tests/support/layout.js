@@ -8,7 +8,7 @@
     "#plane": 90,
     "#diagram": 120,
     "#loss-chart": 45,
-    ".sheet:has(.equation, .listing)": 60,
+    ".sheet": 60,
     ".pad": 120,
   };
   const root =
@@ -90,7 +90,8 @@
   for (const [selector, least] of Object.entries(LEAST)) {
     const part = root.querySelector(selector);
     const { width, height } = part?.getBoundingClientRect() ?? {};
-    if (part && isSeen(part) && Math.min(width, height) < least)
+    const isWhole = selector === ".sheet" && part?.scrollHeight <= part?.clientHeight + 1;
+    if (part && isSeen(part) && !isWhole && Math.min(width, height) < least)
       faults.add(`collapsed: ${selector} is ${Math.round(width)} × ${Math.round(height)}`);
   }
   const columns = root.querySelectorAll(".sidebar, .results, .lesson, .keys");

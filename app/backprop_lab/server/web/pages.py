@@ -6,8 +6,10 @@ from typing import Any
 from urllib.parse import urljoin
 
 from fastapi import APIRouter
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.types import Receive, Scope, Send
 
 from backprop_lab.server.web.assets import FILES, STATIC_PATH, TEMPLATES
 from backprop_lab.server.web.catalogue import catalogue
@@ -35,11 +37,18 @@ def _modules(entry: str) -> list[str]:
     return found
 
 
+class _Page(HTMLResponse):
+    """Compressed, since the lab's has the whole catalogue in it. The API's replies are not."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await GZipMiddleware(super().__call__, compresslevel=6)(scope, receive, send)
+
+
 def render(name: str, student: dict[str, Any] | None = None, **context: Any) -> HTMLResponse:
     """The page of templates/NAME.html, whose script is static/js/NAME.js."""
     usual = {"static": STATIC_PATH, "page": name, "modules": _modules(f"js/{name}.js")}
     page = _templates.get_template(f"{name}.html").render(usual | context, student=student)
-    return HTMLResponse(page, headers={"Cache-Control": "no-store" if student else "no-cache"})
+    return _Page(page, headers={"Cache-Control": "no-store" if student else "no-cache"})
 
 
 def _offered(shared: Services) -> dict[str, Any]:

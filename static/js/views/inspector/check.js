@@ -34,7 +34,7 @@ const study = signal(/** @type {Study | string | null} */ (null));
 const step = computed(() => frame.value?.step);
 
 /** Checks again whenever the weights have come to rest somewhere new. */
-export function keepChecking() {
+function keepChecking() {
   effect(() => {
     if (options.tab.value !== "check" || playing.value || !setup.value) return undefined;
     void [step.value, edits.value];
@@ -172,3 +172,5 @@ export function checkView() {
     <div class="matrices top">${sideBySide(result)}${errorChart(result)}${costChart(result)}</div>
     ${costTable(result.costs)}`;
 }
+
+keepChecking();

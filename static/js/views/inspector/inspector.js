@@ -1,9 +1,10 @@
 /** The panel under the diagram: its title, its tabs, and what a screen reader is told. */
 import { html, keyed, nothing } from "../../../vendor/lit.js";
 import { computed, effect, signal } from "../../../vendor/signals.js";
-import { byId, range, show } from "../../common/dom.js";
+import { byId, messageOf, range, show } from "../../common/dom.js";
+import { loaded } from "../../common/http.js";
 import { NOTATIONS } from "../../common/preferences.js";
-import { icon, menu, segmented, select, textBox } from "../../common/widgets.js";
+import { faultLine, icon, menu, segmented, select, textBox } from "../../common/widgets.js";
 import { countWithin, entering } from "../../run/entering.js";
 import {
   chooseNotation,
@@ -25,10 +26,8 @@ import { isCalm, isIdle, isStaged } from "../../run/panels.js";
 import { frame, latest, phase, setup } from "../../run/state.js";
 import { explained } from "../diagram/scene.js";
 import { phaseName, phaseStory } from "../narration.js";
-import { checkView, keepChecking } from "./check.js";
 import { codeView } from "./code.js";
 import { healthView, noticeChips } from "./health.js";
-import { matricesView } from "./matrices.js";
 import { digits, MOST_DIGITS, subjectName } from "./quantities.js";
 import { startRoom } from "./room.js";
 import { workingView } from "./working.js";
@@ -42,6 +41,13 @@ const TABS = {
   health: "Health",
 };
 const tab = computed(() => optionAmong("tab", Object.keys(TABS)));
+/** @typedef {(now: import("../../run/types.js").Frame, run: import("../../run/types.js").Setup) => unknown} TabView */
+/** The two largest tabs are fetched when they are first opened. @type {Record<string, () => Promise<TabView>>} */
+const LATER = {
+  matrices: async () => (await loaded(import("./matrices.js"))).matricesView,
+  check: async () => (await loaded(import("./check.js"))).checkView,
+};
+const fetched = signal(/** @type {Record<string, TabView>} */ ({}));
 const enlarged = signal(false);
 /** Until it has something to explain, it is one line that says how to begin. */
 const isResting = computed(() => isIdle.value && isCalm.value && !isStaged.value);
@@ -49,6 +55,15 @@ const isResting = computed(() => isIdle.value && isCalm.value && !isStaged.value
 const story = computed(() =>
   frame.value && setup.value ? phaseStory(frame.value, setup.value) : "",
 );
+
+function fetchTab() {
+  const name = tab.value;
+  LATER[name]?.()
+    .catch((error) => () => faultLine(messageOf(error)))
+    .then((view) => {
+      fetched.value = { ...fetched.peek(), [name]: view };
+    });
+}
 
 function welcome() {
   return html`<div class="welcome">
@@ -61,9 +76,8 @@ function welcome() {
 function body() {
   const [now, run] = [latest.inspected.value, setup.value];
   if (!now || !run) return nothing;
-  if (tab.value === "matrices") return matricesView(now, run);
+  if (tab.value in LATER) return fetched.value[tab.value]?.(now, run) ?? nothing;
   if (tab.value === "code") return codeView();
-  if (tab.value === "check") return checkView();
   if (tab.value === "health") return healthView();
   const { rows, subject: thing } = now.inspected ?? {};
   return rows && thing ? workingView(rows, thing) : welcome();
@@ -169,7 +183,7 @@ export function startInspector() {
   );
   show("notices", noticeChips);
   show("announcer", announcement);
-  keepChecking();
+  effect(fetchTab);
   startRoom();
   effect(() => {
     const size = enlarged.value ? "large" : tab.value === "working" ? "fitted" : "usual";
