@@ -82,6 +82,15 @@ def test_the_projector_shows_the_teachers_lab_and_slides_while_students_keep_the
     expect(screen.get_by_test_id("code")).to_be_visible()
 
 
+def test_a_student_who_is_presenting_is_brought_back_to_answer_a_question(room):
+    ada, wall = room.student("Ada"), room.open_wall()
+    teacher = wall.another_tab(f"{room.url}/#teach={room.id}")
+    ada.page.keyboard.press("p")
+    expect(ada.page.locator(".masthead")).to_be_hidden()
+    teacher.press("Ask the room")
+    expect(ada.page.get_by_label("Your prediction")).to_be_visible()
+
+
 def test_an_embedded_view_is_nobodys_even_in_a_students_or_a_teachers_browser(room):
     ada, wall = room.student("Ada"), room.open_wall()
     ada.play_to(2)

@@ -121,6 +121,21 @@ def test_a_clicker_goes_through_a_deck_whose_slides_are_live(lecture):
     expect(lab.epoch).to_have_text("0")
 
 
+def test_a_slides_panels_end_with_it_and_a_picked_neuron_leaves_the_arrows_alone(lecture):
+    lab, press = lecture, lecture.page.keyboard.press
+    open_slides(lab)
+    lab.press("Show slide 1")
+    expect_slide(lab, "<b>Downhill</b>", "1 of 2", "network", "working")
+    lab.neuron(2, 0).click()
+    press("ArrowDown")
+    expect_slide(lab, "Trained", "2 of 2", "network", "boundary", "loss")
+    press("Escape")
+    lab.go_to("Gradient")
+    press("p")
+    expect(lab.page.locator(".masthead")).to_be_hidden()
+    expect_slide(lab, "Backprop Lab", "", "network", "working")
+
+
 def test_a_deck_is_reordered_saved_and_shared_and_replaces_nobodys_own(lecture, visit):
     lab = lecture
     boxes = open_slides(lab)
@@ -146,7 +161,8 @@ def test_a_deck_is_reordered_saved_and_shared_and_replaces_nobodys_own(lecture, 
     expect_titles(boxes, "Trained", "<b>Downhill</b>", "From another tab")
     expect(colleague.field("Deck").locator("option")).to_have_count(2)
     colleague.press("Close")
-    for damaged in saved[:200], json.dumps(json.loads(saved) | {"slides": [1]}).encode():
+    no_slide = json.dumps(json.loads(saved) | {"slides": [1]}).encode()
+    for damaged in saved[:200], no_slide, saved.replace(b'"phase":"gradient"', b'"phase":"x"'):
         colleague.choose_file("Slides.json", damaged)
         expect(colleague.page.get_by_text("its slides are damaged")).to_be_visible()
         colleague.press("Dismiss")

@@ -103,11 +103,19 @@ export function deckFile({ title, slides }) {
   return new Blob([JSON.stringify({ format: FORMAT, version: 1, title, slides: all })]);
 }
 
+const PHASE = /^(input|(forward|backward):\d+|cost|accumulate|gradient|update|all)$/;
+
+/** Whether a file's slide can be listed. The server checks the rest when it is shown. @param {any} slide */
+function isListable(slide) {
+  const { spec, step, phase = "all" } = slide?.snapshot ?? {};
+  return Boolean(spec) && Number.isInteger(step) && typeof phase === "string" && PHASE.test(phase);
+}
+
 /** @param {File} file */
 export async function addDeckFromFile(file) {
   const { version, title, slides } = await new Response(file).json().catch(() => ({}));
   if (version > 1) throw new Error("it was saved by a newer Backprop Lab; upgrade to open it");
-  if (!Array.isArray(slides) || !slides.every((slide) => slide?.snapshot?.spec))
+  if (!Array.isArray(slides) || !slides.every(isListable))
     throw new Error("its slides are damaged");
   if (slides.length > MOST_SLIDES) throw new Error(`a deck has at most ${MOST_SLIDES} slides`);
   await addDeck({ title, slides: slides.map(slideOf) });
@@ -122,6 +130,7 @@ export async function linkTo({ title, slides }) {
 
 /** @param {string[]} links @param {string} title */
 export async function addDeckFromLinks(links, title) {
+  if (!links.every(Boolean)) throw new Error("part of its address is missing");
   const source = String(links);
   const known = (await stored()).find((each) => each.source === source);
   if (known) return refresh(known.id);

@@ -31,7 +31,7 @@ export const leaderMark = signal(/** @type {string} */ (inTab.read("leader") ?? 
 /** The lesson and its step that the run on screen belongs to, if any. */
 export const activity = signal(/** @type {Record<string, string>} */ ({}));
 
-/** The title of the slide that is being presented, and its place in the deck. */
+/** The title and the panels of the slide that is being presented, and its place in the deck. */
 export const caption = signal(/** @type {Record<string, string>} */ ({}));
 /** The same two, of whoever's lab is on show. */
 export const lessonOnShow = computed(() => borrowed.value ?? activity.value);

@@ -1,7 +1,7 @@
 /** Which panels are on show, and how many of their controls. */
 import { computed, signal } from "../../vendor/signals.js";
 import { wantsAllControls } from "../common/preferences.js";
-import { lessonOnShow, options } from "./options.js";
+import { captionOnShow, lessonOnShow, options } from "./options.js";
 import { frame, latest } from "./state.js";
 
 export const PANELS = {
@@ -36,7 +36,10 @@ const known = (listed) => Object.keys(PANELS).filter((name) => listed?.split(","
 
 /** Those that a stage shows. Unless some have been chosen, they follow what is being done. */
 export function stagePanels() {
-  const chosen = known(options.panels.value).slice(0, MOST_STAGED);
+  const chosen = known(captionOnShow.value.slide_panels || options.panels.value).slice(
+    0,
+    MOST_STAGED,
+  );
   if (chosen.length) return chosen;
   return isIdle.value ? ["network", "boundary", "loss"] : ["network", "working"];
 }

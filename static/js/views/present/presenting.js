@@ -1,26 +1,28 @@
 /** Fills the screen with the chosen panels, and takes a clicker through a deck. */
 import { html, nothing } from "../../../vendor/lit.js";
-import { effect, signal } from "../../../vendor/signals.js";
+import { computed, effect, signal } from "../../../vendor/signals.js";
 import { onAnotherEntry } from "../../common/address.js";
-import { isShortcut, show } from "../../common/dom.js";
-import { inTab } from "../../common/person.js";
+import { byId, isShortcut, show } from "../../common/dom.js";
+import { inTab, student } from "../../common/person.js";
 import { queue } from "../../common/queue.js";
 import { icon, menu } from "../../common/widgets.js";
 import { addDeckFromLinks, deck, momentOfSlide, refresh } from "../../keeping/decks.js";
-import { caption } from "../../run/options.js";
+import { caption, options } from "../../run/options.js";
 import { isStaged, stagePanels } from "../../run/panels.js";
 import { byChoice } from "../../run/session.js";
+import { classroom } from "../../run/socket.js";
 import { frame, setup } from "../../run/state.js";
 import { switchTo } from "../../run/switching.js";
 import { back, step } from "../../run/transport.js";
+import { panelChooser } from "./choosing.js";
 import { stageChooser } from "./menu.js";
 
 /** @import {Deck} from "../../keeping/decks.js" */
 
 const STILL_MILLISECONDS = 2500;
 
-/** The deck as it was when the lecture began, and the slide that is on show. */
-const showing = signal(/** @type {{deck: Deck, index: number} | null} */ (null));
+/** The deck as it was when the lecture began, the slide that is on show, and any other panels chosen for it since. */
+const showing = signal(/** @type {{deck: Deck, index: number, panels?: string} | null} */ (null));
 /** Each press of a clicker is judged by where the one before it led. */
 const presses = queue();
 let stillness = 0;
@@ -28,7 +30,9 @@ let stillness = 0;
 /** Call it in a turn of `changes`. A slide is only looked at until it is trained on. @param {Deck} given @param {number} index */
 async function enterSlide(given, index) {
   const { snapshot, view } = await momentOfSlide(given.slides[index]);
-  await switchTo({ snapshot }, view);
+  // A slide's panels go with it, or they would be taken for the person's choice in the next one made.
+  const kept = { ...view.options, panels: options.panels.peek() };
+  await switchTo({ snapshot }, { ...view, options: kept });
   showing.value = { deck: given, index };
 }
 
@@ -91,8 +95,9 @@ export async function resume() {
   isStaged.value = true;
   if (left.deck) await refresh(left.deck);
   const found = deck.peek();
-  if (found && found.id === left.deck && found.slides[left.index])
-    showing.value = { deck: found, index: left.index };
+  // Another tab may have moved the slide meanwhile.
+  const index = found?.slides.findIndex(({ id }) => id === left.slide) ?? -1;
+  if (found && index >= 0) showing.value = { deck: found, index };
 }
 
 function tools() {
@@ -102,8 +107,13 @@ function tools() {
   const arrow = (label, side, by) =>
     html`<button class="button" aria-label=${label} data-tip="${label} (${by > 0 ? "↓" : "↑"})" ?disabled=${!now?.deck.slides[now.index + by]}
       @click=${() => presses.inTurn(() => turn(by))}>${icon(side)}</button>`;
+  const chooser = now
+    ? panelChooser(stagePanels(), (panels) => {
+        showing.value = { ...now, panels };
+      })
+    : stageChooser();
   return html`${now ? html`${arrow("Previous slide", "left", -1)}Slide${arrow("Next slide", "right", 1)}` : nothing}
-    ${menu("stage-panels", "Panels", html`<div class="stack">${stageChooser()}</div>`)}
+    ${menu("stage-panels", "Panels", html`<div class="stack">${chooser}</div>`)}
     <button class="button" data-tip="Stop presenting (Escape)" @click=${end}>End</button>`;
 }
 
@@ -120,18 +130,33 @@ function onKey(event) {
 // On the body, so that it comes before the toolbar's keys and after those of the diagram.
 document.body.addEventListener("keydown", onKey);
 for (const type of ["pointermove", "pointerdown"]) document.addEventListener(type, wake);
+// A neuron that has the focus takes ↓ and ↑ for itself, which only the keyboard's user expects.
+byId("neurons").addEventListener("click", ({ detail, target }) => {
+  if (detail && showing.peek()) /** @type {Element} */ (target).closest("button")?.blur();
+});
 // In full screen, the browser keeps Escape for itself.
 document.addEventListener("fullscreenchange", () => document.fullscreenElement || end());
 // The browser's Back leads to another run, which the slide's title is not about.
 onAnotherEntry(end);
 show("slide-tools", tools);
 effect(() => {
-  const { deck: shown, index = 0 } = showing.value ?? {};
+  const { deck: shown, index = 0, panels } = showing.value ?? {};
   caption.value = shown
     ? {
         slide_title: shown.slides[index].title,
+        slide_panels: panels ?? shown.slides[index].panels,
         slide_place: `${index + 1} of ${shown.slides.length}`,
       }
     : {};
-  inTab.write("presenting", isStaged.value ? { deck: shown?.id, index } : null);
+  inTab.write(
+    "presenting",
+    isStaged.value ? { deck: shown?.id, slide: shown?.slides[index].id } : null,
+  );
 });
+
+/** What a student is told in the class's bar, which a stage hides. */
+const classNews = computed(() => {
+  const { paused, following, question } = (student && classroom.value) || {};
+  return [paused && "paused", following && "following", question?.id].filter(Boolean).join();
+});
+effect(() => void (classNews.value && end()));

@@ -96,7 +96,7 @@ const presentFrom = (index) =>
 
 /** @param {Slide} slide @param {number} index */
 function slideView(slide, index) {
-  const { step, phase = "input" } = slide.moment.snapshot;
+  const { step, phase = "all" } = slide.moment.snapshot;
   const name = `slide ${index + 1}`;
   /** @param {string} way @param {string} sign @param {number} by */
   const arrow = (way, sign, by) =>
