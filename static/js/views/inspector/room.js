@@ -1,5 +1,5 @@
 /** The inspector is as tall as its working, and scrolls only once the diagram has no more to give. */
-import { effect } from "../../../vendor/signals.js";
+import { computed, effect } from "../../../vendor/signals.js";
 import { byId, sizeOf } from "../../common/dom.js";
 import { options, subject, unfolded } from "../../run/options.js";
 import { isIdle, shownPanels } from "../../run/panels.js";
@@ -16,8 +16,12 @@ function keepAtLeast(height) {
 
 const forgetHeight = () => body.style.removeProperty("--tallest");
 
+/** @type {HTMLElement | undefined} */
+let current;
+
 /** Call it for each part that the phase leads to, as it is rendered. @param {HTMLElement} part */
 export function scrollTo(part) {
+  current = part;
   queueMicrotask(() => {
     const sheet = part.closest(".sheet");
     const content = sheet?.firstElementChild;
@@ -44,4 +48,7 @@ export function startRoom() {
     ];
     forgetHeight();
   });
+  // At another width, as on a stage, the lines break elsewhere and the phase's part has moved.
+  const width = computed(() => room.value.width);
+  effect(() => void (width.value && current && scrollTo(current)));
 }
