@@ -4,6 +4,7 @@ import { fragment, onAnotherEntry, rewriteEntry, runOfEntry } from "../common/ad
 import { messageOf } from "../common/dom.js";
 import { get } from "../common/http.js";
 import { isEmbedded } from "../common/person.js";
+import { capitalised } from "../common/refusal.js";
 import { complain, dismiss } from "../common/toast.js";
 import { held, save, startKeeper } from "../keeping/keeper.js";
 import { refresh } from "../keeping/shelf.js";
@@ -86,7 +87,9 @@ function openEntry() {
     } catch (error) {
       if (error instanceof Disconnected) return;
       if (!held.peek()) await openHome().catch(report);
-      complain(`This link cannot be opened. ${messageOf(error)}`);
+      const cause =
+        error instanceof SyntaxError ? "part of its address is missing" : messageOf(error);
+      complain(`This link cannot be opened. ${capitalised(cause)}`);
     }
   });
 }

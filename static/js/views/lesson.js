@@ -102,6 +102,19 @@ export const enterLesson = (id, index = progressOf(id).index) =>
     () => turnTo(id, 0),
   );
 
+/**
+ * Release 0.1.0 kept an explanation only with Θ, whose numbers name other layers with W and b.
+ * @param {Page} step @param {Marking} [settled]
+ */
+function recalled(step, settled) {
+  if (!settled || !step.wb || settled.wb || !/[Θ⁽]|layer \d/.test(settled.html))
+    return settled ?? null;
+  return {
+    ...settled,
+    wb: { html: "<p>You have already been through this one, in the other notation.</p>" },
+  };
+}
+
 /** Shows the step that the run on screen belongs to. @param {string} id @param {number} index */
 async function showStep(id, index) {
   const step = await pageOf(id, index);
@@ -109,7 +122,7 @@ async function showStep(id, index) {
   if (lesson !== id || Number(wanted) !== index || page.peek() === step) return;
   const { furthest, settled } = progressOf(id);
   batch(() => {
-    [page.value, marking.value, fault.value] = [step, settled[index] ?? null, ""];
+    [page.value, marking.value, fault.value] = [step, recalled(step, settled[index]), ""];
     [tries.value, isGivingUp.value] = [0, false];
     options.hide.value = hiddenControls(step, isSettled());
     // The lesson's file may have changed since this run was left in it.

@@ -24,6 +24,14 @@ function diverged(last) {
 /** @param {string} text */
 const waiting = (text) => html`<div class="banner waiting" role="status">${text}</div>`;
 
+/** Why there is nothing to draw yet. A teacher's own lab is watched under the class's id. */
+function awaited() {
+  if (!socketQuery.has("watch")) return "Connecting…";
+  return socketQuery.get("watch") === socketQuery.get("teach")
+    ? "Waiting for the teacher's lab…"
+    : "Waiting for this student to open the lab…";
+}
+
 function status() {
   if (link.value === "refused")
     return waiting(refusal.value || "This student is no longer in the class.");
@@ -31,10 +39,7 @@ function status() {
   if (shortage.value) return waiting(`${shortage.value}. This page keeps trying.${kept}`);
   if (link.value === "lost") return waiting(`The server cannot be reached. Trying again…${kept}`);
   const last = frame.value;
-  if (!last)
-    return waiting(
-      socketQuery.has("watch") ? "Waiting for this student to open the lab…" : "Connecting…",
-    );
+  if (!last) return waiting(awaited());
   if (last.busy) return waiting("Working towards that step…");
   return last.diverged ? diverged(last) : nothing;
 }
