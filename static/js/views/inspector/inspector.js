@@ -22,7 +22,7 @@ import {
   setOption,
   subject,
 } from "../../run/options.js";
-import { isCalm, isIdle, isStaged } from "../../run/panels.js";
+import { isCalm, isIdle, isStaged, shownPanels } from "../../run/panels.js";
 import { frame, latest, phase, setup } from "../../run/state.js";
 import { explained } from "../diagram/scene.js";
 import { phaseName, phaseStory } from "../narration.js";
@@ -69,7 +69,7 @@ function welcome() {
   return html`<div class="welcome">
     ${offered("play") ? html`<p><b>Play</b> trains the network.</p>` : nothing}
     ${offered("step") ? html`<p><b>Step</b> walks through one update.</p>` : nothing}
-    <p><b>Pick a neuron</b> to see its arithmetic.</p>
+    ${shownPanels.value.includes("network") ? html`<p><b>Pick a neuron</b> to see its arithmetic.</p>` : nothing}
   </div>`;
 }
 

@@ -10,7 +10,7 @@ import { addDeckFromLinks, deck, momentOfSlide, refresh } from "../../keeping/de
 import { caption, options } from "../../run/options.js";
 import { isStaged, stagePanels } from "../../run/panels.js";
 import { byChoice } from "../../run/session.js";
-import { classroom } from "../../run/socket.js";
+import { classroom, link } from "../../run/socket.js";
 import { frame, setup } from "../../run/state.js";
 import { switchTo } from "../../run/switching.js";
 import { back, step } from "../../run/transport.js";
@@ -25,6 +25,8 @@ const STILL_MILLISECONDS = 2500;
 const showing = signal(/** @type {{deck: Deck, index: number, panels?: string} | null} */ (null));
 /** Each press of a clicker is judged by where the one before it led. */
 const presses = queue();
+/** A slide that the server will not open says why once, and is then passed over. */
+const refused = new Set();
 let stillness = 0;
 
 /** Call it in a turn of `changes`. A slide is only looked at until it is trained on. @param {Deck} given @param {number} index */
@@ -39,7 +41,12 @@ async function enterSlide(given, index) {
 /** @param {number} by */
 async function turn(by) {
   const now = showing.peek();
-  if (now?.deck.slides[now.index + by]) await byChoice(() => enterSlide(now.deck, now.index + by));
+  if (!now) return;
+  let index = now.index + by;
+  while (refused.has(now.deck.slides[index]?.id)) index += by;
+  const slide = now.deck.slides[index];
+  if (slide && !(await byChoice(() => enterSlide(now.deck, index))) && link.peek() === "open")
+    refused.add(slide.id);
 }
 
 /** A slide about the arithmetic is stepped through to the end of its update before the next comes. @param {number} by */
@@ -71,6 +78,7 @@ export function present() {
 
 function end() {
   [isStaged.value, showing.value] = [false, null];
+  refused.clear();
   if (document.fullscreenElement) document.exitFullscreen();
 }
 
