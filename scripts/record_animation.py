@@ -24,7 +24,7 @@ def main(address: str = "http://127.0.0.1:8000") -> None:
         page.get_by_role("button", name="Play").click()
         page.get_by_test_id("epoch").filter(has_text="80").wait_for()
         page.locator("#plane").click(position={"x": 150, "y": 165})
-        page.locator("h1").click()
+        page.locator(".masthead h1").click()
         # The page's clock is stopped and moved on by hand, so that each picture is evenly spaced.
         page.clock.pause_at(page.evaluate("Date.now() / 1000 + 1"))
         pictures: list[str] = []

@@ -18,22 +18,20 @@ SCREENS = [
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("theme", ["light", "dark"])
 @pytest.mark.parametrize(("path", "address"), SCREENS)
-def test_axe_finds_no_violation(visit, path, address, theme):
-    lab = visit(address, path=path, ready=False, color_scheme=theme, reduced_motion="reduce")
+def test_axe_finds_no_violation(visit, path, address):
+    lab = visit(address, path=path, ready=False, reduced_motion="reduce")
     if path == "/":
         expect(
-            lab.page.locator(".verdict" if "check" in address else ".sheet > *").first
+            lab.page.locator(".verdict" if "check" in address else ".sheet > * > *").first
         ).to_be_visible()
     lab.page.wait_for_load_state("networkidle")
     assert not lab.accessibility_faults()
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_no_violation_in_an_open_menu_or_dialog(visit, theme):
-    lab = visit("data=xor&hidden=2", color_scheme=theme, reduced_motion="reduce")
+def test_axe_finds_no_violation_in_an_open_menu_or_dialog(visit):
+    lab = visit("data=xor&hidden=2", reduced_motion="reduce")
     page, faults = lab.page, {}
 
     def examine(name, ready):

@@ -192,7 +192,7 @@ class Room:
             expect(student.epoch).to_have_text("3")
         teacher.press("Step", "Step")
         phase = "#phases [aria-current]"
-        expect(teacher.page.locator("#phases button").nth(1)).to_have_attribute(
+        expect(teacher.page.locator("#phases .phase").nth(1)).to_have_attribute(
             "aria-current", re.compile(".")
         )
         for student in self.students:

@@ -257,6 +257,7 @@ def test_without_storage_the_lab_works_and_says_that_nothing_is_kept(visit):
             Object.defineProperty(window, name, {get() { throw new DOMException("Denied.") }})"""
     )
     lab.page.reload()
+    lab.press("More controls")
     moment = trained(lab, 5)
     expect(lab.page.locator("#unkept")).to_contain_text("will not be kept")
     with lab.page.expect_download() as download:
@@ -289,11 +290,11 @@ def test_a_right_answer_survives_a_reload_and_turning_the_page(visit, http):
 
 def test_the_checker_remembers_its_choices_and_the_paste(visit):
     lab = visit(path="/check", ready=False)
-    lab.field("Notation").select_option("wb")
+    lab.field("Notation").select_option("rows")
     lab.field("What your code printed").fill("dW1 = [0.5]")
     lab.page.reload()
     expect(lab.field("What your code printed")).to_have_value("dW1 = [0.5]")
-    expect(lab.field("Notation")).to_have_value("wb")
+    expect(lab.field("Notation")).to_have_value("rows")
 
 
 def test_a_duplicated_tab_is_another_run(visit):

@@ -4,7 +4,6 @@ import httpx
 import numpy as np
 import pytest
 from selenium.webdriver import Keys
-from selenium.webdriver.support.select import Select
 
 from tests.browser.test_checker import textbook_gradient
 from tests.support.classes import TEACHER_KEY, Classroom, ok
@@ -90,7 +89,10 @@ def answer_a_lesson(window):
 def check_a_gradient(window):
     window.open("/check")
     window.find("pre", "W2")
-    Select(window.find("select[aria-label=Notation]")).select_by_value("theta")
+    window.driver.execute_script(
+        "arguments[0].value = 'theta'; arguments[0].dispatchEvent(new Event('change'))",
+        window.find("select[aria-label=Notation]"),
+    )
     gradient = textbook_gradient(window.find("pre", "Theta2").text)
     window.find("#paste textarea").send_keys(str([matrix.round(6).tolist() for matrix in gradient]))
     window.press("Check")

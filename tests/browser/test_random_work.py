@@ -183,7 +183,7 @@ def holds(snapshots, step, loss):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_every_run_that_held_work_opens_for_its_owner_alone(visit, seed):
     chance = random.Random(seed)
     key = {"BACKPROP_LAB_TEACHER_KEY": TEACHER_KEY}

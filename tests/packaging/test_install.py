@@ -27,7 +27,8 @@ def test_an_installed_lab_runs_from_another_folder(tmp_path, source):
     if source == "wheel":
         pip(sys.executable, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
         (package,) = tmp_path.glob("*.whl")
-    pip(tmp_path / "env/bin/python", "install", "-c", ROOT / "requirements-dev.txt", package)
+    pins = ROOT / "requirements-dev.txt"
+    pip(tmp_path / "env/bin/python", "install", "--no-compile", "-c", pins, package)
 
     (installed,) = distributions(
         name="backprop-lab", path=[*tmp_path.glob("env/lib/*/site-packages")]

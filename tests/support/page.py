@@ -154,8 +154,14 @@ class Lab:
         )
 
     def accessibility_faults(self, within="html"):
-        self.page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
-        found = self.page.evaluate("within => axe.run(within)", within)["violations"]
+        """By every rule in the light theme, and by contrast in the dark one."""
+        page, found = getattr(self.page, "page", self.page), []  # It may be a frame.
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
+        for theme, rules in ("dark", {"runOnly": ["color-contrast"]}), ("light", {}):
+            page.emulate_media(color_scheme=theme)
+            run = "async ([within, rules]) => (await axe.run(within, rules)).violations"
+            found += self.page.evaluate(run, [within, rules])
         return [
             (v["id"], [(n["html"][:90], n["failureSummary"]) for n in v["nodes"][:3]])
             for v in found

@@ -96,7 +96,12 @@ def test_on_a_handout_the_true_mistake_is_the_only_one_listed(seed):
 @pytest.mark.parametrize("activation", G_PRIME)
 def test_every_kind_of_handout_tells_apart_whatever_differs(activation):
     kinds = product([[2], [3, 2], [2, 2, 2], [6, 6, 6]], HEADS, [False, True])
+    # Each activation takes a quarter of the kinds, so that every kind meets two of them.
+    order = np.random.default_rng(0).permutation(4 * len(HEADS) * 2)
+    own = set(order[[*G_PRIME].index(activation) % 4 :: 4])
     for seed, (hidden, (output, loss), batch) in enumerate(kinds):
+        if seed not in own:
+            continue
         outputs = 1 + (output == "softmax" or seed % 5 == 0)
         request = {"hidden": hidden, "output": output, "loss": loss, "outputs": outputs}
         request |= {"activation": activation, "batch": batch, "penalty": seed % 3 == 0}

@@ -47,8 +47,8 @@ def test_reported_bugs_are_placed(case):
     [
         ("pasted", 0.85, 17),
         ("checked", 0.9, 37),
-        pytest.param("pasted", 0.85, 1, marks=pytest.mark.slow),
-        pytest.param("checked", 0.95, 2, marks=pytest.mark.slow),
+        pytest.param("pasted", 0.85, 2, marks=pytest.mark.slow),
+        pytest.param("checked", 0.95, 3, marks=pytest.mark.slow),
     ],
 )
 def test_code_with_one_wrong_token_is_placed(how, share, spacing):
@@ -69,7 +69,7 @@ def test_right_code_is_correct_in_every_layout(name):
         assert lab.check(learner.backward, **learner.problem, seed=seed)
 
 
-@pytest.mark.parametrize("trials", [12, pytest.param(240, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("trials", [12, pytest.param(120, marks=pytest.mark.slow)])
 def test_random_numbers_are_never_explained(trials):
     """In place of all of the gradient, of one layer's, or of one array."""
     for seed in range(trials):

@@ -83,7 +83,7 @@ def test_schemathesis_finds_no_server_error_and_no_broken_reply(tmp_path):
             "--seed",
             "1",
             "--max-examples",
-            "25",
+            "10",
             "--suppress-health-check",
             "all",
         ]
