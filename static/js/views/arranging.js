@@ -2,7 +2,7 @@
 import { effect } from "../../vendor/signals.js";
 import { byId } from "../common/dom.js";
 import { isEmbedded } from "../common/person.js";
-import { subject } from "../run/options.js";
+import { activity, subject } from "../run/options.js";
 import { isCalm, isStaged, shownPanels } from "../run/panels.js";
 import { latest } from "../run/state.js";
 
@@ -38,13 +38,26 @@ function showWhatIsPicked() {
   });
 }
 
+/** A column with no panel is hidden too, and `data-columns` tells the style sheets which are left. */
+function showPanels() {
+  for (const panel of document.querySelectorAll("[data-panel]")) {
+    const isShown = shownPanels.value.includes(panel.getAttribute("data-panel") ?? "");
+    panel.toggleAttribute("hidden", !isShown);
+  }
+  const [centre, results] = [find(".centre"), find(".results")].map((column) => {
+    const { length } = column.querySelectorAll(":scope > :not([hidden])");
+    column.hidden = !length;
+    column.dataset.count = String(length);
+    return length;
+  });
+  find("main").dataset.columns = centre && results ? "both" : centre ? "centre" : "results";
+}
+
 export function startArranging() {
+  effect(showPanels);
   effect(() => {
-    for (const panel of document.querySelectorAll("[data-panel]")) {
-      const isShown = shownPanels.value.includes(panel.getAttribute("data-panel") ?? "");
-      panel.toggleAttribute("hidden", !isShown);
-    }
     document.body.classList.toggle("calm", isCalm.value);
+    document.body.classList.toggle("in-lesson", Boolean(activity.value.lesson));
     document.body.classList.toggle("staged", isStaged.value);
     document.body.classList.toggle("presenting", isStaged.value && !isEmbedded);
   });

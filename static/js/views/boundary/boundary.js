@@ -97,7 +97,9 @@ export function startBoundary() {
   show("ring", ringView);
   show("pinned-outline", pinnedOverlay);
   effect(() => {
-    byId("plane-room").hidden = Boolean(setup.value && !plane.value);
+    const hasPlane = !setup.value || Boolean(plane.value);
+    byId("plane-room").hidden = !hasPlane;
+    document.body.classList.toggle("with-plane", hasPlane);
   });
   show("boundary-legend", legendView);
   effect(() => {
