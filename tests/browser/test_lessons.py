@@ -174,7 +174,9 @@ def test_a_mistake_trains_beside_the_correct_run_and_fails_the_check(visit):
 def test_an_answer_is_explained_on_the_steps_own_run(visit):
     lab = visit("lesson=forward&index=4", ready=False)
     lab.field("Biases").select_option("trained")
-    expect(lab.neuron(2, 0).locator(".bias")).to_be_visible()
+    lab.press("Play")
+    expect(lab.epoch).not_to_have_text("0")
+    expect(lab.field("Biases")).to_have_value("trained")
     for choice in lab.page.locator(".lesson .choice").all():
         if choice.is_enabled():
             with lab.page.expect_response("**/api/lessons/forward/4"):
