@@ -1,6 +1,7 @@
 """Mistakes that are in no catalogue."""
 
 import json
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -19,6 +20,12 @@ from tests.support.textbook import random_case, textbook
 CASES = json.loads((Path(__file__).parents[1] / "fixtures/wrong_gradients.json").read_text("utf-8"))
 COURSE = LEARNERS["course"]
 SPEC = spec_for(COURSE)
+
+
+@pytest.fixture(autouse=True)
+def without_pytorch(monkeypatch):
+    """These learners write NumPy, and `check` would hand them tensors after a test of PyTorch."""
+    monkeypatch.delitem(sys.modules, "torch", raising=False)
 
 
 def changed(learner, *edits):
