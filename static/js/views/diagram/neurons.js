@@ -196,9 +196,10 @@ function edgeLabels(now, plan) {
     );
   return labelled.map((edge) => {
     const { from, source, to, target } = edge;
-    // Labels go towards the end at which their edges are furthest apart.
+    // Labels go towards the end at which their edges are furthest apart. Halfway along, where
+    // edges cross, a number would be taken for another edge's.
     const t = (few(edge) ? to.units > from.units : fansOut) ? 0.68 : 0.32;
-    const tries = few(edge) || chosen.length > 1 ? [t, t + (t - 0.5) / 2, 1 - t, 0.5] : [0.5];
+    const tries = few(edge) || chosen.length > 1 ? [t, t + (t - 0.5) / 2, 1 - t] : [0.5];
     const place = tries
       .map((share) => edgePoint(from, source, to, target, share))
       .find((point) => isClear(point.x, from, to, plan.rem) && isFree(point));
