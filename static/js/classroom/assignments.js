@@ -15,7 +15,7 @@ const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 const finished = (progress) => Boolean(progress && progress.done >= progress.total);
 
 /** Only a word, since a name may start with a symbol such as z. @param {string} name */
-const capitalised = (name) => name.replace(/^[a-z](?=[a-z])/, (letter) => letter.toUpperCase());
+const asLabel = (name) => name.replace(/^[a-z](?=[a-z])/, (letter) => letter.toUpperCase());
 
 /** @param {Assignment} assignment */
 const withdraw = ({ id, title }) =>
@@ -59,7 +59,7 @@ function progressView({ assignments, students }) {
 
 /** @param {Wall} room */
 export function assignmentsView(room) {
-  const tally = room.mistakes.map(({ name, count }) => ({ label: capitalised(name), count }));
+  const tally = room.mistakes.map(({ name, count }) => ({ label: asLabel(name), count }));
   return html`<div class="coursework">
     <section class="card">
       <div class="actions">

@@ -2,7 +2,7 @@
 import { html } from "../../vendor/lit.js";
 import { signal } from "../../vendor/signals.js";
 import { messageOf } from "../common/dom.js";
-import { capitalised } from "../common/refusal.js";
+import { capitalised } from "../common/format.js";
 
 export const fault = signal("");
 let sending = false;

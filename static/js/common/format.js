@@ -1,4 +1,4 @@
-/** Numbers as text. */
+/** Numbers and words as text. */
 
 const MINUS = "−";
 
@@ -54,3 +54,6 @@ export function percent(share) {
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} text */
+export const capitalised = (text) => text.replace(/^./, (first) => first.toUpperCase());

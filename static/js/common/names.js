@@ -16,7 +16,7 @@ const beginning = (letters, most) =>
 
 /** Keeps the word in which the name first differs from the one that is most like it. @param {string[]} name @param {number} shared @param {number} most */
 function shorten(name, shared, most) {
-  if (name.length <= most || shared < most - 3) return beginning(name, most);
+  if (shared < most - 3) return beginning(name, most);
   const parting = Math.min(shared, name.length - 1);
   const start = Math.max(name.lastIndexOf(" ", parting) + 1, parting - most + 4);
   const ending = beginning(name.slice(start), most - 1);

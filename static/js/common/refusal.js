@@ -1,4 +1,5 @@
 /** A refusal by the server, in the page's words. Its own name fields by their paths, for scripts. */
+import { capitalised } from "./format.js";
 
 /** What the pages call the fields whose own names would not do, by the end of their paths. @type {Record<string, string>} */
 export const labels = {
@@ -16,9 +17,6 @@ const PLAINER = [
   ["less than or equal to", "at most"],
   ["greater than or equal to", "at least"],
 ];
-
-/** @param {string} text */
-export const capitalised = (text) => text.replace(/^./, (first) => first.toUpperCase());
 
 /** @param {string} path @param {string} detail */
 function reworded(path, detail) {

@@ -16,7 +16,7 @@ import { withItsTable } from "./tables.js";
 
 const FORMAT = "backprop-lab slides";
 export const MOST_SLIDES = 100;
-export const LONGEST_TITLE = 120;
+const LONGEST_TITLE = 120;
 
 /** The one that slides are added to. */
 export const deck = signal(/** @type {Deck | null} */ (null));

@@ -2,9 +2,9 @@
 import { effect } from "../../vendor/signals.js";
 import { fragment, onAnotherEntry, rewriteEntry, runOfEntry } from "../common/address.js";
 import { messageOf } from "../common/dom.js";
+import { capitalised } from "../common/format.js";
 import { get } from "../common/http.js";
 import { isEmbedded } from "../common/person.js";
-import { capitalised } from "../common/refusal.js";
 import { complain, dismiss } from "../common/toast.js";
 import { held, save, startKeeper } from "../keeping/keeper.js";
 import { refresh } from "../keeping/shelf.js";

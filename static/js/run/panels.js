@@ -1,7 +1,7 @@
 /** Which panels are on show, and how many of their controls. */
 import { computed, signal } from "../../vendor/signals.js";
 import { wantsAllControls } from "../common/preferences.js";
-import { captionOnShow, lessonOnShow, options } from "./options.js";
+import { captionOnShow, lessonOnShow, offered, options } from "./options.js";
 import { frame, latest } from "./state.js";
 
 export const PANELS = {
@@ -22,6 +22,9 @@ export const isStaged = signal(false);
 export const isCalm = computed(
   () => isStaged.value || !(wantsAllControls.value || options.hide.value),
 );
+
+/** Whether that control, which is one of the rarer ones, is on the page. @param {string} name */
+export const isUnfolded = (name) => offered(name) && !isCalm.value;
 
 /** Whether the Working tab is open with nothing to explain: before the first step, and after Play. */
 export const isIdle = computed(() => {

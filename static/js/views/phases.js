@@ -7,7 +7,7 @@ import { seek } from "../run/transport.js";
 import { showTheStep } from "./arranging.js";
 import { phaseName } from "./narration.js";
 
-const STAGES = [
+const GROUPS = [
   { word: "Forward", direction: "forward", kinds: ["input", "forward"] },
   { word: "Loss", direction: "forward", kinds: ["cost"] },
   { word: "Backward", direction: "backward", kinds: ["backward", "accumulate", "gradient"] },
@@ -16,7 +16,7 @@ const STAGES = [
 /** With more phases than this, those of the layers are dots until they are reached. */
 const MOST_LABELLED = 11;
 
-/** Goes to the phase whose symbol was clicked, or else to the stage's next. @param {MouseEvent} event @param {string[]} own */
+/** Goes to the phase whose symbol was clicked, or else to the group's next. @param {MouseEvent} event @param {string[]} own */
 function goTo(event, own) {
   const symbol = /** @type {Element} */ (event.target).closest("[data-phase]");
   const next = own[(own.indexOf(phase.peek()) + 1) % own.length];
@@ -39,9 +39,9 @@ export function phasesView() {
       data-phase=${name} data-tip=${title} aria-current=${index === current ? "step" : nothing}
     >${isCrowded || isUnmet ? nothing : label}</span>`;
   };
-  return STAGES.map(({ word, direction, kinds }) => {
+  return GROUPS.map(({ word, direction, kinds }) => {
     const own = phases.filter((name) => kinds.includes(parsePhase(name).kind));
-    return html`<button class="stage ${direction} ${own.includes(phase.value) ? "on" : ""}"
+    return html`<button class="phase-group ${direction} ${own.includes(phase.value) ? "on" : ""}"
       aria-disabled=${!offered("step")} @click=${(/** @type {MouseEvent} */ event) => goTo(event, own)}
     ><b>${word}</b><span aria-hidden="true">${own.map(symbolView)}</span></button>`;
   });

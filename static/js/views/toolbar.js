@@ -6,7 +6,7 @@ import { whole } from "../common/format.js";
 import { icon, segmented, select, textBox } from "../common/widgets.js";
 import { countWithin, entering } from "../run/entering.js";
 import { captionOnShow, offered, options, setOption } from "../run/options.js";
-import { isCalm, isStaged } from "../run/panels.js";
+import { isCalm, isStaged, isUnfolded } from "../run/panels.js";
 import { refusals, reset } from "../run/session.js";
 import { link } from "../run/socket.js";
 import { frame, playing, setup } from "../run/state.js";
@@ -41,9 +41,6 @@ function button(name, content, act, tip, style = "") {
   if (!offered(name)) return nothing;
   return html`<button class="button ${style}" ?disabled=${!ready.value} data-tip=${tip} @click=${act}>${content}</button>`;
 }
-
-/** @param {string} name */
-const isUnfolded = (name) => offered(name) && !isCalm.value;
 
 function transport() {
   const unit = options.unit.value;

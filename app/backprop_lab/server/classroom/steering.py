@@ -36,7 +36,8 @@ def _revise(
 
 def change(store: Store, class_id: str, values: dict[str, Any]) -> None:
     projected = values.get("projected")
-    if projected not in (None, class_id, *(s.id for s in store.students.of_class(class_id))):
+    is_student = projected not in (None, class_id)
+    if is_student and all(s.id != projected for s in store.students.of_class(class_id)):
         raise NotFoundError("projected: there is no such student in this class")
     switches = {name: value for name, value in values.items() if name in Control.model_fields}
     if values.get("following") or projected == class_id:

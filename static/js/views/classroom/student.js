@@ -141,7 +141,7 @@ export function studentBar({ paused, following, question, setup }) {
         : task.total > 1
           ? `${task.done} of ${task.total} right`
           : "To do",
-      () => begin(task).catch(complain),
+      () => begin(task),
     ),
   );
   if (setup && tasks.length)

@@ -9,8 +9,8 @@ import { complain } from "../../common/toast.js";
 import { held, hold, isKept, save } from "../../keeping/keeper.js";
 import { pin, pins, setPins } from "../../keeping/pins.js";
 import { differences } from "../../run/differences.js";
-import { borrowed, offered } from "../../run/options.js";
-import { isCalm, isStaged } from "../../run/panels.js";
+import { borrowed } from "../../run/options.js";
+import { isStaged, isUnfolded } from "../../run/panels.js";
 import { changes } from "../../run/socket.js";
 import { edits, plane, setup, twin } from "../../run/state.js";
 import { compared, keepDrawing, portray, scoreOf } from "./compared.js";
@@ -74,7 +74,7 @@ function summary() {
 
 function toggle() {
   const run = held.value;
-  if (!offered("pin") || isCalm.value || twin.value || !run) return nothing;
+  if (!isUnfolded("pin") || twin.value || !run) return nothing;
   const id = pins.value.find((each) => each === (isKept.value ? run.id : (run.from ?? run.id)));
   return html`<button class="link" data-tip="Keep this run's curve and boundary, to compare with the next"
     @click=${() => (id ? pin(id, false) : pinThisRun())}>${id ? "Unpin" : "Pin to compare"}</button>`;

@@ -4,8 +4,8 @@ import { computed } from "../../../vendor/signals.js";
 import { whole } from "../../common/format.js";
 import { icon, segmented, textBox } from "../../common/widgets.js";
 import { countWithin, entering } from "../../run/entering.js";
-import { drawing, follow, followed, offered, options, setOption } from "../../run/options.js";
-import { isCalm, isStaged } from "../../run/panels.js";
+import { drawing, follow, followed, options, setOption } from "../../run/options.js";
+import { isCalm, isStaged, isUnfolded } from "../../run/panels.js";
 import { refusals } from "../../run/session.js";
 import { frame, isFast, setup } from "../../run/state.js";
 import { MATRICES, shownMatrix } from "./scene.js";
@@ -22,14 +22,12 @@ const outsider = computed(() => {
     : "Test example: in no batch";
 });
 
-const hasSwitch = () => offered("edges") && !isCalm.value;
-
 function edgeKey() {
   const shown = shownMatrix.value;
   const { noun, direction } = MATRICES[shown];
   const pending = options.edges.value === "gradient" && shown === "theta";
   return html`<span class="edge-key ${direction}" data-tip="A thicker edge is a larger ${noun}. Point at an edge or a neuron for the numbers.">
-    ${pending ? "no gradient yet" : shown === options.edges.value && hasSwitch() ? nothing : noun}
+    ${pending ? "no gradient yet" : shown === options.edges.value && isUnfolded("edges") ? nothing : noun}
     <i class="key plus"></i>+ <i class="key minus"></i>−
   </span>`;
 }
@@ -59,7 +57,7 @@ export function footerView() {
   const kinds = { theta: "Weights", gradient: "Gradients" };
   const isFollowing = (followed.value !== null || drawing.value) && !isStaged.value;
   return html`
-    ${hasSwitch() ? segmented("Edges show", kinds, options.edges.value, setOption("edges")) : nothing}
+    ${isUnfolded("edges") ? segmented("Edges show", kinds, options.edges.value, setOption("edges")) : nothing}
     ${edgeKey()}
     ${setup.value?.spec.network.biases === "frozen" ? html`<span class="aside" data-tip="They are used but never updated. The setting is called Biases.">Biases frozen</span>` : nothing}
     <span class="outsider" data-testid="outsider" data-tip="Its a and δ are shown, but they add nothing to this step's gradient.">${outsider.value}</span>

@@ -6,7 +6,7 @@ import { activationLabel, catalogue } from "../../run/catalogue.js";
 import { addLayer, changeLayers } from "../../run/changes.js";
 import { layerTitle } from "../../run/notation.js";
 import { offered } from "../../run/options.js";
-import { isCalm, isStaged } from "../../run/panels.js";
+import { isCalm, isStaged, isUnfolded } from "../../run/panels.js";
 import { refusals } from "../../run/session.js";
 import { setup } from "../../run/state.js";
 import { layout } from "./scene.js";
@@ -26,10 +26,9 @@ function stepper({ layer, units }, name, activation, roomy) {
   const ifThere = (edit) => () => changeLayers((layers) => layers[index] && edit(layers));
   const choose = (/** @type {string} */ chosen) =>
     ifThere((layers) => Object.assign(layers[index], { activation: chosen }))();
-  const kind =
-    offered("activation") && !isCalm.value
-      ? select(`Activation of ${name}`, catalogue.choices.activation, activation, choose)
-      : html`<span>${activationLabel(activation)}</span>`;
+  const kind = isUnfolded("activation")
+    ? select(`Activation of ${name}`, catalogue.choices.activation, activation, choose)
+    : html`<span>${activationLabel(activation)}</span>`;
   const content = html`<span>${units}</span>${roomy ? kind : nothing}`;
   if (!isEditable()) return html`<span class="plain">${content}</span>`;
   const fewer =

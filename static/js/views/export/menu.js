@@ -47,11 +47,9 @@ export function exportMenu() {
     "export",
     "Export",
     html`<div class="stack">
-    ${FILES.map(([kind, name, label, about]) => item(label, about, () => saveFile(kind, name).catch(complain)))}
+    ${FILES.map(([kind, name, label, about]) => item(label, about, () => saveFile(kind, name)))}
     ${item("Worked solution…", "This step's arithmetic, to print or paste as LaTeX.", () =>
-      loaded(import("./solution.js"))
-        .then(({ openSolution }) => openSolution())
-        .catch(complain),
+      loaded(import("./solution.js")).then(({ openSolution }) => openSolution()),
     )}
     ${pictures}
     <a class="item" href="docs"><b>The API</b><small>Train, trace and check from a script.</small></a>

@@ -2,6 +2,7 @@
 import { html, keyed, nothing } from "../../../vendor/lit.js";
 import { computed, effect, signal } from "../../../vendor/signals.js";
 import { byId, messageOf, range, show } from "../../common/dom.js";
+import { capitalised } from "../../common/format.js";
 import { loaded } from "../../common/http.js";
 import { NOTATIONS } from "../../common/preferences.js";
 import { faultLine, icon, menu, segmented, select, textBox } from "../../common/widgets.js";
@@ -142,9 +143,7 @@ function title() {
       : null;
   const own = { check: "Gradient check", health: "Health" }[tab.value];
   const name = thing ? subjectName(thing) : "";
-  const text = thing
-    ? name[0].toUpperCase() + name.slice(1)
-    : (own ?? phaseName(phase.value).title);
+  const text = thing ? capitalised(name) : (own ?? phaseName(phase.value).title);
   return html`<h2 data-tip=${text.length > 30 ? text : nothing}>${text}</h2>
     ${subject.value ? html`<button class="close" aria-label="Follow the phase" data-tip="Stop inspecting this, and follow the phase" @click=${() => inspect(null)}>×</button>` : nothing}`;
 }
